@@ -1,0 +1,1 @@
+"""One content model, written as a deck, a web page or a workbook."""

@@ -1,0 +1,1 @@
+"""Results in plain words, shared by pages, reports and the command line."""

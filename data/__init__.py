@@ -1,0 +1,1 @@
+"""Storage, import, collection and analysis."""

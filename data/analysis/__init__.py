@@ -1,0 +1,1 @@
+"""The one way out: queries plus core, as typed results."""

@@ -1,0 +1,1 @@
+"""Studies, their schedule and the collector."""

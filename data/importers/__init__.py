@@ -1,0 +1,1 @@
+"""Files in: reading, column mapping and row checks."""

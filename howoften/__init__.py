@@ -1,0 +1,1 @@
+"""How often do AI assistants name your brand, and did that really change?"""
