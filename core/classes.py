@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from howoften.core.errors import HowoftenError
-from howoften.core.intervals import Rate, z_score
+from howoften.core.intervals import Rate, implied_runs, z_score
 
 CellClass = Literal["stable", "contested", "absent", "undecided"]
 CLASSES: tuple[CellClass, ...] = ("stable", "contested", "absent", "undecided")
@@ -28,7 +28,7 @@ class Thresholds:
             raise HowoftenError(
                 "The absent threshold must be below the stable one, and both between 0% and 100%."
             )
-        if not 0 < self.contested_from < self.contested_to < 1:
+        if not 0 <= self.contested_from < self.contested_to <= 1:
             raise HowoftenError(
                 "The contested range must run from low to high, between 0% and 100%."
             )
@@ -96,5 +96,4 @@ def outlook(
     leans = min(needed, key=lambda name: needed[name] * (2 if name == "contested" else 1))
     if needed[leans] > MOST_RUNS:
         return Outlook(leans, None)
-    effective = runs_to_clear(rate.low if p > 0.5 else rate.high)
-    return Outlook(leans, max(1, math.ceil(needed[leans] - effective)))
+    return Outlook(leans, max(1, math.ceil(needed[leans] - implied_runs(rate, confidence))))

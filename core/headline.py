@@ -20,7 +20,7 @@ def headline(counts: Counts, *, confidence: float = 0.95) -> Rate | None:
     >>> found.rate, found.n
     (0.5, 110)
     """
-    counts = counts.of_cells(counts.runs.any(axis=1))
+    counts = counts.of_cells(counts.runs.sum(axis=1) > 0)
     cells = len(counts.runs)
     if not cells:
         return None

@@ -97,6 +97,16 @@ def wilson(hits: int, n: int, *, confidence: float = 0.95, effective: float | No
     return Rate(float(hits / n), float(low), float(high), int(n))
 
 
+def implied_runs(rate: Rate, confidence: float) -> float:
+    """The effective runs behind a Wilson interval, read back from its longer arm.
+
+    >>> round(implied_runs(wilson(3, 40), 0.95), 6)
+    40.0
+    """
+    limit = rate.low if rate.rate > 0.5 else rate.high
+    return limit * (1 - limit) * (z_score(confidence) / (rate.rate - limit)) ** 2
+
+
 def standard_error(rate: float, runs: float) -> float:
     """The binomial standard error; give it effective runs to allow for same-day correlation."""
     return float(np.sqrt(rate * (1 - rate) / runs))

@@ -8,7 +8,7 @@ import numpy as np
 from howoften.core.batches import incomplete_day
 from howoften.core.counts import Bools, Counts, Floats, Ints
 from howoften.core.headline import headline
-from howoften.core.intervals import Rate, divide, is_snapshot
+from howoften.core.intervals import Rate, divide, implied_runs, is_snapshot, wilson_bounds
 from howoften.core.periods import Period, Step, calendar_period
 
 
@@ -46,7 +46,7 @@ def trend(counts: Counts, step: Step = "week", *, confidence: float = 0.95) -> l
     periods = sorted({calendar_period(day, step) for day in days})
     if not periods:
         return []
-    counts = counts.of_cells(counts.runs.any(axis=1))
+    counts = counts.of_cells(counts.runs.sum(axis=1) > 0)
     slices = [period.of(counts) for period in periods]
     runs = np.column_stack([part.runs.sum(axis=1) for part in slices])
     rates = divide(np.column_stack([part.hits.sum(axis=1) for part in slices]), runs)
@@ -65,15 +65,13 @@ def trend(counts: Counts, step: Step = "week", *, confidence: float = 0.95) -> l
         adjusted = bool((seen[:, panels == panels[at]].any(axis=1) & ~seen[:, at]).any())
         measured = float(rates[seen[:, at], at].mean())
         level = float(np.clip(levels[at], 0, 1)) if adjusted else measured
-        low, high = np.clip(np.array([band.low, band.high]) + level - band.rate, 0, 1)
+        low, high = wilson_bounds(level, implied_runs(band, confidence), confidence)
         new_cells = bool(at and panels[at] != panels[at - 1])
         gap = bool(at and (period.first - periods[at - 1].last).days > 1)
         points.append(
             Point(
                 period,
-                Rate(
-                    level, min(float(low), level), max(float(high), level), int(runs[:, at].sum())
-                ),
+                Rate(level, float(low), float(high), int(runs[:, at].sum())),
                 measured,
                 cells=int(seen[:, at].sum()),
                 adjusted=adjusted,
