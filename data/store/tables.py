@@ -57,8 +57,6 @@ class Project(SQLModel, table=True):
     absent_to: float = 0.20
     contested_from: float = 0.10
     contested_to: float = 0.90
-    simulated: bool = False
-    """Whether any of its runs is simulated."""
     revision: int = 0
     """Raised by every edit; caches key on it."""
     rescore_after: int | None = None
@@ -92,6 +90,8 @@ class Cell(SQLModel, table=True):
     prompt_id: int = owner_field("prompt")
     market: str
     engine: str
+    simulated: bool = False
+    """Whether any of its runs is simulated."""
 
 
 class Upload(SQLModel, table=True):

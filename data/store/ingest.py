@@ -1,0 +1,220 @@
+"""The one way in: files, providers, webhooks and the demo all store their runs here."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import update
+from sqlmodel import Session, col, select
+
+from howoften.core.records import RunRecord, Status
+from howoften.core.scoring import Score
+from howoften.core.urls import locate
+from howoften.data.store.bulk import chunks, insert_rows, json_text, storable
+from howoften.data.store.database import Database
+from howoften.data.store.prompts import ensure_cells, ensure_prompts
+from howoften.data.store.scoring import Scorer, insert_mentions, scorer_for
+from howoften.data.store.tables import Cell, Overlap, Project, Run
+
+RUNS_PER_COMMIT = 1000
+CHARACTERS_PER_COMMIT = 20_000_000
+
+
+class Ingested(NamedTuple):
+    imported: int
+    duplicates: int
+
+
+def ingest(
+    db: Database, project_id: int, records: Iterable[RunRecord], upload_id: int | None = None
+) -> Ingested:
+    """Store a stream of runs in short transactions. Running it again adds only what is missing."""
+    imported = duplicates = 0
+    for chunk in _commits(records):
+        with db.read() as session:
+            scorer = scorer_for(session, project_id)
+            known = run_ids(session, project_id, [run.key for run in chunk])
+        # Scoring happens between transactions, which gives other writers their turn.
+        scores = {run.key: scorer.score(run) for run in reversed(chunk) if run.key not in known}
+        with db.edit(project_id) as session:
+            stored = _store(session, project_id, chunk, upload_id, {scorer: scores})
+        imported += stored.imported
+        duplicates += stored.duplicates
+    return Ingested(imported, duplicates)
+
+
+def store_runs(session: Session, project_id: int, records: Sequence[RunRecord]) -> Ingested:
+    """Store runs inside the caller's `db.edit` transaction."""
+    return _store(session, project_id, records, None, {})
+
+
+def run_ids(session: Session, project_id: int, keys: Iterable[str]) -> dict[str, int]:
+    """The ids of those keys that are stored."""
+    mine = select(Run.key, Run.id).where(Run.project_id == project_id)
+    found: dict[str, int] = {}
+    for some in chunks(keys, 2000):
+        found.update(session.exec(mine.where(col(Run.key).in_(some))).all())
+    return found
+
+
+def _commits(records: Iterable[RunRecord]) -> Iterable[list[RunRecord]]:
+    chunk: list[RunRecord] = []
+    size = 0
+    for run in records:
+        chunk.append(run)
+        size += len(run.answer or "")
+        if len(chunk) == RUNS_PER_COMMIT or size > CHARACTERS_PER_COMMIT:
+            yield chunk
+            chunk, size = [], 0
+    if chunk:
+        yield chunk
+
+
+def _store(
+    session: Session,
+    project_id: int,
+    records: Sequence[RunRecord],
+    upload_id: int | None,
+    prepared: Mapping[Scorer, Mapping[str, Score]],
+) -> Ingested:
+    known = run_ids(session, project_id, [run.key for run in records])
+    if upload_id is not None:
+        _note_overlap(session, upload_id, list(known.values()))
+    topics: dict[str, str | None] = {}
+    new: dict[str, RunRecord] = {}
+    for run in records:
+        topics[run.prompt] = topics.get(run.prompt) or run.topic
+        if run.key not in known:
+            new.setdefault(run.key, run)
+    prompt_ids = ensure_prompts(session, project_id, topics)
+
+    runs = list(new.values())
+    cell_keys = [(run.prompt, run.market, run.engine) for run in runs]
+    ids_by_cell = ensure_cells(session, project_id, prompt_ids, cell_keys)
+    cell_ids = [ids_by_cell[key] for key in cell_keys]
+    if simulated := {cell for run, cell in zip(runs, cell_ids, strict=True) if run.simulated}:
+        session.exec(update(Cell).where(col(Cell.id).in_(simulated)).values(simulated=True))
+
+    # Scores made before a brand was edited belong to another scorer, and are made again.
+    scorer = scorer_for(session, project_id)
+    ready = prepared.get(scorer, {})
+    scores = [ready.get(run.key) or scorer.score(run) for run in runs]
+    zone = ZoneInfo(session.get_one(Project, project_id).timezone)
+    times = [_day_and_time(run, zone) for run in runs]
+    insert_rows(
+        session,
+        "run",
+        "project_id, upload_id, cell_id, day, collected_at, abstained, abstained_source, key,"
+        " status, model, design, conditions_hash, searched, cost, has_text, has_citations,"
+        " simulated",
+        [
+            (
+                project_id,
+                upload_id,
+                cell,
+                *time,
+                score.abstained,
+                score.abstained_source,
+                *_run(run),
+            )
+            for run, cell, time, score in zip(runs, cell_ids, times, scores, strict=True)
+        ],
+    )
+    ids = run_ids(session, project_id, new)
+    places = [
+        (ids[run.key], day, cell) for run, (day, _), cell in zip(runs, times, cell_ids, strict=True)
+    ]
+    insert_mentions(session, scorer, zip(places, scores, strict=True))
+    _insert_details(session, project_id, list(zip(places, runs, strict=True)))
+    return Ingested(len(runs), len(records) - len(runs))
+
+
+def _note_overlap(session: Session, upload_id: int, ids: list[int]) -> None:
+    if ids:
+        noted = select(Overlap.run_id).where(
+            Overlap.run_id == Run.id, Overlap.upload_id == upload_id
+        )
+        others = select(Run.id).where(
+            col(Run.id).in_(ids), Run.upload_id != upload_id, ~noted.exists()
+        )
+        rows = [(run_id, upload_id) for run_id in session.exec(others)]
+        insert_rows(session, "overlap", "run_id, upload_id", rows)
+
+
+def _day_and_time(run: RunRecord, zone: ZoneInfo) -> tuple[int, str | None]:
+    moment = run.collected_at
+    if not isinstance(moment, datetime):
+        return moment.toordinal(), None
+    local = moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
+    utc = local.astimezone(UTC).replace(tzinfo=None)
+    return local.toordinal(), utc.isoformat(" ", "microseconds")
+
+
+def _run(run: RunRecord) -> tuple[Any, ...]:
+    has_text = bool(run.answer) and not (run.answer or "").isspace()
+    silent = not has_text and run.brands is None and not run.entities
+    status: Status = "empty" if run.status == "ok" and silent else run.status
+    conditions_hash = None
+    if run.conditions:
+        conditions = json.dumps(dict(run.conditions), sort_keys=True, default=str)
+        conditions_hash = hashlib.blake2b(conditions.encode(), digest_size=8).hexdigest()
+    return (
+        run.key,
+        status,
+        run.model and storable(run.model)[:200],
+        run.design,
+        conditions_hash,
+        run.searched,
+        run.cost,
+        has_text,
+        run.citations is not None,
+        run.simulated,
+    )
+
+
+def _insert_details(
+    session: Session, project_id: int, runs: Sequence[tuple[tuple[int, int, int], RunRecord]]
+) -> None:
+    answers, citations, reviews = [], [], []
+    for place, run in runs:
+        answers.append(
+            (
+                place[0],
+                json_text(run.brands),
+                json_text(run.entities or None),
+                json_text(run.labels or None),
+                json_text(run.model_labels),
+                run.abstained,
+                run.error and storable(run.error),
+                json_text(dict(run.conditions) or None),
+                json_text(run.citations),
+                json_text(run.retrieved or None),
+                run.answer and storable(run.answer),
+                json_text(run.payload),
+            )
+        )
+        if run.citations and run.status == "ok" and (run.answer or run.brands is not None):
+            # A page cited twice in one answer counts once.
+            for position, (domain, page) in enumerate(dict.fromkeys(map(locate, run.citations))):
+                citations.append((*place, project_id, position, domain, page and storable(page)))
+        for each in {storable(each.brand): each for each in run.corrections}.values():
+            reviews.append((place[0], storable(each.brand), *each[1:-1], storable(each.note)))
+    insert_rows(
+        session,
+        "answer",
+        "run_id, brands, entities, labels, model_labels, abstained, error, conditions, citations,"
+        " retrieved, text, payload",
+        answers,
+    )
+    insert_rows(
+        session, "citation", "run_id, day, cell_id, project_id, position, domain, page", citations
+    )
+    insert_rows(
+        session,
+        "review",
+        "run_id, brand, named, recommendation, sentiment, abstained, note",
+        reviews,
+    )

@@ -1,0 +1,6 @@
+"""Alembic's entry point: migrate over the connection that `upgrade` hands in."""
+
+from alembic import context
+
+context.configure(connection=context.config.attributes["connection"], transactional_ddl=True)
+context.run_migrations()

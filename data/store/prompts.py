@@ -1,0 +1,88 @@
+"""Prompts, their topics and their cells."""
+
+import hashlib
+import unicodedata
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+from sqlalchemy import update
+from sqlmodel import Session, col, select
+
+from howoften.data.store.bulk import chunks, storable
+from howoften.data.store.database import Database
+from howoften.data.store.tables import Cell, Prompt
+
+CellKey = tuple[str, str, str]
+"""A prompt's text, a market and an engine."""
+
+
+def tidy(text: str) -> str:
+    """Spacing alone does not make a new prompt."""
+    return " ".join(unicodedata.normalize("NFC", storable(text)).split())
+
+
+@lru_cache(maxsize=4096)
+def prompt_key(text: str) -> str:
+    return hashlib.blake2b(tidy(text).encode(), digest_size=16).hexdigest()
+
+
+def ensure_prompts(
+    session: Session, project_id: int, topics: Mapping[str, str | None]
+) -> dict[str, int]:
+    """The ids of these prompts. A topic fills a gap but never replaces the user's own."""
+    stored: dict[str, Prompt] = {}
+    for keys in chunks({prompt_key(text) for text in topics}, 2000):
+        known = select(Prompt).where(Prompt.project_id == project_id, col(Prompt.key).in_(keys))
+        stored |= {prompt.key: prompt for prompt in session.exec(known)}
+    for text, topic in topics.items():
+        key = prompt_key(text)
+        if key not in stored:
+            stored[key] = Prompt(project_id=project_id, key=key, text=tidy(text))
+            session.add(stored[key])
+        if topic and not stored[key].topic:
+            stored[key].topic = tidy(topic) or None
+    session.flush()
+    return {text: stored[prompt_key(text)].id for text in topics}
+
+
+def ensure_cells(
+    session: Session, project_id: int, prompt_ids: Mapping[str, int], cells: Iterable[CellKey]
+) -> dict[CellKey, int]:
+    columns = select(Cell.prompt_id, Cell.market, Cell.engine, Cell.id)
+    stored = {
+        (prompt_id, market, engine): cell_id
+        for ids in chunks(set(prompt_ids.values()), 2000)
+        for prompt_id, market, engine, cell_id in session.exec(
+            columns.where(col(Cell.prompt_id).in_(ids))
+        )
+    }
+    places = {
+        cell: (prompt_ids[cell[0]], storable(cell[1]), storable(cell[2]))
+        for cell in dict.fromkeys(cells)
+    }
+    new = {
+        place: Cell(project_id=project_id, prompt_id=place[0], market=place[1], engine=place[2])
+        for place in places.values()
+        if place not in stored
+    }
+    session.add_all(new.values())
+    session.flush()
+    stored |= {place: cell.id for place, cell in new.items()}
+    return {cell: stored[place] for cell, place in places.items()}
+
+
+def list_prompts(db: Database, project_id: int) -> list[Prompt]:
+    with db.read() as session:
+        mine = select(Prompt).where(Prompt.project_id == project_id)
+        return list(session.exec(mine.order_by(col(Prompt.id))))
+
+
+def set_topics(db: Database, project_id: int, topics: Mapping[int, str | None]) -> None:
+    """Give prompts, by id, a new topic or none."""
+    with db.edit(project_id) as session:
+        for prompt_id, topic in topics.items():
+            session.exec(
+                update(Prompt)
+                .where(col(Prompt.id) == prompt_id, col(Prompt.project_id) == project_id)
+                .values(topic=tidy(topic or "") or None)
+            )

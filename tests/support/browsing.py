@@ -1,0 +1,45 @@
+"""Driving the dashboard in Chromium."""
+
+from playwright.sync_api import expect
+
+expect.set_options(timeout=60_000)
+
+
+def settle(page):
+    """Wait until Streamlit has finished drawing, and check that nothing broke."""
+    page.wait_for_timeout(300)
+    page.wait_for_selector('[data-testid="stApp"][data-test-script-state="notRunning"]')
+    page.wait_for_selector(
+        '[data-testid="stMain"] [data-testid="stElementContainer"]', state="attached"
+    )
+    expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
+    assert page.get_by_test_id("stException").count() == 0
+    return page
+
+
+def visit(page, url):
+    page.goto(url)
+    return settle(page)
+
+
+def go_to(page, name):
+    page.get_by_test_id("stSidebarNav").get_by_role("link", name=name).click()
+    return settle(page)
+
+
+def press(page, name, *, within=None):
+    (within or page).get_by_role("button", name=name).first.click()
+    return settle(page)
+
+
+def choose(page, label, option):
+    """Pick an option of a select box, or type a new one."""
+    box = page.get_by_role("combobox", name=label).first
+    box.click()
+    box.fill(option)
+    page.get_by_role("option", name=option).first.click()
+    return settle(page)
+
+
+def main_text(page):
+    return page.get_by_test_id("stMain").inner_text()
