@@ -38,27 +38,33 @@ class Folded:
     ('Marr & Tull', 11)
     """
 
-    __slots__ = ("_ends", "_raw_ends", "text", "words")
+    __slots__ = ("_ends", "_raw_ends", "other_scripts", "text", "words")
 
     def __init__(self, raw: str) -> None:
         self._ends: list[int] = []
         self._raw_ends: list[int] = []
-        changed = [] if raw.isascii() else list(filter(_changes, set(_beyond_ascii(raw))))
+        rare = "" if raw.isascii() else "".join(set(beyond_ascii(raw)))
+        changed = "".join(filter(_changes, rare))
         text = raw
-        if ("&" in raw and _ENTITY.search(raw)) or _RESIZED.search("".join(changed)):
+        if (changed and _RESIZED.search(changed)) or ("&" in raw and _ENTITY.search(raw)):
             text = self._resize(raw)
-        swaps = {old: new for old in changed if len(new := _fold_character(old)) == 1}
-        if len(swaps) > _MAX_REPLACES:
-            text = text.translate(str.maketrans(swaps))
+        if len(changed) > _MAX_REPLACES:
+            text = text.translate({ord(old): _fold_character(old) for old in changed})
         else:
-            for old, new in swaps.items():
-                text = text.replace(old, new)
+            for old in changed:
+                text = text.replace(old, _fold_character(old))
         self.text = text
+        self.other_scripts = bool(self._ends) or any(map(str.isalpha, rare))
+        """False when every letter is sure to be ASCII."""
         self.words = b" %b " % text.encode("ascii", "replace").translate(_WORDS_ONLY)
         """Lower-case ASCII letters and digits, with a space for anything else and at both ends.
 
         A word at `text[i]` is preceded by the space at `words[i]`.
         """
+
+    def lower(self) -> str:
+        """The text in lower case, at the same offsets, and safe to encode."""
+        return self.text.lower().replace("ς", "σ").encode(errors="replace").decode()
 
     def raw_offset(self, offset: int) -> int:
         """Where an offset in `text` lies in the original."""
@@ -80,7 +86,8 @@ class Folded:
         return _RESIZED.sub(replace, raw)
 
 
-def _beyond_ascii(text: str) -> str:
+def beyond_ascii(text: str) -> str:
+    """The characters that are not ASCII, found several times faster than by a pattern."""
     encoded = text.encode("utf-8", "surrogatepass")
     return encoded.translate(None, _ASCII).decode("utf-8", "surrogatepass")
 

@@ -1,0 +1,109 @@
+"""The parts of an answer that speak of each brand."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from howoften.core.echoes import Span
+
+# What may stand between the start of a line and a name that the line offers as an option.
+_ITEM_LEAD = re.compile(
+    r"[ \t>]{0,12}+(?:[-*+•] |\d{1,3}[.)] |#{1,6} |\||\*\*|__)"
+    r"(?:[^\n]{0,120}?(?:[:→|—–]| -|->|\d[.)]))?[ *_`\[]{0,8}+(?:[Tt]he )?"
+)
+_INLINE_LEAD = re.compile(r"(?:\b\d{1,2}[.)]|:) [*_\[]{0,3}$")
+_BETWEEN_NAMES = re.compile(
+    r"(?: [A-Z\d][\w.-]*+){0,3}[ *_`]*+(?:\([^()\n]{0,60}\))?[ *_`,/&+]*+(?:(?:and|n?or) [*_`]*+)?"
+)
+_SENTENCE_END = re.compile(r"[.!?](?:[*_\"”)\]]|\[\d{1,3}\])*+(?: |$)|\n")
+_CLAUSE_BREAK = re.compile(
+    r"[;,—]| - | (?:but|while|whereas|and|or|than|unlike|over|instead of|rather than) "
+)
+_CARRIES_ON = re.compile(r"\s{0,4}(?:It|Its|They|Their|However|But|That said|Avoid|Skip)\b")
+_FOIL = re.compile(
+    r"\b(?:than|unlike|over|beats|outperforms|alternatives? to|compared (?:to|with)|versus|vs\.?)"
+    r" [*_\[]{0,3}$",
+    re.IGNORECASE,
+)
+_REACH = 300
+
+
+class Passage(NamedTuple):
+    """A stretch of text about one brand, or about several that are named in one breath."""
+
+    brands: list[int]
+    start: int
+    names_start: int
+    names_end: int
+    end: int
+    offered: bool
+    """Whether the names are the subject of a list item, a heading or a table row."""
+
+
+def passages(text: str, spans: list[Span], *, per_brand: int) -> Iterator[Passage]:
+    """The first passages about each brand. A brand named only for comparison has none."""
+    groups = _groups(text, spans)
+    seen: dict[int, int] = {}
+    floor = 0
+    for place, (brands, names_start, names_end) in enumerate(groups, 1):
+        if len(brands) == 1 and seen.get(brands[0], 0) >= per_brand:
+            floor = names_end
+            continue
+        near = max(0, names_start - _REACH)
+        line = text.rfind("\n", near, names_start) + 1 or near
+        offered = bool(
+            _ITEM_LEAD.fullmatch(text, line, names_start)
+            or (text[names_end : names_end + 1] in "\n" and line == names_start)
+            or _INLINE_LEAD.search(text, max(line, names_start - 8), names_start)
+        )
+        start = max(line, floor)
+        if not offered:
+            if _FOIL.search(text, max(line, names_start - 20), names_start):
+                floor = names_end
+                continue
+            start = max(start, text.rfind(". ", start, names_start) + 1)
+        end = _end(text, names_end, whole_item=offered)
+        if place < len(groups) and groups[place][1] < end:
+            end = _handover(text, names_end, groups[place][1])
+        floor = end
+        for brand in brands:
+            seen[brand] = seen.get(brand, 0) + 1
+        yield Passage(brands, start, names_start, names_end, end, offered)
+
+
+def _groups(text: str, spans: list[Span]) -> list[tuple[list[int], int, int]]:
+    """Names joined only by commas, slashes, "and" or "or" share what is said of them."""
+    groups: list[tuple[list[int], int, int]] = []
+    last = -_REACH
+    for brand, start, end in spans:
+        if start - last < 80 and _BETWEEN_NAMES.fullmatch(text, last, start):
+            brands, first, _ = groups[-1]
+            brands.append(brand)
+            groups[-1] = (brands, first, end)
+        else:
+            groups.append(([brand], start, end))
+        last = end
+    return groups
+
+
+def _end(text: str, position: int, *, whole_item: bool) -> int:
+    limit = min(len(text), position + _REACH)
+    if whole_item:
+        end = text.find("\n", position, limit)
+        # A name on a line of its own is described on the next, unless that is another item.
+        if 0 <= end < position + 5 and text[end + 1 : end + 2].isalpha():
+            end = text.find("\n", end + 1, limit)
+        return limit if end < 0 else end
+    stop = _SENTENCE_END.search(text, position, limit)
+    if stop and _CARRIES_ON.match(text, stop.end()):
+        stop = _SENTENCE_END.search(text, stop.end() + 1, limit)
+    return stop.end() if stop else limit
+
+
+def _handover(text: str, names_end: int, next_start: int) -> int:
+    """Where the text stops speaking of one name and turns to the next."""
+    stop = max(text.rfind(". ", names_end, next_start), text.rfind("\n", names_end, next_start))
+    if stop >= 0:
+        return stop + 1
+    breaks = [found.start() for found in _CLAUSE_BREAK.finditer(text, names_end, next_start)]
+    return breaks[-1] if breaks else next_start

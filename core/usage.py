@@ -1,0 +1,163 @@
+"""Whether an everyday word, such as "harbor" or "Continue", is being used as a name."""
+
+import re
+from enum import Enum
+from functools import lru_cache
+
+from howoften.core.folding import Folded
+from howoften.core.words import is_everyday, language_of
+
+
+class Use(Enum):
+    NAME = "name"
+    WORD = "word"
+    UNCLEAR = "unclear"
+    """A name only if the same text clearly uses it as one elsewhere."""
+
+
+class Form(Enum):
+    """What the letters alone say, before looking at the words around them."""
+
+    NAME = "name"
+    CAPITALISED = "everyday, with no capital that the start of a sentence would not explain"
+    TITLED = "everyday words, each with a capital"
+    LOWER = "everyday, in lower case"
+    UNLISTED = "in lower case, and no English word"
+    WORD = "word"
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+MINOR_WORDS = _words("a an and at by de for in of on or s the to with")
+_DETERMINERS = _words(
+    "a an the this that these those my your our their its his her any each every some no all"
+)
+_AFTER_A_VERB = _DETERMINERS | _words(
+    "me you it us them yourself to with on in into of at by from up out off down over through "
+    "until about around away back here there what how whether when after before as"
+)
+_AFTER_A_NAME = _words(
+    "is was has had does did can could will would may might should must isn doesn didn won wasn "
+    "hasn cannot also still now often usually generally typically currently recently really just "
+    "only never always vs versus if comes costs fits gets gives goes lets makes offers provides "
+    "suits works wins leads lacks stands supports includes remains shines starts excels seems "
+    "looks feels tends uses sells runs keeps takes handles focuses helps beats came made took "
+    "became sold built"
+)
+_AFTER_A_PLURAL = _words(
+    "are were have do don aren can could will may should vary differ apply include tend depend "
+    "range rise fall matter help make add change need remain"
+)
+_CHOOSING = _words("try use choose pick recommend suggest consider prefer")
+_PRESSING = _words("click press tap hit")
+_DATING = _words("on in by until since every next last this each early late")
+_CALENDAR = re.compile(
+    r"(?i)(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:jan|febr)uary|march|april|may|ju(?:ne|ly)"
+    r"|august|(?:septem|octo|novem|decem)ber"
+)
+_OPENING = " *_`\"'“‘«([#>"
+_SENTENCE_ENDS = frozenset("\n\r.!?…:|-+•。")
+_NEXT = re.compile(r"([*_`\"”\]]{0,4}) {0,3}(?:(\w{1,30})(?: (\w{1,30}))?|(.{1,2})|)")
+_WINDOW = 40
+
+
+@lru_cache(maxsize=20_000)
+def form_of(written: str, name: str) -> Form:
+    """Classify `written`, which spells `name` apart from case and spacing."""
+    words = re.findall(r"[^\W_]+", written)
+    if written.lower() == written.upper() or re.search(r"[\d+#&]|\w\.\w", written):
+        return Form.NAME
+    if len(written) <= 3 and name.isupper() and (len(written) <= 2 or _is_word(written)):
+        if written.isupper():
+            return Form.NAME if len(written) > 1 else Form.CAPITALISED
+        return Form.CAPITALISED if len(written) == 3 and written.istitle() else Form.WORD
+    if len(written) > 2 and not all(len(word) == 1 or _is_word(word) for word in words):
+        return Form.UNLISTED if written.islower() and len(words) == 1 else Form.NAME
+    if written.isupper() or any(word[1:] != word[1:].lower() for word in words):
+        return Form.NAME
+    if written == name and not name.islower() and len(words) > 1 and words[-1].islower():
+        return Form.CAPITALISED
+    main = [word for word in words if word.lower() not in MINOR_WORDS] or words
+    if all(word[0].isupper() for word in main):
+        return Form.TITLED if any(word[0].isupper() for word in words[1:]) else Form.CAPITALISED
+    return Form.LOWER if written.islower() else Form.WORD
+
+
+def use_of(folded: Folded, start: int, end: int, form: Form) -> Use:
+    """How the words at `folded.text[start:end]` are used, going by their neighbours."""
+    text = folded.text
+    written = text[start:end]
+    if form is Form.WORD:
+        return Use.WORD
+    if form is Form.UNLISTED:
+        language = language_of(folded)
+        return Use.WORD if language and is_everyday(written, language) else Use.NAME
+    lead = text[max(0, start - _WINDOW) : start]
+    before = lead.rstrip(_OPENING)
+    opens = not before or before[-1] in _SENTENCE_ENDS or _is_item_mark(before)
+    previous = "" if opens else before.rpartition(" ")[2]
+    after = _NEXT.match(text, end)
+    assert after  # Every part of the pattern is optional.
+    closing, following, third, mark = after.groups("")
+    set_apart = bool(closing) and lead.endswith(("*", "_", "`", '"', "“", "["))
+    if form is Form.LOWER:
+        return _lower_case_use(previous.lower(), following, mark, set_apart=set_apart)
+    if mark in ("'t", "’t") or previous.lower() in _PRESSING:
+        return Use.WORD
+    if set_apart:
+        return Use.NAME
+    if following.istitle() and following.lower() in _DETERMINERS:  # A Heading In Title Case.
+        return Use.WORD
+    if previous in ("To", "Your", "A") or (previous == "The" and form is Form.TITLED):
+        return Use.NAME if following in _AFTER_A_NAME else Use.UNCLEAR
+    if previous.lower() in _DATING and _CALENDAR.fullmatch(written):
+        return Use.UNCLEAR
+    if not opens or form is Form.TITLED:
+        return Use.NAME
+    use = _opening_use(following, third, mark, starts_sentence=not before.endswith((":", "|")))
+    if use is not Use.NAME and not (written.isascii() and language_of(folded) == "en"):
+        return Use.NAME  # The tests on the next word know only English.
+    if use is Use.NAME and written.lower() in MINOR_WORDS and following not in _AFTER_A_NAME:
+        return Use.UNCLEAR if following else Use.NAME
+    return use
+
+
+def _opening_use(following: str, third: str, mark: str, *, starts_sentence: bool) -> Use:
+    """At the start of a sentence a capital proves nothing, so the next words decide."""
+    if not following:
+        return Use.UNCLEAR if mark[:1] == "-" and mark[1:].islower() else Use.NAME
+    if following in _AFTER_A_NAME or not following.islower():
+        return Use.NAME
+    if following in ("and", "or", "for"):
+        names_another = not third.islower() or (following == "for" and third not in _DETERMINERS)
+        return Use.NAME if names_another or not starts_sentence else Use.UNCLEAR
+    if following in _AFTER_A_VERB:
+        return Use.WORD if starts_sentence else Use.NAME
+    is_verb = following.endswith(("s", "ed")) and not following.endswith(("ss", "us", "is"))
+    if is_verb and third and third not in _AFTER_A_PLURAL and third not in ("is", "of"):
+        return Use.NAME
+    if following.endswith("ly") and third.endswith(("s", "ed")):
+        return Use.NAME
+    return Use.UNCLEAR if starts_sentence else Use.NAME
+
+
+def _lower_case_use(previous: str, following: str, mark: str, *, set_apart: bool) -> Use:
+    """Word lists hold some brands, and some brands style themselves in lower case."""
+    heads_clause = not previous or previous.endswith(",")
+    if heads_clause and following in ("is", "has", "offers", "provides"):
+        return Use.NAME
+    if not previous and not following and (set_apart or mark[:1] in ("", "|", "—", "–")):
+        return Use.NAME
+    chosen = previous in _CHOOSING and (set_apart or following in ("", "or", "for", "if"))
+    return Use.NAME if chosen and mark[:1] != "-" else Use.WORD
+
+
+def _is_item_mark(before: str) -> bool:
+    last = before[-1]
+    return (last == ")" and before[-2:-1].isdigit()) or last > "\U0001f000"
+
+
+def _is_word(word: str) -> bool:
+    return is_everyday(word, "ru" if "\u0400" <= word[0] <= "\u04ff" else "en")
