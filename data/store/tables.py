@@ -39,7 +39,7 @@ def owner_field(table: str, *, primary_key: bool = False) -> Any:
 def json_field(*, nullable: bool = True) -> Any:
     column: Any = JSON(none_as_null=True)
     if nullable:
-        return Field(default=None, sa_type=column)
+        return Field(default=None, sa_type=column, nullable=True)
     return Field(default_factory=list, sa_type=column)
 
 

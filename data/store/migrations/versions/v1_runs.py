@@ -52,7 +52,7 @@ def upgrade() -> None:
         "preference",
         sa.Column("project_id", sa.Integer(), nullable=False),
         sa.Column("name", sa.String(), nullable=False),
-        sa.Column("value", sa.JSON(), nullable=False),
+        sa.Column("value", sa.JSON()),
         sa.ForeignKeyConstraint(["project_id"], ["project.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("project_id", "name"),
     )
@@ -158,7 +158,7 @@ def upgrade() -> None:
         sa.Column("citations", sa.JSON()),
         sa.Column("retrieved", sa.JSON()),
         sa.Column("text", sa.String()),
-        sa.Column("payload", sa.JSON(), nullable=False),
+        sa.Column("payload", sa.JSON()),
         sa.ForeignKeyConstraint(["run_id"], ["run.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("run_id"),
     )
