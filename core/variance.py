@@ -71,6 +71,14 @@ def by_day(counts: Counts, rates: CellRates, weights: Floats) -> Variance:
     return Variance(float(value + unseen), welch_df([seen, unseen], [max(days - 1, 1), np.inf]))
 
 
+def day_swing(counts: Counts, rates: CellRates) -> float:
+    """The standard deviation of the headline between days, beyond what its runs explain."""
+    weights = np.full(len(rates), 1 / len(rates))
+    days = by_day(counts, rates, weights)
+    excess = max(days.value - by_run(rates, weights), 0)
+    return float(np.sqrt(excess * np.count_nonzero(counts.runs.sum(axis=0))))
+
+
 def by_prompt(differences: Floats, prompts: Ints) -> Variance | None:
     """The variance of the mean of cells' changes, shown by how much prompts disagree.
 
