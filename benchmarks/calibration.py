@@ -1,0 +1,279 @@
+"""Do the intervals and verdicts keep their promises? Seeded simulations with a known truth.
+
+    python benchmarks/calibration.py [--reports 2000] [--scenarios]
+
+Every figure comes from the functions that the pages call, and stands beside what the plain
+formulas give on the same counts. The exit status is 1 if a promise fails in any scenario.
+"""
+
+import argparse
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from itertools import product
+
+import numpy as np
+
+from howoften.core.adaptive import stop_early
+from howoften.core.campaign import campaign_lift
+from howoften.core.change import compare
+from howoften.core.headline import headline
+from howoften.core.intervals import cell_rates, wilson_bounds
+from howoften.core.periods import around
+from howoften.core.simulation import FIRST_DAY, Noise, simulate, spread
+
+CELLS = 40
+RATES = (0.05, 0.2, 0.5, 0.8, 0.95)
+DESIGNS = ((3, 15), (7, 6), (14, 3), (28, 1))
+RHOS = (0, 0.1, 0.3)
+DAY_EFFECT, DRIFT = 0.3, 0.15
+Z = 1.96
+
+
+@dataclass(frozen=True)
+class Scenario:
+    days: int
+    per_day: int
+    rho: float = 0
+    day_effect: float = 0
+    drift: float = 0
+    cells_per_prompt: int = 1
+    cells: int = CELLS
+
+    def __str__(self):
+        extras = [
+            "shared days" * bool(self.day_effect),
+            "drift" * bool(self.drift),
+            f"{self.cells_per_prompt} cells a prompt" * (self.cells_per_prompt > 1),
+        ]
+        return ", ".join([f"{self.days}×{self.per_day}", f"ρ {self.rho}", *filter(None, extras)])
+
+    @property
+    def periods(self):
+        return around(FIRST_DAY + timedelta(self.days), self.days)
+
+    def draw(self, rng, *rates):
+        """One period for each array of cell rates."""
+        daily = np.repeat(np.column_stack(rates), self.days, axis=1)
+        noise = Noise(self.rho, self.day_effect, self.drift)
+        runs = np.full(daily.shape, self.per_day)
+        return simulate(rng, daily, runs, noise, cells_per_prompt=self.cells_per_prompt)
+
+    def totals(self, counts, rows=slice(None)):
+        """Mentions and runs of each cell, before and after."""
+        parts = self.periods.before.of(counts), self.periods.after.of(counts)
+        return [(part.hits[rows].sum(axis=1), part.runs[rows].sum(axis=1)) for part in parts]
+
+
+CELL_GRID = [Scenario(*design, rho) for design, rho in product(DESIGNS, RHOS)]
+HEADLINE_GRID = [
+    Scenario(*design, rho, *extras)
+    for design, rho in product(DESIGNS, RHOS)
+    for extras in [(0, 0), (DAY_EFFECT, 0), (0, DRIFT), (DAY_EFFECT, DRIFT, 4)]
+]
+
+
+def plain_difference(before, after):
+    """The difference of two proportions and its variance, as if all runs were independent."""
+    (old, old_n), (new, new_n) = ((hits / n, n) for hits, n in (before, after))
+    return new - old, old * (1 - old) / old_n + new * (1 - new) / new_n
+
+
+def plain_pooled(totals):
+    return plain_difference(*((hits.sum(), n.sum()) for hits, n in totals))
+
+
+def plain_call(difference, variance):
+    return np.abs(difference) > Z * np.sqrt(variance)
+
+
+def covered(truth, low, high):
+    return np.mean((low <= truth) & (truth <= high))
+
+
+# A trial simulates one report and gives (our figure, the plain formulas' figure).
+
+
+def cell_coverage(rng, scenario):
+    truth = rng.choice(RATES, scenario.cells)
+    ours = cell_rates(scenario.draw(rng, truth).counts)
+    plain = wilson_bounds(ours.rate, ours.n, 0.95)
+    return covered(truth, ours.low, ours.high), covered(truth, *plain)
+
+
+def cell_width(rng, scenario):
+    ours = cell_rates(scenario.draw(rng, rng.choice(RATES, CELLS)).counts)
+    low, high = wilson_bounds(ours.rate, ours.n, 0.95)
+    return np.mean((ours.high - ours.low) / (high - low)), 1
+
+
+def headline_coverage(rng, scenario):
+    drawn = scenario.draw(rng, rng.choice(RATES, CELLS))
+    ours, truth = headline(drawn.counts), drawn.truth.mean()
+    plain = wilson_bounds(ours.rate, ours.n, 0.95)
+    return covered(truth, ours.low, ours.high), covered(truth, *plain)
+
+
+def false_cell_call(rng, scenario):
+    rates = rng.choice(RATES, CELLS)
+    counts = scenario.draw(rng, rates, rates).counts
+    ours = any(cell.real for cell in compare(counts, scenario.periods).cells)
+    return ours, plain_call(*plain_difference(*scenario.totals(counts))).any()
+
+
+def moved_cells_found(rng, scenario):
+    steady = rng.choice(RATES, CELLS - 4)
+    counts = scenario.draw(rng, np.r_[[0.3] * 4, steady], np.r_[[0.7] * 4, steady]).counts
+    ours = [cell.verdict == "up" for cell in compare(counts, scenario.periods).cells[:4]]
+    return np.mean(ours), plain_call(*plain_difference(*scenario.totals(counts)))[:4].mean()
+
+
+def headline_called(rng, scenario, before, after):
+    counts = scenario.draw(rng, before, after).counts
+    ours = compare(counts, scenario.periods).overall.real
+    return ours, plain_call(*plain_pooled(scenario.totals(counts)))
+
+
+def false_headline_change(rng, scenario):
+    rates = rng.choice(RATES, CELLS)
+    return headline_called(rng, scenario, rates, rates)
+
+
+def headline_change_found(rng, scenario):
+    rates = rng.choice(RATES, CELLS)
+    room = rates * (1 - rates)  # Cells near 0% and 100% have less room to move.
+    return headline_called(rng, scenario, rates, np.minimum(rates + 0.065 * room / room.mean(), 1))
+
+
+def false_lift(rng, scenario):
+    rates, targeted = rng.choice(RATES, CELLS), np.arange(CELLS) < 12
+    counts = scenario.draw(rng, rates, rates).counts
+    ours = campaign_lift(counts, scenario.periods, targeted).verdict in ("up", "down")
+    aimed, rest = (plain_pooled(scenario.totals(counts, rows)) for rows in (targeted, ~targeted))
+    return ours, plain_call(aimed[0] - rest[0], aimed[1] + rest[1])
+
+
+def stopped_early(rng, scenario):
+    truth = rng.beta(0.3, 0.45, CELLS)
+    runs = np.tile(spread(97, scenario.days), (CELLS, 1))
+    full = simulate(rng, truth[:, None], runs, Noise(scenario.rho)).counts
+    return truth, cell_rates(stop_early(full, margin=0.1)), cell_rates(full)
+
+
+def adaptive_saving(rng, scenario):
+    _, ours, _ = stopped_early(rng, scenario)
+    return 1 - ours.n.mean() / 97, 0
+
+
+def adaptive_coverage(rng, scenario):
+    truth, ours, full = stopped_early(rng, scenario)
+    plain = wilson_bounds(full.rate, full.n, 0.95)
+    return covered(truth, ours.low, ours.high), covered(truth, *plain)
+
+
+@dataclass(frozen=True)
+class Promise:
+    what: str
+    trial: Callable
+    scenarios: list[Scenario]
+    sign: str
+    """`≥` where more is better, `≤` where less is."""
+    bound: float | None = None
+    """`None` for a known limit: measured, but not promised."""
+    style: str = "{:.1%}"
+
+    def measure(self, reports, scenarios=None):
+        """One row a scenario: our mean figure, then the plain one."""
+        rng = np.random.default_rng(0)
+        return np.array(
+            [
+                np.mean([self.trial(rng, scenario) for _ in range(reports)], axis=0)
+                for scenario in scenarios or self.scenarios
+            ]
+        )
+
+    def worst(self, figures):
+        return figures.min(axis=0) if self.sign == "≥" else figures.max(axis=0)
+
+    def holds(self, figure):
+        if self.bound is None:
+            return True
+        return figure >= self.bound if self.sign == "≥" else figure <= self.bound
+
+
+def adaptive_grid(days, rhos):
+    return [Scenario(count, -(-97 // count), rho) for count, rho in product(days, rhos)]
+
+
+UNCORRELATED = [Scenario(*design) for design in DESIGNS]
+FORTNIGHT = [Scenario(14, 3, rho) for rho in RHOS]
+SNAPSHOT = [Scenario(1, 15, rho) for rho in RHOS]
+PROMISES = [
+    Promise("A cell's range covers the truth", cell_coverage, CELL_GRID, "≥", 0.93),
+    Promise("Its width against Wilson's, ρ = 0", cell_width, UNCORRELATED, "≤", 1.1, "{:.2f}×"),
+    Promise("The headline's range covers the truth", headline_coverage, HEADLINE_GRID, "≥", 0.93),
+    Promise("Nothing changed, but some cell is called", false_cell_call, CELL_GRID, "≤", 0.06),
+    Promise("4 cells go from 30% to 70%: found", moved_cells_found, FORTNIGHT[:1], "≥", 0.7),
+    Promise("False headline change", false_headline_change, HEADLINE_GRID, "≤", 0.07),
+    Promise("False campaign lift", false_lift, HEADLINE_GRID, "≤", 0.07),
+    Promise("The headline moves 6.5 points: found", headline_change_found, FORTNIGHT, "≥", 0.9),
+    Promise(
+        "Runs saved by stopping early", adaptive_saving, adaptive_grid((14, 28), [0]), "≥", 0.4
+    ),
+    Promise(
+        "Coverage after stopping early",
+        adaptive_coverage,
+        adaptive_grid((7, 14, 28), RHOS),
+        "≥",
+        0.93,
+    ),
+]
+LIMITS = [
+    Promise(
+        "An engine's only cell: range covers the truth",
+        cell_coverage,
+        [replace(scenario, cells=1) for scenario in CELL_GRID],
+        "≥",
+    ),
+    Promise("One day only: a cell's range covers the truth", cell_coverage, SNAPSHOT, "≥"),
+    Promise("One day a period: some cell is falsely called", false_cell_call, SNAPSHOT, "≤"),
+    Promise(
+        "One day a period: false headline change",
+        false_headline_change,
+        [replace(one, day_effect=size) for one, size in product(SNAPSHOT, (0, DAY_EFFECT))],
+        "≤",
+    ),
+    Promise("Runs saved by stopping early, 7 days", adaptive_saving, adaptive_grid([7], [0]), "≥"),
+]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--reports", type=int, default=2000, help="reports for each scenario")
+    parser.add_argument("--scenarios", action="store_true", help="also print every scenario")
+    options = parser.parse_args()
+    print("| What | Must hold | Worst scenario | Mean | Plain, worst | Plain, mean |")
+    print("|---|---|---|---|---|---|")
+    failed = False
+    for promise in PROMISES + LIMITS:
+        figures, show = promise.measure(options.reports), promise.style.format
+        worst, mean = promise.worst(figures), figures.mean(axis=0)
+        bound = f"{promise.sign} {show(promise.bound)}" if promise.bound else "known limit"
+        failed |= not promise.holds(worst[0])
+        ours = show(worst[0]) + " FAILS" * (not promise.holds(worst[0]))
+        row = (
+            promise.what,
+            bound.replace(".0%", "%"),
+            ours,
+            *map(show, (mean[0], worst[1], mean[1])),
+        )
+        print("|", " | ".join(row), "|", flush=True)
+        if options.scenarios:
+            for scenario, (one, plain) in zip(promise.scenarios, figures, strict=True):
+                print(f"| · {scenario} | | | {show(one)} | | {show(plain)} |")
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
