@@ -26,12 +26,13 @@ _SAMPLE = 400
 
 @lru_cache(maxsize=50_000)
 def is_everyday(word: str, language: str = "en") -> bool:
-    """Whether the language's word list holds the word in lower case.
+    """Whether the language's word list holds the word in lower case, or as a German noun.
 
     >>> is_everyday("Harbor"), is_everyday("Adidas"), is_everyday("Магнит", "ru")
     (True, False, True)
     """
-    return word.isalpha() and word.lower() in _word_list(language)
+    words = _word_list(language)
+    return word.isalpha() and (word.lower() in words or (language == "de" and word in words))
 
 
 def language_of(folded: Folded) -> str | None:
