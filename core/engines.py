@@ -5,6 +5,7 @@ engine with web search turned off.
 """
 
 import re
+import unicodedata
 from functools import lru_cache
 
 NO_SEARCH = "-no-search"
@@ -29,6 +30,7 @@ _ENGINES = {
     "anthropic-api": ("Anthropic API", "Claude API"),
     "perplexity-api": ("Perplexity API", "Sonar API"),
     "gemini-api": ("Gemini API", "Google Gemini API"),
+    "gemini-api-grounded": ("Gemini API (grounded)",),
     "grok": ("Grok", "xAI Grok"),
     "deepseek": ("DeepSeek",),
     "meta-ai": ("Meta AI",),
@@ -38,7 +40,8 @@ _CONSUMER_ENDING = re.compile(r"-(ui|app|web|scraper)$")
 
 
 def _slug(text: str) -> str:
-    return re.sub(r"[\s_()\[\],\-–—]+", "-", text.casefold()).strip("-")
+    plain = unicodedata.normalize("NFKC", text).casefold()
+    return re.sub(r"[\s_()\[\],\-–—]+", "-", plain).strip("-.")
 
 
 def _key(text: str) -> str:

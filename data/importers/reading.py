@@ -1,0 +1,214 @@
+"""How one file will be read, and what must be asked first. Nothing here touches the database."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from itertools import islice
+from pathlib import Path
+
+from howoften.core.engines import engine_name, is_known_engine
+from howoften.core.errors import HowoftenError
+from howoften.core.records import Progress, RunRecord
+from howoften.data.importers import archive, tasks, values
+from howoften.data.importers.dates import AmbiguousDate, DateOrder, needs_order, parse_date
+from howoften.data.importers.fields import field_called, header_score
+from howoften.data.importers.formats import open_table
+from howoften.data.importers.identity import Keys
+from howoften.data.importers.long_form import is_long_form, long_form_runs
+from howoften.data.importers.mapping import check_given, list_columns, map_fields
+from howoften.data.importers.rows import RowReader
+from howoften.data.importers.table import SAMPLE_ROWS, InputFile, Row, RowError, Table, no_progress
+from howoften.data.project_setup import Setup, parse_setup
+
+Runs = Iterator[tuple[int, RunRecord | RowError]]
+"""Each row's number, with its run or the reason that it has none."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choices:
+    """What the user says about a file."""
+
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """The column of a field. An empty name means that no column holds it."""
+    values: Mapping[str, str] = field(default_factory=dict)
+    """A field's value where the file gives none."""
+    date_order: DateOrder | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+
+
+@contextmanager
+def blaming(file: InputFile) -> Iterator[None]:
+    """Put the file's name before a cause that starts "it has…"."""
+    try:
+        yield
+    except (HowoftenError, RowError) as error:
+        raise HowoftenError(f"Cannot import {file.name}: {str(error).rstrip('.')}.") from None
+    except OSError as error:
+        raise HowoftenError(f"Cannot read {file.name}: {error.strerror or error}.") from None
+
+
+def load_table(file: InputFile, choices: Choices) -> Table:
+    with blaming(file):
+        score = partial(header_score, chosen=[name for name in choices.columns.values() if name])
+        table = open_table(file, score, encoding=choices.encoding, sheet=choices.sheet)
+        return tasks.unpacked(table)
+
+
+class Reading:
+    def __init__(
+        self, file: InputFile, table: Table, choices: Choices, prompts: Mapping[str, str]
+    ) -> None:
+        self.file, self.table, self.choices = file, table, choices
+        self.is_export = archive.is_archive(table.columns)
+        """Whether howoften wrote it, so that nothing needs guessing."""
+        self.setup: Setup | None = None
+        """An export's brands and settings, once their row has been read."""
+        chosen = {field_called(name): column for name, column in choices.columns.items()}
+        given = {field_called(name): value for name, value in choices.values.items()}
+        check_given(given, choices.date_order)
+        with blaming(file):
+            self.fields = map_fields(table, chosen, given)
+            self.reader = RowReader(table, self.fields, choices.date_order, prompts)
+            self.long_form = not self.is_export and is_long_form(self.reader)
+            if self.is_export and table.sample:
+                next(self._exported_runs(no_progress), None)
+
+    @property
+    def missing(self) -> list[str]:
+        """Required fields that neither the file nor the user supplies."""
+        has = {
+            "prompt": "prompt" in self.fields or "prompt_id" in self.fields,
+            "engine": "engine" in self.fields,
+            "collected_at": "collected_at" in self.fields,
+            "answer": "answer" in self.fields or "brands" in self.fields or self.long_form,
+        }
+        return [] if self.is_export else [name for name, found in has.items() if not found]
+
+    @cached_property
+    def ambiguous_date(self) -> AmbiguousDate | None:
+        """A date that could be either of two days, when no other date in its column says which."""
+        for row in self.table.sample:
+            if needs_order(value := self.reader.value(row, "collected_at")):
+                with blaming(self.file):
+                    order = self.reader.date_order
+                try:
+                    parse_date(value, order)
+                except AmbiguousDate as ambiguous:
+                    return ambiguous
+                except RowError:
+                    continue
+        return None
+
+    @property
+    def hints(self) -> dict[str, str]:
+        """Likely values for missing fields, from the file's name. They are offered, never used."""
+        stem = Path(self.file.name).stem
+        engines = {engine_name(w) for w in re.split(r"[\W_]+", stem) if is_known_engine(w)}
+        days = re.findall(r"20\d\d-[01]\d-[0-3]\d", stem)
+        found = {"engine": list(engines), "collected_at": days}
+        return {name: each[0] for name, each in found.items() if len(each) == 1}
+
+    def check(self) -> None:
+        """Refuse, with the options that would help, if there is anything left to ask."""
+        with blaming(self.file):
+            if self.is_export and (self.choices.columns or self.choices.values):
+                raise HowoftenError("an export holds every field. Leave out --map and --set.")
+            if self.missing:
+                raise HowoftenError(f"{self._how_to_fill()} {list_columns(self.table.columns)}")
+        if self.ambiguous_date:
+            with blaming(self.file):
+                raise self.ambiguous_date
+
+    def runs(self, progress: Progress = no_progress) -> Runs:
+        with blaming(self.file), closing(Keys()) as keys:
+            if self.is_export:
+                yield from self._exported_runs(progress)
+            elif self.long_form:
+                yield from long_form_runs(self.reader, keys, progress)
+            else:
+                for number, row in self.table.read(progress):
+                    yield number, row if isinstance(row, RowError) else self._run(row, keys)
+
+    def preview(self) -> list[tuple[int, RunRecord | RowError]]:
+        """What the first rows become."""
+        first = replace(self.table, read=lambda progress: _first_rows(self.table))
+        reading = Reading(self.file, first, self.choices, self.reader.prompts)
+        if any(needs_order(self.reader.value(row, "collected_at")) for row in first.sample):
+            reading.reader.date_order = self.reader.date_order
+        return list(reading.runs())
+
+    def _run(self, row: Row, keys: Keys) -> RunRecord | RowError:
+        try:
+            return tasks.completed(self.reader.run(row, keys), row)
+        except RowError as error:
+            return error
+
+    def _exported_runs(self, progress: Progress) -> Runs:
+        for number, row in self.table.read(progress):
+            try:
+                if isinstance(row, RowError):
+                    raise row
+                if self.table.rectangular:
+                    row = archive.from_cells(row)
+                if setup := row.get(archive.PROJECT):
+                    self.setup = parse_setup(setup)
+                # A project without runs exports a row for its settings alone.
+                if not setup or row.get("prompt"):
+                    yield number, archive.to_run(row)
+            except RowError as error:
+                yield number, error
+
+    def _how_to_fill(self) -> str:
+        lacks = f"it has no {', no '.join(_MISSING[name] for name in self.missing)}."
+        if "answer" in self.missing:
+            return f"{lacks} Name a column with --map answer=COLUMN or --map brands=COLUMN."
+        examples = _EXAMPLES | self.hints
+        give = " ".join(f"--set {name}={examples[name]}" for name in self.missing)
+        name = " ".join(f"--map {name}=COLUMN" for name in self.missing)
+        return f"{lacks} Add {give}, or name a column with {name}."
+
+
+_MISSING = {
+    "prompt": "prompt",
+    "engine": "engine",
+    "collected_at": "date",
+    "answer": "answer text or brand list",
+}
+_EXAMPLES = {"prompt": "TEXT", "engine": "NAME", "collected_at": "YYYY-MM-DD"}
+
+
+def _first_rows(table: Table) -> Iterator[tuple[int, Row | RowError]]:
+    return islice(table.read(no_progress), SAMPLE_ROWS)
+
+
+def plan_readings(
+    files: Sequence[InputFile], tables: Sequence[Table], choices: Choices
+) -> list[Reading]:
+    """A reading of each file of answers. A list of prompts among them words the others' ids."""
+    lists = [_prompt_list(table) for table in tables]
+    if all(lists):
+        lists = [{} for _ in lists]
+    prompts = {code: text for wording in lists for code, text in wording.items()}
+    return [
+        Reading(file, table, choices, prompts)
+        for file, table, wording in zip(files, tables, lists, strict=True)
+        if not wording
+    ]
+
+
+def _prompt_list(table: Table) -> dict[str, str]:
+    """The wording of each prompt id, if that is all that the table holds."""
+    fields = map_fields(table, {}, {})
+    ids, texts = fields.column("prompt_id") or fields.column("run_id"), fields.column("prompt")
+    of_runs = ("answer", "brands", "brand", "engine", "collected_at")
+    if not ids or not texts or any(name in fields for name in of_runs):
+        return {}
+    wording: dict[str, str] = {}
+    for _, row in table.read(no_progress):
+        if isinstance(row, RowError) or (code := values.text(row.get(ids))) in wording:
+            return {}
+        wording[code] = values.text(row.get(texts)) or code
+    return wording

@@ -1,0 +1,151 @@
+"""What a file turned out to hold, and what its owner should check."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime, timedelta
+from typing import NamedTuple
+
+from howoften.core.engines import is_known_engine
+from howoften.core.markets import UNKNOWN_MARKET, market_code, market_label
+from howoften.core.records import RunRecord
+from howoften.data.importers import values
+from howoften.data.importers.dates import needs_order
+from howoften.data.importers.fields import field_called, field_of
+from howoften.data.importers.reading import Reading
+from howoften.data.importers.table import Notice, RowError
+
+BAD_ROWS_LISTED = 10_000
+_EXCEL_CELL = 32_767
+_NAMES_KEPT = 300
+
+
+class BadRow(NamedTuple):
+    file: str
+    row: int
+    cause: str
+
+
+@dataclass
+class Summary:
+    """One file's import. It grows with the file's variety, not with its length."""
+
+    file: str
+    imported: int = 0
+    duplicates: int = 0
+    rejected: int = 0
+    bad_rows: list[BadRow] = field(default_factory=list)
+    """The first `BAD_ROWS_LISTED` of the rejected."""
+    columns: dict[str, str] = field(default_factory=dict)
+    """Where each field came from."""
+    notices: list[Notice] = field(default_factory=list)
+    excluded: int = 0
+    """Runs that failed or were empty, whether new or not."""
+    engines: set[str] = field(default_factory=set)
+    markets: set[str] = field(default_factory=set)
+    days: set[date] = field(default_factory=set)
+    cut_by_excel: int = 0
+
+    def count(self, number: int, run: RunRecord | RowError) -> None:
+        if isinstance(run, RowError):
+            self.rejected += 1
+            if self.rejected <= BAD_ROWS_LISTED:
+                cause = str(run)
+                self.bad_rows.append(BadRow(self.file, number, f"{cause[0].upper()}{cause[1:]}."))
+            return
+        self.excluded += run.status != "ok"
+        if len(self.engines) + len(self.markets) < _NAMES_KEPT:
+            self.engines.add(run.engine)
+            self.markets.add(run.market)
+        moment = run.collected_at
+        self.days.add(moment.date() if isinstance(moment, datetime) else moment)
+        self.cut_by_excel += len(run.answer or "") == _EXCEL_CELL
+
+    def describe(self, reading: Reading) -> None:
+        """Add the mapping and the notices, once the rows are counted."""
+        self.notices[:0] = reading.table.notices
+        if not reading.is_export:
+            fields = reading.fields
+            self.columns = {
+                name: f"{columns[0]} … {columns[-1]}" if len(columns) > 1 else columns[0]
+                for name, columns in fields.columns.items()
+            }
+            self.notices += [*_on_columns(reading), *_on_dates(reading), *_on_runs(reading, self)]
+
+
+def _on_columns(reading: Reading) -> Iterator[Notice]:
+    fields, table = reading.fields, reading.table
+    if "prompt" not in fields and (column := fields.column("prompt_id")):
+        ids = set(map(values.text, table.sampled(column)))
+        if unworded := sorted(ids - reading.reader.prompts.keys()):
+            yield Notice(
+                f"Ids such as “{unworded[0]}” stand in for prompts, as their wording is not in the "
+                f"file. To have it, import a list of {column} and prompt together with this file."
+            )
+    if reading.long_form and "named" not in fields:
+        yield Notice(
+            "It has a row for each brand, gathered into runs. If answers that name no brand were "
+            "left out of it, every rate will be too high."
+        )
+        if "run_id" not in fields and "repeat" not in fields:
+            text = "No column numbers its runs, so a new run starts wherever a list starts again."
+            yield Notice(text, "--map run_id=COLUMN")
+    for given in map(field_called, reading.choices.values):
+        if (column := fields.column(given)) and table.sampled(column):
+            text = f"The column “{column}” has the {given}; the value given only fills its blanks."
+            yield Notice(text, f"--map {given}=")
+    used = {column for columns in fields.columns.values() for column in columns}
+    for column in table.columns:
+        name = field_of(column)
+        if column in used or not (sample := table.sampled(column)):
+            continue
+        unlabelled = "brand" not in fields and name in ("sentiment", "recommendation")
+        if name in ("status", "sentiment") and name not in fields and not unlabelled:
+            yield Notice(
+                f"The column “{column}” was not used: “{str(sample[0])[:40]}” is no {name}."
+            )
+    if "brand" not in fields and (
+        labels := {"sentiment", "recommendation"} & fields.columns.keys()
+    ):
+        text = f"Its {' and '.join(sorted(labels))} was not used, as no column says of which brand."
+        yield Notice(text, "--set brand=NAME")
+    for name, count in reading.reader.unread.items():
+        example = reading.reader.unread_example[name]
+        yield Notice(f"Unreadable {name} values, such as “{example}”, were left out: {count:,}.")
+
+
+def _on_dates(reading: Reading) -> Iterator[Notice]:
+    sample = reading.table.sampled(reading.fields.column("collected_at") or "")
+    if not any(map(needs_order, sample)):
+        return
+    order = reading.reader.date_order
+    if order and not reading.choices.date_order:
+        yield Notice(f"Its dates were read {order.replace('-', ' ')}, as some only work that way.")
+    converted = [value for value in sample if isinstance(value, date)]
+    if converted and all(value.day <= 12 for value in converted):
+        yield Notice(
+            "Excel made dates of only some cells in the date column, which usually means that it "
+            "swapped their day and month. Check them, or import the original CSV."
+        )
+
+
+def _on_runs(reading: Reading, summary: Summary) -> Iterator[Notice]:
+    if summary.markets == {UNKNOWN_MARKET}:
+        yield Notice("It names no market, so its runs are filed as unknown.", "--set market=CODE")
+    if any(market.startswith("US-") for market in summary.markets):
+        for spelling in set(
+            map(values.text, reading.table.sampled(reading.fields.column("market") or ""))
+        ):
+            country, state = market_code(spelling), market_code(spelling, us_states=True)
+            if country != state and country in summary.markets:
+                yield Notice(
+                    f"“{spelling}” was read as {market_label(country)}; the state is {state}."
+                )
+    if unknown := sorted(engine for engine in summary.engines if not is_known_engine(engine)):
+        yield Notice(f"Unfamiliar engines were kept as written: {', '.join(unknown[:8])}.")
+    if summary.days and max(summary.days) > datetime.now(UTC).date() + timedelta(days=1):
+        yield Notice(f"Some of its dates are in the future, up to {max(summary.days)}.")
+    if summary.cut_by_excel:
+        yield Notice(
+            f"Answers of exactly {_EXCEL_CELL:,} characters, which Excel probably cut: "
+            f"{summary.cut_by_excel:,}."
+        )

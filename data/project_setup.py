@@ -1,0 +1,133 @@
+"""Everything about a project except its runs, as JSON values that travel with an export."""
+
+from datetime import date, datetime
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+from sqlmodel import Session, select
+
+from howoften.core.errors import HowoftenError
+from howoften.core.matching import BrandSpec
+from howoften.data.store.brands import add_brand, brand_called, list_brands
+from howoften.data.store.database import Database
+from howoften.data.store.events import add_event, project_events
+from howoften.data.store.projects import SETTINGS, update_settings
+from howoften.data.store.runs import ids_after
+from howoften.data.store.scoring import tracked_brands
+from howoften.data.store.tables import Preference, Project, SavedPlan, Threshold
+
+FORMAT = 1
+
+
+class _Brand(BaseModel, from_attributes=True):
+    name: str
+    competitor: bool
+    aliases: tuple[str, ...]
+    domains: tuple[str, ...]
+    exclude: tuple[str, ...]
+
+
+class _Event(BaseModel):
+    day: date
+    label: str
+    topic: str | None
+
+
+class _Threshold(BaseModel, from_attributes=True):
+    brand: str
+    metric: str
+    design: str
+    direction: str
+    value: float
+    owner: str
+    consequence: str
+    window_days: int
+
+
+class _Plan(BaseModel, from_attributes=True):
+    name: str
+    created_at: datetime
+    details: dict[str, Any] | None
+
+
+class _Settings(BaseModel, from_attributes=True):
+    timezone: str
+    confidence: float
+    stable_from: float
+    absent_to: float
+    contested_from: float
+    contested_to: float
+
+
+class Setup(BaseModel):
+    format: int = FORMAT
+    settings: _Settings
+    brands: list[_Brand]
+    events: list[_Event]
+    thresholds: list[_Threshold]
+    plans: list[_Plan]
+    preferences: dict[str, Any]
+
+
+def read_setup(session: Session, project_id: int) -> Setup:
+    def rows(table: Any) -> list[Any]:
+        return list(session.exec(select(table).where(table.project_id == project_id)))
+
+    return Setup.model_validate(
+        {
+            "settings": session.get_one(Project, project_id),
+            "brands": tracked_brands(session, project_id),
+            "events": [
+                _Event(day=date.fromordinal(event.day), label=event.label, topic=event.topic)
+                for event in project_events(session, project_id)
+            ],
+            "thresholds": rows(Threshold),
+            "plans": rows(SavedPlan),
+            "preferences": {each.name: each.value for each in rows(Preference)},
+        }
+    )
+
+
+def parse_setup(values: Any) -> Setup:
+    if isinstance(values, dict) and values.get("format", FORMAT) != FORMAT:
+        raise HowoftenError("it was exported by a newer howoften. Upgrade to read it.")
+    try:
+        return Setup.model_validate(values)
+    except ValidationError as error:
+        where = ".".join(map(str, error.errors()[0]["loc"]))
+        raise HowoftenError(f"its brands and settings are damaged at “{where}”.") from None
+
+
+def restore_setup(db: Database, project_id: int, setup: Setup) -> list[str]:
+    """Add what the project lacks, and return what was left as the project has it."""
+    kept = []
+    with db.read() as session:
+        current = read_setup(session, project_id)
+        has_runs = bool(ids_after(session, project_id, 0, 1))
+    if not has_runs:
+        update_settings(db, project_id, **setup.settings.model_dump())
+    elif differing := [
+        n for n in SETTINGS if getattr(setup.settings, n) != getattr(current.settings, n)
+    ]:
+        kept.append(f"This project keeps its own {', '.join(differing)}; the file's differ.")
+
+    tracked = list_brands(db, project_id)
+    for brand in setup.brands:
+        if not brand_called(tracked, brand.name):
+            spec = BrandSpec(brand.name, brand.aliases, brand.domains, brand.exclude)
+            try:
+                add_brand(db, project_id, spec, competitor=brand.competitor)
+            except HowoftenError as error:
+                kept.append(f"The brand {brand.name} was not added. {error}")
+    for event in setup.events:
+        add_event(db, project_id, event.day, event.label, event.topic)
+    with db.edit(project_id) as session:
+        for threshold in setup.thresholds:
+            if threshold not in current.thresholds:
+                session.add(Threshold(project_id=project_id, **threshold.model_dump()))
+        for plan in setup.plans:
+            if plan.name not in {each.name for each in current.plans}:
+                session.add(SavedPlan(project_id=project_id, **plan.model_dump()))
+        for name in setup.preferences.keys() - current.preferences.keys():
+            session.add(Preference(project_id=project_id, name=name, value=setup.preferences[name]))
+    return kept
