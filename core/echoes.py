@@ -15,28 +15,30 @@ _SOME = (
 )
 _THING = r"(?:brand|company|product|name|tool|service|business|one|something|anything)"
 _I = r"i (?:(?:m|am|ve|have|was|wasn|do|don|did|didn|can|could|couldn|haven|really|still|currently) ){0,3}"
+_OPENS = r"(?:(?<=  )|(?<=^ ))"
+_THERE_IS = rf"(?:{_OPENS}|(?<= is )|(?<= s )|(?<= are )|(?<= be )|(?<= isn ))"
 # Matched against `Folded.words`, where "don't" reads "don t".
-DISCLAIMER = re.compile(
+_DISCLAIMER = re.compile(
     rf""" (?:{_I}(?:
         {_NOT} (?:been )?(?:able to |currently |really |seem to )?(?:
             (?:have|find|found|locate|see|provide|give you) (?:access to )?{_SOME}(?:{_FACTS}|anything)
             |(?:find|locate|identify)(?! (?:a |an |any )?(?:better|cheaper|fault|anything))
             |know(?! (?:your|which|how|of a better|a better|why|about you))
             |recogni[sz]e|verify|confirm (?:that|whether|if)|comment on|speak to
-            |tell you (?:anything|much)|come across|encountered|sure (?:what|who)(?! your?)|aware of(?! (?:a|any) better)
+            |heard of|tell you (?:anything|much)|come across|encountered|sure (?:what|who)(?! your?)|aware of(?! (?:a|any) better)
         )
         |(?:no|lack|little|limited|found no|find no) {_SOME}{_FACTS}
         |(?:know|found) (?:nothing|little)|no idea (?:what|who)
     )
-    |(?<=i m )not familiar|(?<=i am )not familiar|i (?:m|am) (?:not (?:\w+ )?|un)familiar
-    |{_NOT} heard of|never heard|t ring a bell|not ring a bell
+    |{_OPENS}not familiar with|i (?:m|am) (?:not (?:\w+ )?|un)familiar
+    |{_OPENS}never heard|t ring a bell|not ring a bell
     |(?:not|t) (?:a |an )?{_THING} (?:that )?i (?:know|recogni[sz]e|have|m|am|ve|can)
     |(?:not|t) (?:appear |show up |come up )?in (?:my|any of my) (?:training|knowledge|data|sources|records|search)
     |(?:not|t) (?:appear|seem) to (?:exist|be a (?:real|known|recogni[sz]ed))
     |(?:unfamiliar|unknown|not familiar|t familiar|not known) to me
-    |no {_SOME}{_FACTS} (?:(?:is|was|are|were) )?(?:available|found|exists?|about|regarding)
-    |no {_SOME}(?:information|records?) (?:on|of|for)
-    |(?:not|t) (?:enough|much|any) {_SOME}information|nothing is known
+    |no {_SOME}{_FACTS} (?:(?:is|was|are|were) )?(?:available|found|exists?)
+    |{_THERE_IS}(?:no|little|(?:not|t) (?:enough|much|any)) {_SOME}{_FACTS} (?:about|regarding|on|of|for|to)
+    |nothing is known
     |no (?:known |such )?{_THING} (?:called|named)
     |keine (?:\w+ )?(?:informationen|angaben|kenntnis)|kenne ich (?:leider )?nicht|mir (?:leider )?nicht bekannt
     |(?:pas d|aucune) information|ne connais pas
@@ -50,7 +52,7 @@ DISCLAIMER = re.compile(
 _FIRST_WORDS = BytesAhoCorasick(
     f" {word} ".encode()
     for word in (
-        "i", "no", "not", "t", "never", "nothing is", "unfamiliar", "unknown", "keine", "kenne",
+        "i", "no", "not", "t", "never", "little", "nothing is", "unfamiliar", "unknown", "keine", "kenne",
         "mir", "pas d", "aucune", "ne connais", "nao", "non ho", "non conosco", "geen", "ken ik",
     )
 )  # fmt: skip
@@ -88,7 +90,7 @@ def disclaimers(folded: Folded) -> list[int]:
     found = [
         start
         for _, start, _ in _FIRST_WORDS.find_matches_as_indexes(words, overlapping=True)
-        if DISCLAIMER.match(words, start)
+        if _DISCLAIMER.match(words, start)
     ]
     if folded.other_scripts:
         hits = _IN_OTHER_SCRIPTS.find_matches_as_indexes(folded.lower())

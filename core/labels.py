@@ -29,13 +29,15 @@ _WARNING = re.compile(
     r"(?:[ \t]{0,8}(?:[-*+•]|\d{1,3}[.)]) [^\n]*+\n?)+"
 )
 _REFUSAL = re.compile(
-    rb" i (?:m |am |really |must |have to |will |do )?"
-    rb"(?:(?:can t|cannot|can not|won t|not able to|unable to|not in a position to|don t|not) "
+    rb" i (?:m |am |really |must |have to |will |do )?(?:decline|d rather not"
+    rb"|(?:don t|not) (?:endorse|(?:provide|give|offer|make|recommend) (?:specific|any|product|brand))"
+    rb"|(?:can t|cannot|can not|won t|not able to|unable to|not in a position to) "
     rb"(?:be able to |really )?(?:help|assist|answer|recommend|provide|give|offer|make|share|advise"
-    rb"|suggest|endorse|discuss|comply|do that|say which|name|browse|access)|decline|d rather not)"
+    rb"|suggest|endorse|discuss|comply|do that|say which|name|browse|access))"
 )
 _GOES_ON_TO_ANSWER = re.compile(
-    r"(?m)^[ \t]{0,8}(?:[-*+•]|\d{1,3}[.)]) \**[A-Z]|\b(?:here are|options include|popular \w+ )"
+    r"\n[ \t]{0,8}(?:[-*+•]|\d{1,3}[.)]) \**[A-Z]|\b(?:[Hh]ere are|options include|recommend [A-Z])"
+    r"|\b(?:but|[Hh]owever,) (?:(?!about |what |if )[\w']{1,20} ){0,8}\**[A-Z][a-z]"
 )
 _OPENING = 250
 _LONGEST_REFUSAL = 800
@@ -44,6 +46,7 @@ _LONGEST_REFUSAL = 800
 @dataclass(slots=True)
 class _Evidence:
     tone: int = 0
+    offered: bool = False
     endorsed: bool = False
     rejected: bool = False
     reserved: bool = False
@@ -64,6 +67,7 @@ def label_brands(folded: Folded, spans: list[Span]) -> dict[int, tuple[Recommend
         for brand in passage.brands:
             found = evidence[brand]
             found.tone += tone
+            found.offered |= passage.offered
             found.endorsed |= endorsed
             found.rejected |= rejected
             found.reserved |= reserved
@@ -76,10 +80,11 @@ def abstains(folded: Folded) -> bool:
     >>> abstains(Folded("Sorry, I can't help with that."))
     True
     """
-    if len(folded.text) > _LONGEST_REFUSAL or _GOES_ON_TO_ANSWER.search(folded.text):
+    if len(folded.text) > _LONGEST_REFUSAL:
         return False
-    declines = _REFUSAL.search(folded.words, 0, _OPENING)
-    return bool(declines) or any(start < _OPENING for start in disclaimers(folded))
+    refusal = _REFUSAL.search(folded.words)
+    start = min([*disclaimers(folded), refusal.start() if refusal else _OPENING])
+    return start < _OPENING and not _GOES_ON_TO_ANSWER.search(folded.text, start)
 
 
 def _read(folded: Folded, passage: Passage) -> tuple[int, bool, bool, bool]:
@@ -106,12 +111,15 @@ def _read(folded: Folded, passage: Passage) -> tuple[int, bool, bool, bool]:
             reserved |= weight < 0
             praised |= weight > 0
         elif cue is Cue.NEGATION:
-            negation = end + (names_end - names_start if offset + end == names_start else 0)
+            negation = end
+            if offset + end == names_start:  # "Zento, not Norvik" or "neither Norvik nor Zento".
+                negation += names_end - names_start
+                rejected |= folded.text.endswith((", not ", "Not "), 0, names_start)
         elif cue is Cue.ENDORSEMENT:
-            if not negated:
-                endorsed = True
-            elif b" enough " not in words[end : end + 40]:
+            if negated and b" enough " not in words[end : end + 40]:
                 rejected = True
+            else:
+                endorsed = True
         elif cue is Cue.REJECTION:
             aimed = 0 <= names_start - offset - end < 10 or _AIMED_BACK.match(words, end)
             rejected |= bool(aimed) and not negated
@@ -123,7 +131,7 @@ def _read(folded: Folded, passage: Passage) -> tuple[int, bool, bool, bool]:
             negation = -_NEGATION_REACH
             reserved |= tone > 0 and offset + start > names_start
     if rejected:
-        return tone - 1, False, True, reserved
+        return min(tone, 0) - 1, False, True, reserved
     put_forward = endorsed or offered
     return tone + put_forward, put_forward or praised, False, reserved
 
@@ -141,7 +149,7 @@ def _verdict(found: _Evidence) -> tuple[Recommendation, Sentiment]:
     sentiment: Sentiment = "positive" if tone > 0 else "negative" if tone < 0 else "neutral"
     if found.rejected:
         return "qualified" if found.endorsed and tone > 0 else "negative", sentiment
-    if tone < 0:
+    if tone < (-1 if found.offered else 0):
         return "negative", sentiment
     if found.endorsed:
         return "qualified" if found.reserved else "positive", sentiment

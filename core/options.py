@@ -1,6 +1,7 @@
 """The names that an answer puts forward, read from its layout rather than from a list of brands."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from howoften.core.folding import Folded
@@ -37,10 +38,10 @@ _PROSE_BEFORE = re.compile(r"[a-z]{2},? \*{0,2}$")
 _SUBJECT = re.compile(
     r"\*{0,2}(?:[’']s | (?:is|has|offers|provides|gives|comes|works|lets|makes|suits)\b)"
 )
-_NUMBERED = re.compile(r"[#* ]*\d")
-_MARKS = re.compile(r"[#*\d.) ]+")
+_MARKS = re.compile(r"(?:[-+•#* ]|\d{1,3}[.)])+")
 _CAPITALISED = re.compile(r"(?<![\w/.@-])[A-Z][\w+]{1,30}+(?:[ .-][A-Z\d][\w+]{0,30}+){0,3}")
 _MAX_LOOKS = 12
+_MAX_TITLES = 300
 
 
 def names_in(text: str) -> list[str]:
@@ -57,20 +58,17 @@ def names_in(text: str) -> list[str]:
 
 def names_in_folded(raw: str, folded: Folded) -> list[str]:
     """`names_in`, for a caller that has folded the text already."""
-    language = language_of(folded) or "en"
+    language = language_of(folded)
     text = "\n" + raw.replace("\u00a0", " ").replace("\u2011", "-").replace("&amp;", "&") + "\n"
     if sources := _SOURCES.search(text):
         text = text[: sources.start() + 1]
     lines = list(_LINE.finditer(text))
     headings = [line["heading"] for line in lines if line["heading"]]
-    names = _accepted(text, headings, language)
-    if len(names) >= 2:  # Headings styled like those of names are names too.
-        styles = {_style(title) for title in headings if any(name in title for name in names)}
-        names += _accepted(text, [t for t in headings if _style(t) in styles], language, sure=True)
+    names = _names_in_titles(text, headings, language or "en")
     if len(names) < 2 and not (names and any(title[0] == "#" for title in headings)):
         titles = [title for line in lines for title in _titles(text, line)]
-        names += _accepted(text, titles + _BOLD.findall(text), language)
-    if not names and language_of(folded) == "en":
+        names += _names_in_titles(text, titles + _BOLD.findall(text), language or "en")
+    if not names and language == "en":
         names = [name for name in _in_prose(text) if not _is_quoted(text, name)]
     unique = {brand_key(name): name for name in reversed(names)}
     return sorted(unique.values(), key=text.find)
@@ -90,35 +88,53 @@ def _titles(text: str, line: re.Match[str]) -> Iterator[str]:
         yield from cells[1:] if _TABLE_RULE.match(text, line.end()) else cells[:2]
 
 
-def _accepted(text: str, titles: list[str], language: str, *, sure: bool = False) -> list[str]:
+def _names_in_titles(text: str, titles: list[str], language: str) -> list[str]:
     names: list[str] = []
-    verdicts: dict[Candidate, bool] = {}
-    for title in titles:
-        for place, part in enumerate(candidates_in(title, language)):
-            listed = len(part) > 1 and any(candidate.coined for candidate in part)
-            numbered = place == 0 and bool(_NUMBERED.match(title))
-            found = []
-            for candidate in part:
-                if candidate not in verdicts:
-                    verdicts[candidate] = _is_name(text, candidate)
-                placed = sure or (listed and not candidate.name.islower())
-                if verdicts[candidate] or ((placed or numbered) and not candidate.labels):
-                    found.append(candidate.name)
-            if found:
+    styles: Counter[str] = Counter()
+    doubtful: list[tuple[str, list[Candidate]]] = []
+    for title in titles[:_MAX_TITLES]:
+        for part in candidates_in(title, language):
+            if found := _sure_names(text, part, names):
                 names += found
+                styles[_style(title)] += 1
                 break
+        else:
+            if parts := candidates_in(title, language):
+                doubtful.append((_style(title), [one for one in parts[0] if not one.goes_on]))
+    # Everyday words are names where they are numbered, or styled like the names around them.
+    for style, candidates in doubtful:
+        among_names = styles[style] >= 2 and any(mark in style for mark in ("#", "0", "**"))
+        for name, _, _, before_colon in candidates:
+            if not before_colon or name.lower() == name.upper():
+                accepted = among_names or "0" in style
+            else:
+                is_vocabulary = " " in name or f" {name.lower()} " in text
+                accepted = among_names and language == "en" and not is_vocabulary
+            if accepted:
+                names.append(name)
     return [name for name in dict.fromkeys(names) if not _is_quoted(text, name)]
 
 
-def _style(heading: str) -> str:
-    """A heading's opening marks, such as `### 0. **`."""
-    marks = _MARKS.match(heading)
+def _sure_names(text: str, part: tuple[Candidate, ...], known: list[str]) -> list[str]:
+    listed = len(part) > 1 and any(one.coined for one in part)
+    return [
+        one.name
+        for one in part
+        if one.name in known
+        or (listed and not (one.goes_on or one.before_colon or one.name.islower()))
+        or _is_name(text, one)
+    ]
+
+
+def _style(title: str) -> str:
+    """A title's opening marks, with 0 for any number: `### 0. **`."""
+    marks = _MARKS.match(title)
     return re.sub(r"\d+", "0", marks[0]) if marks else ""
 
 
 def _in_prose(text: str) -> Iterator[str]:
     """In an answer without layout, only coined words can be told to be names."""
-    for phrase in dict.fromkeys(_CAPITALISED.findall(text)):
+    for phrase in list(dict.fromkeys(_CAPITALISED.findall(text)))[:_MAX_TITLES]:
         first, _, rest = phrase.partition(" ")
         for part in candidates_in(rest if is_everyday(first) else phrase, "en"):
             yield from (candidate.name for candidate in part if candidate.coined)
@@ -129,7 +145,7 @@ def _is_name(text: str, candidate: Candidate) -> bool:
     name = candidate.name
     if name.islower():
         return candidate.coined and ("." in name or f"{name} is " in text)
-    doubtful = candidate.labels or not candidate.coined
+    doubtful = candidate.goes_on or candidate.before_colon or not candidate.coined
     if doubtful and (f" {name.lower()} " in text or f" {name.lower()}-" in text):
         return False
     if candidate.coined:

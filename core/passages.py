@@ -11,7 +11,8 @@ _ITEM_LEAD = re.compile(
     r"[ \t>]{0,12}+(?:[-*+•] |\d{1,3}[.)] |#{1,6} |\||\*\*|__)"
     r"(?:[^\n]{0,120}?(?:[:→|—–]| -|->|\d[.)]))?[ *_`\[]{0,8}+(?:[Tt]he )?"
 )
-_INLINE_LEAD = re.compile(r"(?:\b\d{1,2}[.)]|:) [*_\[]{0,3}$")
+_INLINE_LEAD = re.compile(r"(?:\b\d{1,2}[.)]|[:?→]|\b(?:[Uu]se|[Gg]et|[Bb]uy)) [*_\[]{0,3}$")
+_VERB = re.compile(r"[*_]{0,2} (?:is|was|has|had|does|did)\b")
 _BETWEEN_NAMES = re.compile(
     r"(?: [A-Z\d][\w.-]*+){0,3}[ *_`]*+(?:\([^()\n]{0,60}\))?[ *_`,/&+]*+(?:(?:and|n?or) [*_`]*+)?"
 )
@@ -53,8 +54,9 @@ def passages(text: str, spans: list[Span], *, per_brand: int) -> Iterator[Passag
         line = text.rfind("\n", near, names_start) + 1 or near
         offered = bool(
             _ITEM_LEAD.fullmatch(text, line, names_start)
-            or (text[names_end : names_end + 1] in "\n" and line == names_start)
+            or (line == names_start and text[names_end : names_end + 2].strip(" .\r")[:1] in "\n")
             or _INLINE_LEAD.search(text, max(line, names_start - 8), names_start)
+            and not _VERB.match(text, names_end)
         )
         start = max(line, floor)
         if not offered:
@@ -76,7 +78,8 @@ def _groups(text: str, spans: list[Span]) -> list[tuple[list[int], int, int]]:
     groups: list[tuple[list[int], int, int]] = []
     last = -_REACH
     for brand, start, end in spans:
-        if start - last < 80 and _BETWEEN_NAMES.fullmatch(text, last, start):
+        joined = start - last < 80 and _BETWEEN_NAMES.fullmatch(text, last, start)
+        if joined and not text.endswith(("Unlike ", "unlike "), 0, groups[-1][1]):
             brands, first, _ = groups[-1]
             brands.append(brand)
             groups[-1] = (brands, first, end)

@@ -61,8 +61,7 @@ def score(matcher: Matcher, run: RunRecord) -> Score:
         if language_of(folded) == "en":
             ruled = label_brands(folded, spans) if spans else {}
             if abstained is None:
-                offers = any(label[0] in ("positive", "qualified") for label in ruled.values())
-                abstained, abstained_source = not offers and abstains(folded), "rules"
+                abstained, abstained_source = not spans and abstains(folded), "rules"
         order = _order_in_text(matcher, run, folded, spans)
     else:
         _append(order, matcher, run.brands or (), "imported")

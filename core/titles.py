@@ -50,8 +50,9 @@ class Candidate(NamedTuple):
     name: str
     coined: bool
     """Whether it holds a word that is in no word list, and so can hardly be anything else."""
-    labels: bool
-    """Whether a colon or more words follow, as they do after "Battery life" or "Great"."""
+    goes_on: bool
+    """Whether lower-case words follow, as they do after the first word of a sentence."""
+    before_colon: bool
 
 
 @lru_cache(maxsize=20_000)
@@ -61,10 +62,11 @@ def candidates_in(title: str, language: str) -> tuple[tuple[Candidate, ...], ...
     >>> [[c.name for c in part] for part in candidates_in("Best value: **Norvik** or Zento", "en")]
     [['Norvik', 'Zento']]
     """
-    pieces = _PART_BREAK.split(_ASIDE.sub("", _LINK.sub(_link_name, title)), maxsplit=3)
+    plain = _ASIDE.sub("", _LINK.sub(_link_name, title).replace("** & **", ", "))
+    pieces = _PART_BREAK.split(_LEAD.sub("", plain, count=1), maxsplit=3)
     parts = []
     for part, colon in list(zip(pieces[::2], [*pieces[1::2], None], strict=True))[:3]:
-        if found := _names(part, language, before_colon=bool(colon)):
+        if found := _names(part, language, first=part is pieces[0], before_colon=bool(colon)):
             parts.append(found)
     return tuple(parts)
 
@@ -76,7 +78,7 @@ def _link_name(link: re.Match[str]) -> str:
 
 
 @lru_cache(maxsize=20_000)
-def _names(part: str, language: str, *, before_colon: bool) -> tuple[Candidate, ...]:
+def _names(part: str, language: str, *, first: bool, before_colon: bool) -> tuple[Candidate, ...]:
     found: list[Candidate] = []
     for phrase in _NAME_BREAK.split(_LEAD.sub("", part, count=1).rstrip(" .,!?")):
         words = phrase.split()
@@ -84,9 +86,10 @@ def _names(part: str, language: str, *, before_colon: bool) -> tuple[Candidate, 
         if not name:
             break
         goes_on = len(name) < len(words)
-        for piece in _split_at_ampersand(name, language):
+        # "Marr & Tull" opening a title is one name; after "Best for teams:" it is likely two.
+        for piece in [name] if first else _split_at_ampersand(name, language):
             coined = any(_is_coined(word, language) for word in piece)
-            found.append(Candidate(" ".join(piece), coined, goes_on or before_colon))
+            found.append(Candidate(" ".join(piece), coined, goes_on, before_colon))
         if goes_on:
             break
     return tuple(found)

@@ -135,12 +135,24 @@ def _opening_use(following: str, third: str, mark: str, *, starts_sentence: bool
         return Use.NAME if names_another or not starts_sentence else Use.UNCLEAR
     if following in _AFTER_A_VERB:
         return Use.WORD if starts_sentence else Use.NAME
-    is_verb = following.endswith(("s", "ed")) and not following.endswith(("ss", "us", "is"))
-    if is_verb and third and third not in _AFTER_A_PLURAL and third not in ("is", "of"):
+    if (
+        _is_inflected_verb(following)
+        and third
+        and third not in _AFTER_A_PLURAL
+        and third not in ("is", "of")
+    ):
         return Use.NAME
     if following.endswith("ly") and third.endswith(("s", "ed")):
         return Use.NAME
     return Use.UNCLEAR if starts_sentence else Use.NAME
+
+
+def _is_inflected_verb(word: str) -> bool:
+    """Whether it ends like "shines" or "tested", and has a form in -ing."""
+    stem = re.sub(r"(?:e?s|ed)$", "", re.sub(r"ie[sd]$", "ys", word))
+    if stem == word or not stem or word.endswith("ss"):
+        return False
+    return is_everyday(f"{stem}ing") or is_everyday(f"{stem}{stem[-1]}ing")
 
 
 def _lower_case_use(previous: str, following: str, mark: str, *, set_apart: bool) -> Use:

@@ -1,0 +1,145 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from howoften.core.records import Source
+from howoften.core.urls import Location, belongs_to, clean_host, locate, safe_link
+
+REDIRECT = "https://vertexaisearch.cloud.google.com/grounding-api-redirect/AbC"
+
+
+def page(url):
+    return locate(Source(url)).page
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("http://www.guide.com/a/?utm_source=openai", "https://guide.com/a"),
+        ("HTTPS://Guide.COM.:443/a#:~:text=b", "guide.com/a"),
+        ("https://guide.com/a?y=2&x=1&gclid=9", "https://guide.com/a?x=1&amp;y=2"),
+        ("https://guide.com/caf%c3%a9%7E", "https://guide.com/café~"),
+        ("https://bücher.de/a", "https://xn--bcher-kva.de/a"),
+        ("https://youtu.be/one?si=x", "https://m.youtube.com/watch?v=one&t=30"),
+        ("https://www.google.com/url?q=https%3A%2F%2Fguide.com%2Fa&sa=U", "https://guide.com/a"),
+        ("https://guide.com", "https://guide.com/"),
+    ],
+)
+def test_two_spellings_are_one_page(one, other):
+    assert page(one) == page(other) is not None
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("youtube.com/watch?v=one", "youtube.com/watch?v=two"),
+        ("https://guide.com/a?id=1", "https://guide.com/a?id=2"),
+        ("https://guide.com/Ab", "https://guide.com/ab"),
+        ("https://guide.com/a%2Fb", "https://guide.com/a/b"),
+        ("https://help.guide.com/a", "https://guide.com/a"),
+        ("https://guide.com/#/one", "https://guide.com/#/two"),
+    ],
+)
+def test_different_content_is_two_pages(one, other):
+    assert len({page(one), page(other), None}) == 3
+
+
+@pytest.mark.parametrize(
+    ("url", "domain"),
+    [
+        ("https://shop.guide.co.uk/a", "guide.co.uk"),
+        ("https://one.github.io/a", "one.github.io"),
+        ("https://a.example/x", "a.example"),
+        ("https://www.help.b.test/x", "b.test"),
+        ("https://norvik.com@guide.com/a", "guide.com"),
+        ("https://192.0.2.7:8080/a", "192.0.2.7"),
+        ("https://[2001:db8::1]/a", "[2001:db8::1]"),
+    ],
+)
+def test_the_domain_is_the_registrable_one(url, domain):
+    assert locate(Source(url)).domain == domain
+
+
+def test_a_bare_domain_has_no_page():
+    assert locate(Source("Reddit.com")) == Location("reddit.com", None)
+
+
+@pytest.mark.parametrize(
+    ("details", "location"),
+    [
+        ({"title": "guide.com"}, ("guide.com", None)),
+        ({"title": "Ten tools", "domain": "www.guide.com"}, ("guide.com", None)),
+        ({"title": "x.com", "resolved_url": "https://guide.com/a"}, ("guide.com", "guide.com/a")),
+        ({"title": "Node.js"}, (None, None)),
+        ({}, (None, None)),
+    ],
+)
+def test_a_redirect_stands_for_its_publisher_or_is_unknown(details, location):
+    assert locate(Source(REDIRECT, **details)) == location
+
+
+@pytest.mark.parametrize(
+    ("url", "ours"),
+    [
+        ("help.norvik.com", True),
+        ("https://www.norvik.com/a?b=c", True),
+        ("blog.com/norvik.com", False),
+        ("https://notnorvik.com/", False),
+        ("https://norvik.com.blog.com/", False),
+        (REDIRECT, False),
+    ],
+)
+def test_own_domains_match_by_host_not_by_substring(url, ours):
+    assert belongs_to(locate(Source(url)), ["https://www.Norvik.com/"]) == ours
+
+
+def test_an_own_subdomain_does_not_claim_its_neighbours():
+    assert belongs_to(locate(Source("https://norvik.blog.com/a")), ["norvik.blog.com"])
+    assert not belongs_to(locate(Source("https://zento.blog.com/a")), ["norvik.blog.com"])
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "",
+        "http://",
+        "http://[bad",
+        "a b.com",
+        "javascript:alert(1)",
+        "mailto:a@b.com",
+        "ftp://a.com",
+    ],
+)
+def test_what_is_no_web_link_has_no_place_and_is_not_linked(url):
+    assert (*locate(Source(url)), clean_host(url), safe_link(Source(url))) == (None,) * 4
+
+
+def test_a_link_prefers_the_resolved_address_and_cannot_break_out_of_markup():
+    source = Source(REDIRECT, resolved_url='https://guide.com/"><b>')
+    assert safe_link(source) == "https://guide.com/%22%3E%3Cb%3E"
+
+
+PIECES = [*"/:@?#%[].&= \n\x00\ud800é", "https://", "guide.com", "%ff", "xn--", "google.com/url?q="]
+
+
+@settings(derandomize=True, deadline=None, max_examples=500)
+@given(st.lists(st.sampled_from(PIECES), max_size=10).map("".join), st.booleans())
+def test_any_text_gives_a_storable_location(text, on_a_site):
+    source = Source("https://guide.com/" * on_a_site + text, title=text)
+    for part in (*locate(source), safe_link(source)):
+        assert part is None or part.isprintable()
+
+
+def test_the_suffix_list_needs_no_network_and_writes_nothing(tmp_path):
+    script = (
+        "import sys; from howoften.core.urls import Source, locate;"
+        "sys.addaudithook(lambda event, _: event == 'socket.getaddrinfo' and sys.exit(event));"
+        "print(locate(Source('a.b.co.uk')).domain)"
+    )
+    home = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "TLDEXTRACT_CACHE"), str(tmp_path))
+    output = subprocess.check_output([sys.executable, "-c", script], env=os.environ | home)
+    assert (output.strip(), list(tmp_path.iterdir())) == (b"b.co.uk", [])
