@@ -25,8 +25,10 @@ def need(available, reason):
 
 @pytest.fixture(autouse=True)
 def isolated(tmp_path, monkeypatch):
-    for name in os.environ:
-        if name.startswith("HOWOFTEN_") or name.endswith(("_API_KEY", "_BASE_URL")):
+    for name in list(os.environ):
+        if name.startswith(("HOWOFTEN_", "ANSWERLINE_")) or name.endswith(
+            ("_API_KEY", "_BASE_URL")
+        ):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOWOFTEN_DB", str(tmp_path / "howoften.db"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "user-data"))

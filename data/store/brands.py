@@ -10,6 +10,7 @@ from howoften.core.matching import BrandSpec
 from howoften.core.names import brand_key
 from howoften.core.urls import clean_host
 from howoften.data.store.database import Database
+from howoften.data.store.projects import get_preference, set_preference
 from howoften.data.store.prompts import tidy
 from howoften.data.store.reviews import rename_reviews
 from howoften.data.store.scoring import spec_of, tracked_brands
@@ -93,6 +94,15 @@ def remove_brand(db: Database, project_id: int, brand_id: int) -> None:
     with db.edit(project_id) as session:
         session.delete(_get(session, project_id, brand_id))
         session.get_one(Project, project_id).rescore_after = 0
+
+
+def dismissed_names(db: Database, project_id: int) -> list[str]:
+    """Suggestions that the user has said are not brands."""
+    return list(get_preference(db, project_id, "dismissed", []))
+
+
+def set_dismissed(db: Database, project_id: int, names: Sequence[str]) -> None:
+    set_preference(db, project_id, "dismissed", list(names))
 
 
 def _get(session: Session, project_id: int, brand_id: int) -> Brand:

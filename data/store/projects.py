@@ -50,6 +50,11 @@ def ensure_project(db: Database, name: str | None = None) -> Project:
     return project
 
 
+def revision_of(db: Database, project_id: int) -> int | None:
+    with db.read() as session:
+        return session.exec(select(Project.revision).where(Project.id == project_id)).first()
+
+
 def rename_project(db: Database, project_id: int, name: str) -> None:
     taken = find_project(db, name)
     if taken and taken.id != project_id:

@@ -1,1 +1,56 @@
-"""The command line."""
+"""The command line. Each command calls the API and prints what it returns."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.util import find_spec
+
+from typer import Typer
+
+from howoften.cli.output import as_plain
+from howoften.core.errors import HowoftenError
+
+app = Typer(
+    help="How often do AI assistants name your brand, and did that really change?",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for module, names in {
+    "serve": ["serve", "demo"],
+    "files": ["import_", "imports", "export"],
+    "brands": ["brand"],
+    "rates": ["rates"],
+    "change": ["change"],
+    "rivals": ["competitors", "consistency", "sources", "volatility"],
+    "plan": ["plan"],
+    "collection": ["study", "collect", "webhook", "label"],
+    "report": ["report"],
+    "team": ["backup", "move"],
+}.items():
+    if find_spec(f"howoften.cli.{module}"):
+        for name in names:
+            command = getattr(import_module(f"howoften.cli.{module}"), name, None)
+            if isinstance(command, Typer):
+                app.add_typer(command, name=name)
+            elif command:
+                app.command(name.rstrip("_"))(command)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    try:
+        app(_command_first(sys.argv[1:] if arguments is None else arguments), prog_name="howoften")
+    except HowoftenError as refusal:
+        print(as_plain(refusal), file=sys.stderr)
+        raise SystemExit(1) from None
+
+
+def _command_first(arguments: Sequence[str]) -> list[str]:
+    """Let `--project` and `--json` stand before the command too, and serve by default."""
+    rest, leading = list(arguments), list[str]()
+    while rest and rest[0].partition("=")[0] in ("--project", "--json"):
+        width = 2 if rest[0] == "--project" else 1
+        leading, rest = leading + rest[:width], rest[width:]
+    if not rest or (rest[0].startswith("-") and rest[0] != "--help"):
+        rest.insert(0, "serve")
+    return rest + leading

@@ -1,0 +1,1 @@
+"""The Streamlit settings, packaged as `howoften.theme`."""

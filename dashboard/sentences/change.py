@@ -1,0 +1,180 @@
+"""Verdicts, trends and campaigns in words."""
+
+from howoften.core.change import Change
+from howoften.core.engines import engine_label
+from howoften.core.models import ModelChange
+from howoften.core.periods import Periods
+from howoften.dashboard.sentences.words import (
+    count,
+    day_text,
+    listed,
+    period_text,
+    point_number,
+    point_range,
+    points,
+    rate_text,
+)
+from howoften.data.analysis.change import Campaign, Changes
+from howoften.data.analysis.timeline import Happening, Timeline
+
+VERDICT_WORDS = {
+    "up": "Up",
+    "down": "Down",
+    "noise": "Too close to call",
+    "insufficient": "Not enough data",
+}
+NOTHING_TO_COMPARE = "Not enough data to compare: it takes the same prompts on at least two days."
+
+
+def verdict_word(change: Change) -> str:
+    return "Worth watching" if change.watch else VERDICT_WORDS[change.verdict]
+
+
+def verdict_text(change: Change) -> str:
+    """`Up: +12 points (+4 to +20)`, short enough for a row of a chart."""
+    if change.difference is None or change.low is None or change.high is None:
+        return verdict_word(change)
+    size = point_number(change.difference, signed=True)
+    return f"{verdict_word(change)}: {size} ({point_range(change.low, change.high)})"
+
+
+def verdict_sentence(changes: Changes) -> str:
+    brand, change = changes.brand, changes.overall
+    if change.verdict == "insufficient":
+        return f"Not enough data to say whether {brand} moved: {_what_is_missing(change)}."
+    assert change.difference is not None
+    assert change.low is not None
+    assert change.high is not None
+    if change.real:
+        least, most = sorted((abs(change.low), abs(change.high)))
+        return (
+            f"{brand} is {change.verdict} {points(change.difference)} "
+            f"(likely {point_number(least)} to {point_number(most)}), which is more than noise."
+        )
+    return (
+        f"Too close to call: {brand} shows no clear change, "
+        f"though one of up to {points(change.hiding or 0)} could be hiding."
+    )
+
+
+def _what_is_missing(change: Change) -> str:
+    if change.withheld:
+        return "the latest answers are not all in, so wait for the rest"
+    if not change.cells:
+        return (
+            "it takes the same prompts, engines and markets in both periods, with 10 runs in each"
+        )
+    sides = zip(change.more_runs, ("earlier", "later"), strict=True)
+    return "it takes " + listed(
+        f"{count(n, 'more run')} in the {side} period" for n, side in sides if n
+    )
+
+
+def periods_text(periods: Periods) -> str:
+    return f"{period_text(periods.after)} against {period_text(periods.before)}"
+
+
+def comparison_sentence(changes: Changes) -> str:
+    """The two rates behind the verdict."""
+    change, periods = changes.overall, changes.periods
+    if not change.cells:
+        return f"{periods_text(periods)}."
+    return (
+        f"From {rate_text(change.before)} in {period_text(periods.before)} to "
+        f"{rate_text(change.after)} in {period_text(periods.after)}, "
+        f"on the {count(change.cells, 'cell')} measured in both."
+    )
+
+
+def cells_sentence(changes: Changes) -> str:
+    real, watch, noise, thin = (
+        len(changes.of_kind(kind)) for kind in ("real", "watch", "noise", "insufficient")
+    )
+    if not real + watch + noise:
+        return "No single cell has enough runs in both periods for a verdict of its own."
+    parts = [f"{count(real, 'cell')} really changed" if real else "No cell really changed"]
+    for number, state in ((watch, "worth watching"), (noise, "too close to call")):
+        parts += [f"{count(number, 'is', 'are')} {state}"] * bool(number)
+    return listed(parts + [f"{count(thin, 'has', 'have')} too few runs"] * bool(thin)) + "."
+
+
+def caveats(changes: Changes) -> list[str]:
+    """What a reader must know before quoting the verdict."""
+    found = []
+    if day := changes.incomplete:
+        handling = (
+            "It is left out." if changes.left_out else "No drop is called until the rest are in."
+        )
+        found.append(
+            f"{day_text(day.day)} looks incomplete, with {day.runs:,} of the usual "
+            f"{count(day.usual, 'run')}. {handling}"
+        )
+    if changes.unfinished:
+        found.append("The later period is unfinished, so its figures can still move.")
+    if models := changes.new_models:
+        named = listed(
+            f"{engine_label(each.engine)} on {day_text(each.day)}" for each in models[:3]
+        )
+        more = f", and {count(len(models) - 3, 'other time')}" * (len(models) > 3)
+        found.append(f"The model changed for {named}{more}. That alone can move the rate.")
+    if unshared := len(changes.of_kind("unshared")):
+        found.append(f"Not compared: {count(unshared, 'cell')} measured in only one period.")
+    if changes.snapshot:
+        found.append("A period rests on a single day, so day-to-day swings could not be measured.")
+    return found
+
+
+def happening_text(happening: Happening) -> str:
+    day = day_text(happening.day, year=False)
+    if isinstance(happening, ModelChange):
+        return (
+            f"{day}: {engine_label(happening.engine)} model {happening.old} became {happening.new}"
+        )
+    return f"{day}: {happening.label}"
+
+
+def trend_notes(timeline: Timeline) -> str:
+    notes = {
+        "The band is the likely range.": True,
+        f"A hollow point is an unfinished {timeline.step}.": any(
+            point.unfinished for point in timeline.points
+        ),
+        "Where some cells were not measured, the line follows the others' own movement.": any(
+            point.adjusted for point in timeline.points
+        ),
+        "The line breaks where the prompts changed completely: do not compare across it.": any(
+            point.new_cells for point in timeline.points
+        ),
+    }
+    return " ".join(note for note, applies in notes.items() if applies)
+
+
+def campaign_sentence(campaign: Campaign) -> str:
+    lift = campaign.lift
+    if lift.verdict == "insufficient" or lift.lift is None or lift.low is None or lift.high is None:
+        return (
+            "Not enough data: it takes both targeted and untouched prompts, each with 10 runs "
+            "before the start and 10 after."
+        )
+    span = f"likely {point_range(lift.low, lift.high)}"
+    if lift.verdict == "noise":
+        return f"Too close to call: a lift of {points(lift.lift, signed=True)} over untouched prompts ({span})."
+    way = "gained" if lift.verdict == "up" else "lost"
+    return f"The targeted prompts {way} {points(lift.lift)} against the untouched ones ({span})."
+
+
+DRIFT_WARNING = (
+    "The two groups were already drifting apart before the start, "
+    "so this may not be the campaign's doing."
+)
+
+
+def change_method(confidence: float) -> str:
+    return (
+        f"Differences are in percentage points, with {confidence:.0%} intervals. The headline "
+        "compares only cells measured in both periods, with the wider of an interval over days and "
+        "one over prompts. A cell gets a Newcombe interval on its effective runs, and counts as "
+        "changed only after a Benjamini–Hochberg correction for the number of cells; engines, "
+        "markets and topics are corrected together in the same way. “Worth watching” would pass "
+        "as a single test, but among so many is often luck."
+    )

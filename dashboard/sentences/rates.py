@@ -1,0 +1,90 @@
+"""Rates and classes in words."""
+
+from typing import Any
+
+import pandas as pd
+
+from howoften.core.classes import CellClass, Thresholds
+from howoften.dashboard.sentences.words import count, evidence, listed, percent, period_text
+from howoften.data.analysis.rates import Rates
+
+STATUS_WORDS = {
+    "failed": "failed",
+    "empty": "empty",
+    "truncated": "cut off",
+    "no_overview": "with no AI Overview shown",
+}
+CELL_MEANING = "A cell is one prompt on one engine in one market."
+SNAPSHOT = (
+    "These answers come from a single day. Answers vary more from one day to the next, "
+    "so the true ranges are at least this wide."
+)
+
+
+def headline_sentence(rates: Rates) -> str:
+    if rates.overall:
+        share = percent(rates.overall.rate)
+        return f"{rates.brand} is named in {share} of answers ({evidence(rates.overall)})."
+    if rates.cells.empty:
+        return "There are no answers for these dates and filters."
+    if rates.cells["n"].any():
+        return f"Every prompt here names {rates.brand} itself, so there is no fair overall rate."
+    return f"None of these runs gave a usable answer, so {rates.brand} is not measured."
+
+
+def basis_sentence(rates: Rates) -> str:
+    """What the headline rests on, and what it leaves out."""
+    cells, parts = rates.headline_cells, []
+    if rates.span and rates.overall:
+        prompts = count(cells["prompt_id"].nunique(), "prompt")
+        parts.append(f"{period_text(rates.span)}: {prompts} in {count(len(cells), 'cell')}.")
+    if branded := rates.cells.loc[rates.cells["branded"], "prompt_id"].nunique():
+        naming = count(branded, "prompt that names", "prompts that name")
+        parts.append(f"Kept out of the headline: {naming} {rates.brand}.")
+    if rates.excluded:
+        causes = listed(f"{n:,} {STATUS_WORDS[why]}" for why, n in rates.excluded.items())
+        parts.append(f"Runs that count neither way: {causes}.")
+    return " ".join(parts)
+
+
+def classes_sentence(rates: Rates) -> str:
+    classes, total = rates.classes, len(rates.headline_cells)
+    if not total:
+        return headline_sentence(rates)
+    undecided = classes.pop("undecided")
+    if undecided == total:
+        return f"It is too early to say where {rates.brand} stands: each prompt needs more runs."
+    standing = listed(f"{name} in {number:,}" for name, number in classes.items() if number)
+    rest = f"; {count(undecided, 'needs', 'need')} more runs" if undecided else ""
+    return f"Across {count(total, 'cell')}, {rates.brand} is {standing}{rest}."
+
+
+def class_meanings(thresholds: Thresholds) -> dict[CellClass, str]:
+    return {
+        "stable": f"Surely named in at least {percent(thresholds.stable_from)} of answers",
+        "contested": "Named in some answers and not in others",
+        "absent": f"Surely named in at most {percent(thresholds.absent_to)} of answers",
+        "undecided": "Too few runs to say yet",
+    }
+
+
+def class_text(cell: Any) -> str:
+    """A cell's class and, while it is undecided, where it is heading."""
+    name: str = cell["class"].capitalize()
+    if not cell["n"]:
+        return f"No usable answer in {count(cell['excluded'], 'run')}"
+    if pd.notna(cell["leans"]):
+        more = cell["more_runs"]
+        wait = f"about {count(more, 'more run')}" if pd.notna(more) else "on the line"
+        name = f"Undecided, leans {cell['leans']}: {wait}"
+    return f"{name} (branded)" if cell["branded"] else name
+
+
+def rates_method(rates: Rates) -> str:
+    return (
+        f"Each likely range is a {rates.confidence:.0%} Wilson interval. Answers from one day "
+        "share search results, so they count for less than answers from different days: the "
+        "interval uses the effective number of runs, from the same-day correlation (ρ) of each "
+        "engine. The headline is the mean of the cells' rates, each weighted equally, and speaks "
+        "of these prompts only. Failed, empty and cut-off runs are never counted as misses."
+    )

@@ -1,0 +1,94 @@
+"""How numbers, dates and places are written everywhere."""
+
+from collections.abc import Iterable, Mapping
+from datetime import date
+from typing import Any
+
+from howoften.core.engines import engine_label
+from howoften.core.intervals import Rate
+from howoften.core.markets import market_label
+from howoften.core.periods import Period
+
+NOT_MEASURED = "not measured"
+SIMULATED = "Simulated data: no real assistant gave these answers."
+
+
+def percent(share: float) -> str:
+    """A whole percentage that is 0% or 100% only when it really is."""
+    if 0 < share < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def likely(low: float, high: float) -> str:
+    """`48–67%`, with a decimal where whole numbers would hide the width."""
+    digits = int(high - low < 0.02)
+    return f"{low * 100:.{digits}f}–{high * 100:.{digits}f}%"
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def evidence(rate: Rate) -> str:
+    """`likely 48–67%, 100 runs`"""
+    return f"likely {likely(rate.low, rate.high)}, {count(rate.n, 'run')}"
+
+
+def rate_text(rate: Rate | None) -> str:
+    """`58% (likely 48–67%, 100 runs)`"""
+    return f"{percent(rate.rate)} ({evidence(rate)})" if rate else NOT_MEASURED
+
+
+def point_number(difference: float, *, signed: bool = False) -> str:
+    """A difference of rates in percentage points, with a decimal only when it is small."""
+    size = abs(difference) * 100
+    number = f"{size:.1f}".removesuffix(".0") if size < 9.95 else f"{size:.0f}"
+    return ("−" if difference < 0 else "+") + number if signed and number != "0" else number
+
+
+def points(difference: float, *, signed: bool = False) -> str:
+    """`6.5 points`, or `+6.5 points`."""
+    number = point_number(difference, signed=signed)
+    return f"{number} {'point' if number.lstrip('+−') == '1' else 'points'}"
+
+
+def point_range(low: float, high: float) -> str:
+    """`−2 to +11`"""
+    return f"{point_number(low, signed=True)} to {point_number(high, signed=True)}"
+
+
+def day_text(day: date, *, year: bool = True) -> str:
+    return f"{day.day} {day:%b}" + (f" {day.year}" if year else "")
+
+
+def period_text(period: Period) -> str:
+    """`2–8 Mar 2026`, `23 Feb – 1 Mar 2026`, or one day."""
+    first, last = period.first, period.last
+    if first == last:
+        return day_text(last)
+    if first.replace(day=1) == last.replace(day=1):
+        return f"{first.day}–{day_text(last)}"
+    return f"{day_text(first, year=first.year != last.year)} – {day_text(last)}"
+
+
+def listed(names: Iterable[str], joiner: str = "and") -> str:
+    """`a, b and c`"""
+    *others, last = list(names) or [""]
+    return f"{', '.join(others)} {joiner} {last}" if others else last
+
+
+def shorten(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
+def place(cell: Any) -> str:
+    """A row's engine and market: `ChatGPT · United States`."""
+    engine, market = engine_label(cell["engine"]), cell["market"]
+    return engine if market == "unknown" else f"{engine} · {market_label(market)}"
+
+
+def group_label(grouping: str, name: str) -> str:
+    """The name to show for an engine, a market or a topic."""
+    labels: Mapping[str, Any] = {"engine": engine_label, "market": market_label}
+    return str(labels.get(grouping, str)(name))

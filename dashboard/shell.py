@@ -1,0 +1,87 @@
+"""Navigation, and what all pages share."""
+
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+
+import streamlit as st
+
+from howoften.dashboard.context import Context
+from howoften.dashboard.filters import choose_context
+from howoften.dashboard.sentences.words import SIMULATED
+from howoften.dashboard.widgets.first_run import ask_for_answers, ask_for_brand
+from howoften.dashboard.widgets.text import refusals
+from howoften.data.analysis.outline import outline
+from howoften.data.analysis.scope import SIMULATED_ENGINE
+from howoften.data.store.database import open_database
+
+FOLDER = Path(__file__).parent
+MENU = {
+    "Results": [
+        ("overview", "Overview", "home"),
+        ("prompts", "Prompts", "chat"),
+        ("changes", "Changes", "trending_up"),
+        ("competitors", "Competitors", "leaderboard"),
+        ("sources", "Sources", "link"),
+        ("volatility", "Volatility", "waves"),
+        ("report", "Report", "slideshow"),
+    ],
+    "Measure": [("planner", "Planner", "tune"), ("collect", "Collect", "cloud_download")],
+    "Set up": [
+        ("imports", "Import", "upload_file"),
+        ("brands", "Brands", "sell"),
+        ("settings", "Settings", "settings"),
+    ],
+}
+"""Each page's file in `views`, its title and its icon."""
+
+
+def show() -> None:
+    st.set_page_config(page_icon=":material/commit:", layout="wide", initial_sidebar_state=230)
+    st.logo(str(FOLDER / "logo.svg"), size="large")
+    st.html(FOLDER / "style.css")
+    with refusals():
+        _show_page()
+
+
+def _show_page() -> None:
+    def view(name: str, is_result: bool) -> Callable[[], None]:
+        def run() -> None:
+            context = choose_context(open_database(), pages, visible=is_result)
+            if not is_result or _ready_for_results(context):
+                import_module(f"howoften.dashboard.views.{name}").show(context)
+
+        return run
+
+    pages = {
+        name: st.Page(
+            view(name, group == "Results"),
+            title=title,
+            icon=f":material/{icon}:",
+            url_path=title.lower(),
+            default=name == "overview",
+        )
+        for group, entries in MENU.items()
+        for name, title, icon in entries
+    }
+    menu = {group: [pages[name] for name, *_ in entries] for group, entries in MENU.items()}
+    page = st.navigation(menu, expanded=True)
+    st.set_page_config(page_title=f"{page.title} · howoften")
+    page.run()
+
+
+def _ready_for_results(context: Context) -> bool:
+    if not context.outline.span:
+        ask_for_answers(context)
+        return False
+    if not context.brands:
+        ask_for_brand(context)
+        return False
+    if context.load(outline).simulated:
+        st.badge(SIMULATED, icon=":material/science:", color="violet")
+    engines = context.outline.engines
+    if SIMULATED_ENGINE in engines and len(engines) > 1 and not context.scope.engines:
+        st.caption(
+            "Runs on the simulated engine are kept apart. Choose it under Engine to see them."
+        )
+    return True

@@ -1,0 +1,143 @@
+"""Where the brand is stable, contested or absent, cell by cell."""
+
+import pandas as pd
+import streamlit as st
+
+from howoften.core.classes import CLASSES
+from howoften.core.engines import engine_label
+from howoften.dashboard.charts.grid import prompt_grid
+from howoften.dashboard.context import Context
+from howoften.dashboard.palette import CLASS_MARKS
+from howoften.dashboard.sentences.rates import (
+    CELL_MEANING,
+    SNAPSHOT,
+    classes_sentence,
+    rates_method,
+)
+from howoften.dashboard.sentences.words import NOT_MEASURED, listed
+from howoften.dashboard.widgets.cells import cell_bars, cell_columns, open_cell
+from howoften.dashboard.widgets.plots import plot
+from howoften.dashboard.widgets.tables import RATE_HEADINGS, download, page_of, table
+from howoften.dashboard.widgets.text import lead, method, note
+from howoften.data.analysis.rates import Rates, rates
+
+ROWS_PER_PAGE = 20
+ORDERS = {
+    "Most contested": lambda cells: (cells["rate"] - 0.5).abs(),
+    "Highest rate": lambda cells: -cells["rate"],
+    "Lowest rate": lambda cells: cells["rate"],
+    "Least certain": lambda cells: cells["low"] - cells["high"],
+    "By prompt": lambda cells: cells["prompt"].str.casefold(),
+}
+HEADINGS = {
+    "topic": "Topic",
+    **RATE_HEADINGS,
+    "class": "Class",
+    "excluded": "Excluded",
+    "branded": "Branded",
+}
+WORKINGS = {
+    "effective_n": "Effective runs",
+    "standard_error": "Standard error",
+    "plain_margin": "Plain margin",
+}
+
+
+def show(context: Context) -> None:
+    found = context.load(rates)
+    lead(classes_sentence(found), f"{CELL_MEANING} Click one to read its answers.")
+    if found.cells.empty:
+        return
+    if found.snapshot:
+        note(SNAPSHOT)
+    view, cells = _controls(found.cells)
+    if cells.empty:
+        st.caption("No prompt matches. Clear the search or choose other classes.")
+    elif view == "Table":
+        _table(context, found, cells)
+    else:
+        (_bars if view == "Bars" else _grid)(context, cells)
+        download(cell_columns(cells, HEADINGS), "prompts", simulated=found.simulated)
+    _method(found)
+
+
+def _controls(cells: pd.DataFrame) -> tuple[str, pd.DataFrame]:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        view = st.segmented_control(
+            "View",
+            ["Bars", "Grid", "Table"],
+            default="Bars",
+            required=True,
+            label_visibility="collapsed",
+        )
+        classes = st.pills(
+            "Classes",
+            CLASSES,
+            selection_mode="multi",
+            format_func=lambda name: f"{CLASS_MARKS[name].glyph} {name.capitalize()}",
+            label_visibility="collapsed",
+            key="classes",
+        )
+        search = st.text_input(
+            "Search",
+            placeholder="Search prompts",
+            icon=":material/search:",
+            label_visibility="collapsed",
+        )
+        order = st.selectbox("Sort", list(ORDERS), label_visibility="collapsed", width=170)
+    wanted = cells["prompt"].str.contains(search.strip(), case=False, regex=False)
+    cells = cells[wanted & cells["class"].isin(classes or CLASSES)]
+    return view, cells.assign(order=ORDERS[order]).sort_values(["branded", "order"], kind="stable")
+
+
+def _bars(context: Context, cells: pd.DataFrame) -> None:
+    chart = st.container()
+    shown = cells.iloc[page_of(len(cells), ROWS_PER_PAGE, "cells")]
+    with chart:
+        cell_bars(context, shown, "cell_bars")
+
+
+def _grid(context: Context, cells: pd.DataFrame) -> None:
+    chart, rows = st.container(), cells.groupby(["prompt_id", "market"], sort=False).ngroup()
+    page = page_of(rows.nunique(), ROWS_PER_PAGE, "grid")
+    shown = cells[(rows >= page.start) & (rows < page.stop)]
+    with chart:
+        plot(
+            prompt_grid(shown),
+            "prompt_grid",
+            alt="Each prompt's rate on each engine",
+            on_pick=lambda row: open_cell(context, shown.iloc[row]),
+        )
+
+
+def _table(context: Context, found: Rates, cells: pd.DataFrame) -> None:
+    workings = st.toggle("Show the standard error and the plain margin")
+    table(
+        cell_columns(cells, HEADINGS | (WORKINGS if workings else {})),
+        "prompts",
+        percent=["Rate", "Likely from", "Likely to"],
+        columns={
+            "Prompt": st.column_config.TextColumn(width="large"),
+            "Effective runs": st.column_config.NumberColumn(format="%.1f"),
+            "Standard error": st.column_config.NumberColumn(format="percent", step=0.001),
+            "Plain margin": st.column_config.NumberColumn(format="percent", step=0.001),
+        },
+        on_pick=lambda row: open_cell(context, cells.iloc[row]),
+        simulated=found.simulated,
+    )
+
+
+def _method(found: Rates) -> None:
+    limits = found.thresholds
+    rho = listed(
+        f"{engine_label(engine)} {NOT_MEASURED if value is None else f'{value:.2f}'}"
+        for engine, value in found.rho.items()
+    )
+    method(
+        rates_method(found),
+        f"A cell is stable when its whole range is at or above {limits.stable_from:.0%}, absent "
+        f"when it is at or below {limits.absent_to:.0%}, and contested when it lies inside "
+        f"{limits.contested_from:.0%}–{limits.contested_to:.0%}. A branded prompt names the brand "
+        "itself, so it stays out of the headline.",
+        f"Same-day correlation (ρ): {rho}. The table view shows standard errors.",
+    )

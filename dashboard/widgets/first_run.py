@@ -1,0 +1,77 @@
+"""What the Results pages show until there are answers and a brand."""
+
+import streamlit as st
+
+from howoften.core.matching import BrandSpec
+from howoften.dashboard.context import Context, switch_project
+from howoften.dashboard.widgets.text import lead, progress_bar, refusals
+from howoften.data.analysis.brands import suggest
+from howoften.data.demo import load_demo
+from howoften.data.store.brands import add_brand, brand_called
+
+NAMES_OFFERED = 60
+COMPETITORS_TICKED = 5
+
+
+def ask_for_answers(context: Context) -> None:
+    from howoften.dashboard.widgets.upload import upload_form
+
+    lead(
+        "How often do AI assistants name your brand?",
+        "They answer the same question differently each time, so one check tells you little. "
+        "Bring a file of their answers to see how often it really is, and how sure that is.",
+    )
+    with st.container(border=True):
+        st.subheader("Use your own file", anchor=False)
+        upload_form(context)
+    demo, plan = st.columns(2, border=True)
+    with demo:
+        st.subheader("Look around first", anchor=False)
+        st.write("Ten weeks of simulated answers about invented brands, in a project of their own.")
+        demo_button(context)
+    with plan:
+        st.subheader("No answers yet?", anchor=False)
+        st.write("See how many runs you need and what they cost, then start collecting.")
+        with st.container(horizontal=True):
+            context.link("planner", "Plan a pilot")
+            context.link("collect", "Follow a running study")
+
+
+def demo_button(context: Context) -> None:
+    if st.button("Try the demo", icon=":material/science:"):
+        with refusals(), progress_bar("Simulating ten weeks of answers…") as progress:
+            switch_project(load_demo(context.db, progress=progress))
+            context.open("overview")
+
+
+def ask_for_brand(context: Context) -> None:
+    lead("Your answers are in. Which brand is yours?", "These names were found in the answers.")
+    with st.spinner("Reading the answers…"):
+        found = context.load(suggest).brands[:NAMES_OFFERED]
+    names = [each.name for each in found]
+    with st.container(width=640):
+        own = st.selectbox(
+            "Your brand",
+            names,
+            None,
+            placeholder="Choose it, or type its name",
+            accept_new_options=True,
+        )
+        same = {own, *(each.merge_into for each in found if each.name == own)}
+        likely = [each.name for each in found if each.name not in same and not each.merge_into]
+        competitors = st.multiselect(
+            "Competitors",
+            [name for name in names if name != own],
+            likely[:COMPETITORS_TICKED],
+            accept_new_options=True,
+            wrap=True,
+            help="You can change these at any time on the Brands page.",
+            disabled=own is None,
+        )
+        if st.button("Show my results", type="primary", disabled=own is None) and own:
+            with refusals():
+                mine = add_brand(context.db, context.scope.project_id, BrandSpec(own))
+                for name in competitors:
+                    if not brand_called([mine], name):
+                        add_brand(context.db, mine.project_id, BrandSpec(name), competitor=True)
+                st.rerun()

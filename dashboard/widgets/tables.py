@@ -1,0 +1,80 @@
+"""Tables, each with a download, and paging."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from howoften.core.spreadsheet import as_text
+
+PERCENT = st.column_config.NumberColumn(format="percent", step=0.01)
+RATE_HEADINGS = {"rate": "Rate", "low": "Likely from", "high": "Likely to", "n": "Runs"}
+
+
+def table(
+    frame: pd.DataFrame,
+    name: str,
+    *,
+    percent: Sequence[str] = (),
+    columns: Mapping[str, Any] | None = None,
+    on_pick: Callable[[int], object] | None = None,
+    simulated: bool = False,
+) -> None:
+    """Show a frame whose columns are its headings. `name` is its file's, and unique on the page.
+
+    `percent` columns hold fractions. `on_pick` is given the position of a row that is clicked.
+    """
+    config = dict.fromkeys(percent, PERCENT) | dict(columns or {})
+    options: dict[str, Any] = {"hide_index": True, "column_config": config, "placeholder": "–"}
+    if on_pick:
+        key = picking_key(name)
+        event = st.dataframe(
+            frame, key=key, on_select="rerun", selection_mode="single-cell", **options
+        )
+        if event.selection.cells:
+            forget_pick(name)
+            on_pick(event.selection.cells[0][0])
+    else:
+        st.dataframe(frame, **options)
+    download(frame, name, simulated=simulated)
+
+
+def download(frame: pd.DataFrame, name: str, *, simulated: bool = False) -> None:
+    st.download_button(
+        "Download CSV",
+        lambda: csv_bytes(frame),
+        f"{'simulated-' * simulated}{name}.csv",
+        "text/csv",
+        key=f"download_{name}",
+        on_click="ignore",
+        type="tertiary",
+        icon=":material/download:",
+    )
+
+
+def csv_bytes(frame: pd.DataFrame) -> bytes:
+    """With the mark that tells Excel it is UTF-8, and no text that it would run."""
+
+    def guarded(value: object) -> object:
+        return as_text(value) if isinstance(value, str) else value
+
+    safe = frame.map(guarded).rename(columns=guarded)
+    return safe.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig", "replace")
+
+
+def picking_key(name: str) -> str:
+    """A key that changes after each pick, so that a click is acted on once and can be repeated."""
+    return f"{name}_{st.session_state.get(f'{name}_picks', 0)}"
+
+
+def forget_pick(name: str) -> None:
+    st.session_state[f"{name}_picks"] = st.session_state.get(f"{name}_picks", 0) + 1
+
+
+def page_of(total: int, size: int, key: str) -> slice:
+    """Draw page numbers if they are needed, and give the chosen rows."""
+    pages = math.ceil(total / size)
+    number = st.pagination(pages, key=f"{key}_of_{total}") if pages > 1 else 1
+    return slice((number - 1) * size, number * size)

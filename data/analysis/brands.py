@@ -1,0 +1,102 @@
+"""Brands that the answers suggest, and a look at what a brand's settings would match."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from howoften.core.discovery import Suggestion, discover
+from howoften.core.matching import BrandSpec, Matcher
+from howoften.core.records import RunRecord
+from howoften.core.scoring import score
+from howoften.data.analysis.scope import Reader, Scope, reading
+from howoften.data.store.brands import clean_spec, dismissed_names
+from howoften.data.store.database import Database
+from howoften.data.store.runs import load_runs
+from howoften.data.store.scoring import spec_of
+
+SAMPLE_RUNS = 1000
+EXAMPLES = 5
+_AROUND = 70
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    brands: list[Suggestion]
+    sampled: int
+    """The runs that were read."""
+    total: int
+    simulated: bool
+
+
+@dataclass(frozen=True)
+class Example:
+    before: str
+    match: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Preview:
+    sampled: int
+    named: int
+    """Sampled runs that the new settings would name."""
+    gained: int
+    lost: int
+    examples: list[Example]
+    """Newly matched passages first."""
+    lost_examples: list[Example]
+
+
+def suggest(db: Database, scope: Scope) -> Suggestions:
+    dismissed = dismissed_names(db, scope.project_id)
+    with reading(db, scope) as reader:
+        runs, total = _sample(reader)
+        found = discover(runs, tracked=map(spec_of, reader.brands), dismissed=dismissed)
+        return Suggestions(found, len(runs), total, reader.simulated)
+
+
+def preview(db: Database, scope: Scope, spec: BrandSpec, brand_id: int | None) -> Preview:
+    """What would change if the brand with this id, or a new one, had these settings."""
+    with reading(db, scope) as reader:
+        runs, _ = _sample(reader)
+        others = [spec_of(brand) for brand in reader.brands if brand.id != brand_id]
+        saved = [spec_of(brand) for brand in reader.brands if brand.id == brand_id]
+    new = _named(Matcher([clean_spec(spec), *others]), runs)
+    old = _named(Matcher([*saved, *others]), runs) if saved else {}
+    lost = [example for key, example in old.items() if key not in new]
+    shown = [new[key] for key in sorted(new, key=old.__contains__)]
+    gained = len(new.keys() - old.keys())
+    return Preview(len(runs), len(new), gained, len(lost), _some(shown), _some(lost))
+
+
+def _sample(reader: Reader) -> tuple[list[RunRecord], int]:
+    """The same runs each time, drawn at random so that no repeating schedule skews them."""
+    ids = np.sort(reader.runs()["run_id"].to_numpy(np.int64))
+    chosen = np.sort(np.random.default_rng(0).permutation(ids)[:SAMPLE_RUNS])
+    return [run.record for run in load_runs(reader.session, chosen)], len(ids)
+
+
+def _named(matcher: Matcher, runs: list[RunRecord]) -> dict[str, Example]:
+    """For each run that names the matcher's first brand, a passage that shows it."""
+    found = {}
+    for run in runs:
+        if not any(mention.brand == 0 for mention in score(matcher, run).mentions):
+            continue
+        text = run.answer or ""
+        if match := next((each for each in matcher.find(text) if each.brand == 0), None):
+            before = text[max(match.start - _AROUND, 0) : match.start]
+            found[run.key] = Example(
+                before, text[match.start : match.end], text[match.end :][:_AROUND]
+            )
+        else:
+            names = [
+                each for each in (*(run.brands or ()), *run.entities) if matcher.identify(each) == 0
+            ]
+            found[run.key] = Example(
+                "listed as ", names[0] if names else matcher.brands[0].name, ""
+            )
+    return found
+
+
+def _some(examples: list[Example]) -> list[Example]:
+    return list(dict.fromkeys(examples))[:EXAMPLES]

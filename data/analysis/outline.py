@@ -1,0 +1,27 @@
+"""What a project holds, for filters and for empty pages."""
+
+from dataclasses import dataclass
+
+from howoften.core.periods import Period
+from howoften.data.analysis.scope import Scope, reading
+from howoften.data.store.database import Database
+
+
+@dataclass(frozen=True)
+class Outline:
+    span: Period | None = None
+    """The days of the scope's first and last run."""
+    engines: tuple[str, ...] = ()
+    """Those of the whole project, like `markets` and `topics`."""
+    markets: tuple[str, ...] = ()
+    topics: tuple[str, ...] = ()
+    simulated: bool = False
+
+
+def outline(db: Database, scope: Scope) -> Outline:
+    with reading(db, scope) as reader:
+        engines, markets, topics = (
+            tuple(sorted(reader.all_cells[column].dropna().unique()))
+            for column in ("engine", "market", "topic")
+        )
+        return Outline(reader.span(), engines, markets, topics, reader.simulated)

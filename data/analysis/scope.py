@@ -1,0 +1,238 @@
+"""Which runs a question is about, and a reader over just those."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sqlalchemy import ColumnElement, Integer, Select, bindparam, func, select
+from sqlmodel import Session, col
+
+from howoften.core.classes import Thresholds
+from howoften.core.counts import Bools, Counts
+from howoften.core.errors import HowoftenError
+from howoften.core.matching import BrandSpec
+from howoften.core.periods import Period
+from howoften.core.scoring import Mention as ScoredMention
+from howoften.data.store.brands import brand_called, clean_spec
+from howoften.data.store.database import Database
+from howoften.data.store.runs import load_runs
+from howoften.data.store.scoring import Scorer, finish_rescoring, scorer_of, tracked_brands
+from howoften.data.store.tables import Brand, Cell, Citation, Mention, Project, Prompt, Run
+
+SIMULATED_ENGINE = "simulated"
+UNTRACKED = -1
+"""The id of a brand that is matched on the spot."""
+MENTION_COLUMNS = ("run_id", "day", "cell_id", "brand_id", *ScoredMention._fields[1:])
+
+
+@dataclass(frozen=True)
+class Scope:
+    """An empty filter keeps everything."""
+
+    project_id: int
+    brand: str | None = None
+    """Any name, tracked or not; by default the project's own brand."""
+    first: date | None = None
+    last: date | None = None
+    engines: tuple[str, ...] = ()
+    """The simulated engine never mixes in unasked: it counts when chosen, or when it is alone."""
+    markets: tuple[str, ...] = ()
+    topics: tuple[str, ...] = ()
+
+    def during(self, first: date | None, last: date | None) -> "Scope":
+        return replace(self, first=first, last=last)
+
+
+@contextmanager
+def reading(db: Database, scope: Scope) -> Iterator["Reader"]:
+    """One snapshot of a project, never taken halfway through a re-score."""
+    while True:
+        with db.read() as session:
+            project = session.get(Project, scope.project_id)
+            if project is None:
+                raise HowoftenError("This project has been deleted.")
+            if project.rescore_after is None:
+                yield Reader(session, project, scope)
+                return
+        finish_rescoring(db, scope.project_id)
+
+
+class Reader:
+    """Queries within a scope. Each row of a `Counts` is the same row of `cells`."""
+
+    def __init__(self, session: Session, project: Project, scope: Scope) -> None:
+        self.session, self.project, self.scope = session, project, scope
+        self.confidence = project.confidence
+        self.thresholds = Thresholds(
+            project.stable_from, project.absent_to, project.contested_from, project.contested_to
+        )
+
+    @cached_property
+    def brands(self) -> list[Brand]:
+        """The tracked brands, and the scope's brand if it is not one of them."""
+        brands = tracked_brands(self.session, self.project.id)
+        if self.scope.brand is not None and not brand_called(brands, self.scope.brand):
+            name = clean_spec(BrandSpec(self.scope.brand)).name
+            brands.append(Brand(id=UNTRACKED, name=name))
+        return brands
+
+    @cached_property
+    def brand(self) -> Brand:
+        if self.scope.brand is not None and (named := brand_called(self.brands, self.scope.brand)):
+            return named
+        if not self.brands:
+            raise HowoftenError("No brand is tracked yet. Add one, or name one with --brand.")
+        return self.brands[0]
+
+    @cached_property
+    def scorer(self) -> Scorer:
+        """Its matcher numbers the brands as `brands` does."""
+        return scorer_of(self.brands)
+
+    @cached_property
+    def all_cells(self) -> pd.DataFrame:
+        """Every cell of the project that has ever had a run."""
+        return self.frame(
+            select(
+                col(Cell.id).label("cell_id"),
+                col(Cell.prompt_id),
+                col(Prompt.text).label("prompt"),
+                col(Prompt.topic),
+                col(Cell.market),
+                col(Cell.engine),
+                col(Cell.simulated),
+            )
+            .join(Prompt)
+            .where(
+                col(Cell.project_id) == self.project.id,
+                select(col(Run.id)).where(col(Run.cell_id) == Cell.id).exists(),
+            )
+            .order_by(col(Cell.prompt_id), col(Cell.engine), col(Cell.market))
+        ).astype({"simulated": bool})
+
+    @cached_property
+    def cells(self) -> pd.DataFrame:
+        """Those of `all_cells` that pass the filters, whether or not they ran in the period."""
+        cells, scope = self.all_cells, self.scope
+        real = cells["engine"] != SIMULATED_ENGINE
+        if not scope.engines and real.any():
+            cells = cells[real]
+        filters = {"engine": scope.engines, "market": scope.markets, "topic": scope.topics}
+        for column, wanted in filters.items():
+            if wanted:
+                cells = cells[cells[column].isin(wanted)]
+        return cells.reset_index(drop=True)
+
+    @property
+    def simulated(self) -> bool:
+        return bool(self.cells["simulated"].any())
+
+    def branded(self, brand: Brand | None = None) -> Bools:
+        """For each cell, whether its prompt names the brand."""
+        number = self.scorer.ids.index((brand or self.brand).id)
+        named = self._named_in_prompts
+        return np.array([number in named[prompt] for prompt in self.cells["prompt"].tolist()], bool)
+
+    @cached_property
+    def _named_in_prompts(self) -> dict[str, set[int]]:
+        find = self.scorer.matcher.find
+        return {text: {match.brand for match in find(text)} for text in set(self.cells["prompt"])}
+
+    def where(self, table: type[Run | Mention | Citation]) -> list[ColumnElement[bool]]:
+        """Conditions that keep a table's rows within the scope. Mentions also need a brand."""
+        first, last = self.scope.first or date.min, self.scope.last or date.max
+        conditions: list[ColumnElement[bool]] = [
+            col(table.day).between(first.toordinal(), last.toordinal())
+        ]
+        if not issubclass(table, Mention):
+            conditions.append(col(table.project_id) == self.project.id)
+        if len(self.cells) < len(self.all_cells):
+            # Adding 0 keeps the query on the index by day; literals dodge the cap on parameters.
+            ids = self.cells["cell_id"].tolist()
+            conditions.append((col(table.cell_id) + 0).in_(literal_ids(ids)))
+        return conditions
+
+    def frame(self, query: Select[Any]) -> pd.DataFrame:
+        """A query's rows as the driver gives them: SQLite's booleans are 0 and 1, its JSON text."""
+        with self.session.connection().execute(query) as result:
+            assert result.cursor is not None
+            return pd.DataFrame.from_records(result.cursor.fetchall(), columns=list(result.keys()))
+
+    def span(self) -> Period | None:
+        """The first and last day with runs, found without reading the days between."""
+        days = select(col(Run.day)).where(*self.where(Run)).limit(1)
+        first = self.session.scalar(days.order_by(col(Run.day)))
+        last = self.session.scalar(days.order_by(col(Run.day).desc()))
+        return Period(date.fromordinal(first), date.fromordinal(last)) if first and last else None
+
+    @cached_property
+    def tally(self) -> pd.DataFrame:
+        """The number of `runs` for each `day`, `cell_id`, `status` and `model`."""
+        keys = col(Run.day), col(Run.cell_id), col(Run.status), col(Run.model)
+        query = select(*keys, func.count().label("runs")).where(*self.where(Run))
+        return self.frame(query.group_by(*keys))
+
+    def runs(self, *columns: str, usable: bool = True) -> pd.DataFrame:
+        """One row a run, in no order: `run_id`, `day`, `cell_id` and any more columns of `Run`."""
+        wanted = [getattr(Run, name) for name in ("day", "cell_id", *columns)]
+        query = select(col(Run.id).label("run_id"), *wanted).where(*self.where(Run))
+        return self.frame(query.where(col(Run.status) == "ok") if usable else query)
+
+    def mentions(self, *columns: str, brand: Brand | None = None) -> pd.DataFrame:
+        """These `MENTION_COLUMNS` of each mention of one brand, or by default of all `brands`."""
+        ids = [brand.id] if brand else list(self.scorer.ids)
+        if UNTRACKED in self.scorer.ids:
+            found = self._mentions_on_the_spot
+            return found.loc[found["brand_id"].isin(ids), list(columns)].reset_index(drop=True)
+        query = select(*(getattr(Mention, name) for name in columns))
+        return self.frame(query.where(col(Mention.brand_id).in_(ids), *self.where(Mention)))
+
+    @cached_property
+    def _mentions_on_the_spot(self) -> pd.DataFrame:
+        rows = [
+            (run.id, run.day, run.cell_id, self.scorer.ids[mention.brand], *mention[1:])
+            for run in load_runs(self.session, self.runs()["run_id"])
+            for mention in self.scorer.score(run.record).mentions
+        ]
+        return pd.DataFrame.from_records(rows, columns=list(MENTION_COLUMNS))
+
+    def counts(self, brand: Brand | None = None) -> Counts:
+        """Usable runs, and those that name the brand."""
+        brand = brand or self.brand
+        if UNTRACKED in self.scorer.ids:
+            return self.counts_of(self.mentions("day", "cell_id", brand=brand).assign(hits=1))
+        keys = col(Mention.day), col(Mention.cell_id)
+        query = select(*keys, func.count().label("hits")).group_by(*keys)
+        return self.counts_of(
+            self.frame(query.where(col(Mention.brand_id) == brand.id, *self.where(Mention)))
+        )
+
+    def counts_of(self, hits: pd.DataFrame, runs: pd.DataFrame | None = None) -> Counts:
+        """Sum frames of `day`, `cell_id` and `hits` or `runs`; the latter are the usable runs."""
+        runs = self.tally[self.tally["status"] == "ok"] if runs is None else runs
+        days = np.unique(runs["day"].to_numpy(np.int64))
+        rows = pd.Index(self.cells["cell_id"])
+
+        def matrix(frame: pd.DataFrame, column: str) -> Any:
+            sums = np.zeros((len(rows), len(days)), np.int64)
+            at = rows.get_indexer(pd.Index(frame["cell_id"])), days.searchsorted(frame["day"])
+            np.add.at(sums, at, frame[column].to_numpy(np.int64))
+            return sums
+
+        engines, prompts = (pd.factorize(self.cells[name])[0] for name in ("engine", "prompt_id"))
+        return Counts(matrix(runs, "runs"), matrix(hits, "hits"), days, engines, prompts)
+
+    def groups(self, column: str) -> dict[str, Bools]:
+        """The cells of each engine, market or topic."""
+        values = self.cells[column]
+        return {name: (values == name).to_numpy(bool) for name in sorted(values.dropna().unique())}
+
+
+def literal_ids(ids: list[int]) -> Any:
+    """Ids for `in_`, written into the statement."""
+    return bindparam(None, ids, expanding=True, literal_execute=True, type_=Integer)

@@ -1,0 +1,3 @@
+from howoften.cli import main
+
+main()

@@ -1,0 +1,24 @@
+"""The simulated demo."""
+
+from howoften.api.result import Result
+from howoften.core.demo import BRAND
+from howoften.core.records import Progress
+from howoften.data.analysis.scope import Scope, reading
+from howoften.data.demo import load_demo
+from howoften.data.store.database import open_database
+
+
+def demo(*, project: str | None = None, progress: Progress | None = None) -> Result:
+    """Make a project of simulated answers about invented brands, by default called `demo`."""
+    db = open_database()
+    made = load_demo(db, project, progress)
+    with reading(db, Scope(made.id)) as reader:
+        runs = int(reader.tally["runs"].sum())
+    return Result(
+        f'The project "{made.name}" holds {runs:,} runs about the invented brand {BRAND}. '
+        "Run howoften to see it.",
+        project=made.name,
+        brand=BRAND,
+        runs=runs,
+        simulated=True,
+    )

@@ -1,0 +1,62 @@
+"""Turning a caller's arguments into a scope."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from howoften.core.engines import engine_name
+from howoften.core.errors import HowoftenError
+from howoften.core.markets import market_code
+from howoften.core.periods import Period
+from howoften.data.analysis.outline import outline
+from howoften.data.analysis.scope import Scope
+from howoften.data.store.database import Database, open_database
+from howoften.data.store.projects import require_project
+
+Day = date | str
+Names = Sequence[str] | str | None
+
+
+def select(
+    project: str | None,
+    brand: str | None = None,
+    start: Day | None = None,
+    end: Day | None = None,
+    engines: Names = None,
+    markets: Names = None,
+    topics: Names = None,
+) -> tuple[Database, Scope]:
+    """A filter that matches nothing is refused, since it is most likely a slip."""
+    db = open_database()
+    project_id = require_project(db, project).id
+    first, last = (None if day is None else read_day(day) for day in (start, end))
+    if first and last:
+        Period(first, last)
+    scope = Scope(
+        project_id,
+        brand,
+        first,
+        last,
+        tuple(map(engine_name, as_tuple(engines))),
+        tuple(map(market_code, as_tuple(markets))),
+        as_tuple(topics),
+    )
+    if engines or markets or topics:
+        known = outline(db, Scope(project_id))
+        for kind in ("engines", "markets", "topics"):
+            if unknown := set(getattr(scope, kind)) - set(getattr(known, kind)):
+                choices = ", ".join(getattr(known, kind)) or "none"
+                raise HowoftenError(f'No run has "{min(unknown)}". The {kind} are: {choices}.')
+    return db, scope
+
+
+def as_tuple(names: Names) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names or ())
+
+
+def read_day(day: Day) -> date:
+    try:
+        return (
+            date.fromisoformat(day) if isinstance(day, str) else date.fromordinal(day.toordinal())
+        )
+    except ValueError:
+        raise HowoftenError(f'"{day}" is not a date. Write it like 2026-03-01.') from None
