@@ -12,7 +12,6 @@ from howoften.data.store.brands import add_brand, brand_called, list_brands
 from howoften.data.store.database import Database
 from howoften.data.store.events import add_event, project_events
 from howoften.data.store.projects import SETTINGS, update_settings
-from howoften.data.store.runs import ids_after
 from howoften.data.store.scoring import tracked_brands
 from howoften.data.store.tables import Preference, Project, SavedPlan, Threshold
 
@@ -98,13 +97,12 @@ def parse_setup(values: Any) -> Setup:
         raise HowoftenError(f"its brands and settings are damaged at “{where}”.") from None
 
 
-def restore_setup(db: Database, project_id: int, setup: Setup) -> list[str]:
+def restore_setup(db: Database, project_id: int, setup: Setup, *, with_settings: bool) -> list[str]:
     """Add what the project lacks, and return what was left as the project has it."""
     kept = []
     with db.read() as session:
         current = read_setup(session, project_id)
-        has_runs = bool(ids_after(session, project_id, 0, 1))
-    if not has_runs:
+    if with_settings:
         update_settings(db, project_id, **setup.settings.model_dump())
     elif differing := [
         n for n in SETTINGS if getattr(setup.settings, n) != getattr(current.settings, n)

@@ -22,8 +22,9 @@ _MARKS = {
 # What spreadsheets save in, where they do not save Unicode.
 _LEGACY = [f"cp{page}" for page in (*range(1250, 1259), 874, 932, 949, 950)]
 _LEGACY += ["gb18030", "mac_roman"]
-# Western text has no long runs of accented letters, and no symbols inside its words.
-_NOT_WESTERN = re.compile(r"[À-ÿ]{4}|[^\x00-\x7f]{6}|[^\W\d][¡-¬¯±µ¶¸¹º³¼-¿Žž][^\W\d]|\ufffd")
+# The wrong code page puts symbols inside words, and makes other scripts into runs of accents.
+_MISREAD_LETTER = re.compile(r"[^\W\d][¡-¬¯±µ¶¸¹º³¼-¿Žž][^\W\d]")
+_NOT_WESTERN = re.compile(_MISREAD_LETTER.pattern + r"|[À-ÿ]{4}|[^\x00-\x7f]{6}|\ufffd")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 DAMAGED = RowError("it holds bytes that are not text in the file's encoding")
@@ -116,7 +117,7 @@ def _legacy_encoding(evidence: bytes) -> str:
         return "cp1252"
     from charset_normalizer import from_bytes
 
-    best = from_bytes(evidence, cp_isolation=_LEGACY).best()
-    if best is None:
+    if not (matches := list(from_bytes(evidence, cp_isolation=_LEGACY))):
         raise HowoftenError("its encoding cannot be told. Save it as UTF-8, or pass --encoding.")
+    best = min(matches, key=lambda match: len(_MISREAD_LETTER.findall(str(match))))
     return "cp1252" if "cp1252" in best.could_be_from_charset else best.encoding

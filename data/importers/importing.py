@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from itertools import chain
 
 from howoften.core.errors import HowoftenError
 from howoften.core.records import Progress, RunRecord
@@ -15,6 +14,7 @@ from howoften.data.store.bulk import chunks
 from howoften.data.store.database import Database
 from howoften.data.store.ingest import ingest, run_ids
 from howoften.data.store.projects import ensure_project, find_project
+from howoften.data.store.runs import ids_after
 from howoften.data.store.scoring import finish_rescoring
 from howoften.data.store.uploads import finish_upload, start_upload
 
@@ -28,23 +28,20 @@ def import_readings(
     progress: Progress = no_progress,
 ) -> list[Summary]:
     """Store the runs of each file. If one must be refused, nothing is stored from any."""
-    for reading in readings:
-        reading.check()
-    total, done = sum(reading.file.size for reading in readings), 0
     summaries = [Summary(reading.file.name) for reading in readings]
-    streams = []
-    for reading, summary in zip(readings, summaries, strict=True):
-        part = _part_of(progress, done / total, reading.file.size / total)
-        streams.append(_with_a_first_run(reading, summary, part))
-        done += reading.file.size
-
+    for reading in readings:
+        _check_readable(reading)
+    total, done = sum(reading.file.size for reading in readings), 0
     with closing(Keys()) as earlier_files:
-        for reading, summary, runs in zip(readings, summaries, streams, strict=True):
+        for reading, summary in zip(readings, summaries, strict=True):
+            part = _part_of(progress, done / total, reading.file.size / total)
+            runs = _good_runs(reading, summary, part)
             if dry_run:
                 _rehearse(db, project, runs, summary, earlier_files)
             else:
                 _store(db, ensure_project(db, project).id, reading, runs, summary)
             summary.describe(reading)
+            done += reading.file.size
     progress(1.0)
     return summaries
 
@@ -53,21 +50,21 @@ def _part_of(progress: Progress, start: float, share: float) -> Progress:
     return lambda done: progress(min(1.0, start + share * done))
 
 
-def _with_a_first_run(
-    reading: Reading, summary: Summary, progress: Progress
-) -> Iterator[RunRecord]:
-    def good_runs() -> Iterator[RunRecord]:
-        for number, run in reading.runs(progress):
-            summary.count(number, run)
-            if isinstance(run, RunRecord):
-                yield run
+def _good_runs(reading: Reading, summary: Summary, progress: Progress) -> Iterator[RunRecord]:
+    for number, run in reading.runs(progress):
+        summary.count(number, run)
+        if isinstance(run, RunRecord):
+            yield run
 
-    runs = good_runs()
-    if first := next(runs, None):
-        return chain([first], runs)
-    if reading.setup and not summary.rejected:
-        return runs
-    causes = " ".join(f"Row {bad.row}: {bad.cause}" for bad in summary.bad_rows[:3])
+
+def _check_readable(reading: Reading) -> None:
+    reading.check()
+    trial = Summary(reading.file.name)
+    if next(_good_runs(reading, trial, no_progress), None) or (
+        reading.setup and not trial.rejected
+    ):
+        return
+    causes = " ".join(f"Row {bad.row}: {bad.cause}" for bad in trial.bad_rows[:3])
     what = f"no row can be read. {causes}" if causes else "it has a header but no rows."
     raise HowoftenError(f"Cannot import {reading.file.name}: {what}")
 
@@ -75,9 +72,11 @@ def _with_a_first_run(
 def _store(
     db: Database, project_id: int, reading: Reading, runs: Iterable[RunRecord], summary: Summary
 ) -> None:
+    with db.read() as session:
+        is_new = not ids_after(session, project_id, 0, 1)
     # Brands first, so that the runs are scored once.
     if early := reading.setup:
-        summary.notices += map(Notice, restore_setup(db, project_id, early))
+        summary.notices += map(Notice, restore_setup(db, project_id, early, with_settings=is_new))
         finish_rescoring(db, project_id)
     upload_id = start_upload(db, project_id, reading.file.name)
     try:
@@ -85,7 +84,8 @@ def _store(
     finally:
         finish_upload(db, project_id, upload_id)
     if reading.setup and not early:  # The rows were sorted, and the first is now elsewhere.
-        summary.notices += map(Notice, restore_setup(db, project_id, reading.setup))
+        kept = restore_setup(db, project_id, reading.setup, with_settings=is_new)
+        summary.notices += map(Notice, kept)
 
 
 def _rehearse(

@@ -10,6 +10,7 @@ from howoften.core.errors import HowoftenError
 from howoften.core.records import Progress
 from howoften.data.collect.providers.answerline_tasks import is_task
 from howoften.data.importers import limits
+from howoften.data.importers.archive import is_archive
 from howoften.data.importers.decoding import DAMAGED, Encoding, is_damaged
 from howoften.data.importers.fields import field_of
 from howoften.data.importers.json_stream import DECODER, JsonCursor, check_nesting, too_deep
@@ -29,6 +30,7 @@ from howoften.data.importers.table import (
 _Values = Callable[[Progress], Iterator[tuple[int, Any]]]
 _Path = tuple[str, ...]
 _WRAPPER_DEPTH = 4
+_LISTS_OF_A_RUN = ("brands", "citations", "retrieved", "entities")
 _LINE_PROBE = 500_000
 
 
@@ -87,8 +89,13 @@ def read_json(file: InputFile, encoding: Encoding, score: HeaderScore) -> Table:
         outline = _outline(cursor, (), arrays)
         several = bool(cursor.peek())
     ranked = sorted(arrays, key=lambda path: -arrays[path].holds_runs(score))
-    best = arrays[ranked[0]].holds_runs(score) if ranked else 0
-    is_one_run = isinstance(outline, dict) and (is_task(outline) or _is_row(outline, best))
+    has_rows = any(
+        field_of("".join(path[-1:])) not in _LISTS_OF_A_RUN and arrays[path].holds_runs(score)
+        for path in ranked
+    )
+    is_one_run = isinstance(outline, dict) and (
+        is_task(outline) or is_archive(outline) or (not has_rows and score(outline) > 0)
+    )
     if several or is_one_run:
         values = partial(_in_sequence, file, encoding)
         return _table(values, _Survey().add(v for _, v in values(no_progress)), encoding)
@@ -109,12 +116,6 @@ def read_json(file: InputFile, encoding: Encoding, score: HeaderScore) -> Table:
         if arrays[other].holds_runs(score) >= 2
     ]
     return _table(partial(_under, path, file, encoding), arrays[path], encoding, defaults, notices)
-
-
-def _is_row(outline: Row, best_array: int) -> bool:
-    """Whether an object is itself an answer, whose arrays are only its brands and sources."""
-    answers = any(isinstance(outline[key], str) and field_of(key) == "answer" for key in outline)
-    return answers or (not best_array and any(field_of(key) == "brands" for key in outline))
 
 
 def _table(

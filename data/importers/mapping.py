@@ -16,7 +16,7 @@ from howoften.data.importers.table import RowError, Table, is_blank
 # A file's own id and status describe the file, not each of its rows.
 _NEVER_DEFAULTS = {"run_id", "repeat", "status", "error", "answer", "brands", "citations", "cost"}
 _NEVER_DEFAULTS |= {"retrieved", "entities", "time", "truncated", "rank", "named", "abstained"}
-_VAGUE_ENGINES = {"assistant", "provider", "surface", "source", "tool", "ai"}
+_VAGUE_ENGINES = {"assistant", "surface", "source", "tool", "ai"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +51,7 @@ def map_fields(table: Table, chosen: Mapping[str, str], given: Mapping[str, str]
 
     _settle_brand_column(table, columns)
 
-    defaults = {f: table.defaults[c] for f, c in picked.items() if f not in columns}
+    defaults = {f: table.defaults[c] for f, c in picked.items() if c not in table.columns}
     top = Table(columns=list(table.defaults), read=table.read, sample=[dict(table.defaults)])
     for field in USUAL_NAMES.keys() - _NEVER_DEFAULTS - chosen.keys():
         if found := _guess(top, field, top.columns, given):
@@ -138,10 +138,7 @@ def _suits(table: Table, field: str, column: str) -> bool:
         # Row numbers, which the next export will deal out differently.
         return not all(values.text(value).isdigit() for value in sample)
     if field == "engine" and (key in _VAGUE_ENGINES or "model" in key):
-        names = [values.text(value) for value in sample]
-        return any(map(is_known_engine, names)) or (
-            key in ("provider", "assistant") and 0 < max(map(len, names), default=0) < 12
-        )
+        return sum(is_known_engine(values.text(value)[:50]) for value in sample) > len(sample) / 4
     if field == "state":
         return any(market_code(values.text(v), us_states=True).startswith("US-") for v in sample)
     return not sample or field not in _KINDS or any(map(_KINDS[field], sample))

@@ -123,6 +123,7 @@ class Reading:
                 raise self.ambiguous_date
 
     def runs(self, progress: Progress = no_progress) -> Runs:
+        self.reader.unread.clear()
         with blaming(self.file), closing(Keys()) as keys:
             if self.is_export:
                 yield from self._exported_runs(progress)

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from howoften.core.engines import engine_name
-from howoften.core.markets import are_us_states, market_code
+from howoften.core.markets import UNKNOWN_MARKET, are_us_states, market_code
 from howoften.core.records import BrandLabel, RunRecord, Status
 from howoften.data.importers import limits, values
 from howoften.data.importers.dates import DateOrder, needs_order, parse_date, settle_order
@@ -88,10 +88,10 @@ class RowReader:
         engine = engine_name(self._name(row, "engine"))
         if not asked or not engine:
             raise RowError(f"it has no {'engine' if asked else 'prompt'}")
-        if "state" in self.fields and (state := self._name(row, "state")):
-            market = market_code(state, us_states=True)
-        else:
-            market = market_code(self._name(row, "market"), us_states=self.us_states)
+        market = market_code(self._name(row, "market"), us_states=self.us_states)
+        if "state" in self.fields and market in ("US", UNKNOWN_MARKET):
+            state = market_code(self._name(row, "state"), us_states=True)
+            market = state if state.startswith("US-") else market
         moment = self._moment(row)
         ids = values.text(self.value(row, "run_id")), values.text(self.value(row, "repeat"))
         identity = "\x1f".join((asked, engine, market, instant(moment), *filter(None, ids)))

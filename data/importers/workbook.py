@@ -25,6 +25,7 @@ from howoften.data.importers.table import (
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^>]*?\br=["\']([A-Z]+)(\d{1,10})[^>]*(?<!/)>')
 _SHARED_CELL = re.compile(rb'\bt=["\']s["\'][^>]*>\s*<(?:\w+:)?v>(\d{1,10})<')
 _SHARED_END = re.compile(rb"</(?:\w+:)?si>|<(?:\w+:)?si/>")
+_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 _USE_CSV = "Save it as CSV, which can be far larger."
 
 
@@ -49,7 +50,7 @@ def read_workbook(file: InputFile, score: HeaderScore, wanted: str | None = None
             sheet = book.get_sheet_by_name(best)
     except PasswordError:
         raise HowoftenError("it is protected by a password. Save a copy without one.") from None
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except _DAMAGE as error:
         raise HowoftenError(f"it is damaged, or not an Excel workbook ({error}).") from None
 
     notices = []
