@@ -17,6 +17,7 @@ from howoften.core.variance import FEWEST_UNITS, Variance
 
 ChangeIn = Literal["headline", "cell", "any-cell"]
 """`cell` is one chosen in advance; `any-cell` also survives the correction for all the cells."""
+CHANGES_IN: tuple[ChangeIn, ...] = ("headline", "cell", "any-cell")
 
 MOST_RUNS = 1_000_000
 # The widest of several intervals is wider than any one; without this, 80% power came out as 77%.
@@ -114,7 +115,7 @@ def _detects(change: float, where: ChangeIn, runs: int, design: Design) -> bool:
     middle = (before + after) / 2
     need = z_score(design.confidence_for(where)) * math.sqrt(2 * middle * (1 - middle))
     need += ndtri(design.power) * math.sqrt(before * (1 - before) + after * (1 - after))
-    return runs >= FEWEST_CELL_RUNS and change * math.sqrt(design.effective(runs)) >= need
+    return runs >= FEWEST_CELL_RUNS and bool(change * math.sqrt(design.effective(runs)) >= need)
 
 
 def headline_variance(change: float, runs: int, design: Design) -> Variance:

@@ -5,10 +5,11 @@ from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
-from typing import Literal, get_args
+from typing import Literal
 
 from howoften.core.errors import HowoftenError
 from howoften.core.planning import (
+    CHANGES_IN,
     MOST_RUNS,
     ChangeIn,
     Design,
@@ -59,8 +60,8 @@ class Brief:
         for name, most in ("prompts", MOST_PROMPTS), ("markets", 1000), ("days", MOST_DAYS):
             if not 1 <= getattr(self, name) <= most:
                 raise HowoftenError(f"The number of {name} must be from 1 to {most:,}.")
-        if self.change_in not in get_args(ChangeIn):
-            raise HowoftenError(f"A change is in one of: {', '.join(get_args(ChangeIn))}.")
+        if self.change_in not in CHANGES_IN:
+            raise HowoftenError(f"A change is in one of: {', '.join(CHANGES_IN)}.")
         if not self.prices:
             raise HowoftenError("Choose at least one engine.")
 

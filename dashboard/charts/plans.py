@@ -1,0 +1,101 @@
+"""What a plan's money buys, and how its results would scatter."""
+
+from typing import Any
+
+import plotly.graph_objects as go
+
+from howoften.core.plans import Plan, alternatives
+from howoften.core.rehearsal import Rehearsal
+from howoften.dashboard.charts.layout import PERCENT_AXIS, figure
+from howoften.dashboard.palette import BRAND, GRID, QUIET, VERDICT_MARKS, Mark, translucent
+from howoften.dashboard.sentences.plans import money
+from howoften.dashboard.sentences.words import count, percent, points
+
+_MISSED = Mark(VERDICT_MARKS["down"].colour, "x", "×")
+
+
+def cost_curve(plan: Plan) -> go.Figure:
+    """The margin or the change against cost, or against runs where there is no cost to show."""
+    of_change = plan.brief.question == "change"
+
+    def trace(options: list[Plan], **style: Any) -> dict[str, Any]:
+        reaches = (
+            one.detectable(one.brief.change_in) if of_change else one.margin for one in options
+        )
+        shown = [(one, reach) for one, reach in zip(options, reaches, strict=True) if reach]
+        return style | {
+            "type": "scatter",
+            "x": [one.cost or one.total_runs for one, _ in shown],
+            "y": [reach * 100 for _, reach in shown],
+            "hovertext": [
+                f"{'±' * (not of_change)}{points(reach)}<br>"
+                f"{count(one.runs_per_cell, 'run')} a cell<br>Cost: {money(one.cost)}"
+                for one, reach in shown
+            ],
+            "hoverinfo": "text",
+        }
+
+    axis = {"rangemode": "tozero", "gridcolor": GRID, "showgrid": True, "zeroline": False}
+    spend = {"title": "Cost", "tickprefix": "$"} if plan.cost else {"title": "Runs in all"}
+    reach = {"title": "Change spotted, in points" if of_change else "Margin, in ± points"}
+    return figure(
+        [
+            trace(alternatives(plan), mode="lines", line={"color": BRAND.colour, "width": 2.5}),
+            trace(
+                [plan],
+                mode="markers+text",
+                text=["<b>This plan</b>"],
+                textposition="top right",
+                marker={"color": BRAND.colour, "size": 14},
+            ),
+        ],
+        270,
+        xaxis=axis | spend,
+        yaxis=axis | reach,
+    )
+
+
+def repeat_strip(rehearsal: Rehearsal, *, of_change: bool) -> go.Figure:
+    """One interval for each simulated repeat, around the line of the truth."""
+    numbered = list(enumerate(rehearsal.repeats, 1))
+    names = ("Found", "Missed") if of_change else ("Holds the truth", "Misses it")
+    traces = []
+    for good, name, mark in zip((True, False), names, (BRAND, _MISSED), strict=True):
+        shown = [(number, one) for number, one in numbered if one.good == good]
+        traces.append(
+            {
+                "type": "scatter",
+                "mode": "markers",
+                "name": name,
+                "x": [number for number, _ in shown],
+                "y": [one.value for _, one in shown],
+                "error_y": {
+                    "array": [one.high - one.value for _, one in shown],
+                    "arrayminus": [one.value - one.low for _, one in shown],
+                    "color": translucent(mark.colour, 0.42),
+                    "thickness": 7,
+                    "width": 0,
+                },
+                "marker": {"color": mark.colour, "symbol": mark.symbol, "size": 10},
+                "hovertext": [
+                    points(one.value, signed=True) if of_change else percent(one.value)
+                    for _, one in shown
+                ],
+                "hoverinfo": "text",
+            }
+        )
+    change_axis = {"tickformat": "+.0%", "rangemode": "tozero", "zerolinecolor": QUIET.colour}
+    strip = figure(
+        traces,
+        250,
+        xaxis={"title": "Simulated repeats", "showticklabels": False, "showgrid": False},
+        yaxis=change_axis | {"gridcolor": GRID} if of_change else PERCENT_AXIS,
+        showlegend=True,
+        legend={"orientation": "h", "y": 1, "yanchor": "bottom", "itemclick": False},
+    )
+    return strip.add_hline(
+        rehearsal.truth,
+        line={"color": QUIET.colour, "dash": "dot", "width": 1.5},
+        name="The truth",
+        showlegend=True,
+    )
