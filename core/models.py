@@ -20,7 +20,7 @@ def model_changes(tally: Iterable[tuple[str, int, str, int]]) -> list[ModelChang
     A change is a label's first appearance, or a return to a label that the day before lacked as
     the day's commonest. Two labels that serve side by side are thus reported once, not daily.
 
-    >>> tally = [("chat", 1, "m1", 9), ("chat", 2, "m1", 5), ("chat", 2, "m2", 4), ("chat", 3, "m2", 9)]
+    >>> tally = [("a", 1, "m1", 9), ("a", 2, "m1", 5), ("a", 2, "m2", 4), ("a", 3, "m2", 9)]
     >>> [(each.day.day, each.old, each.new) for each in model_changes(tally)]
     [(2, 'm1', 'm2')]
     """

@@ -78,11 +78,15 @@ def _choose_project(db: Database) -> Project | None:
     elif (linked or st.session_state.get("project")) not in projects:
         st.session_state["project"] = min(projects, key=lambda name: name == DEMO_PROJECT)
     # With no default the choice always shows in the URL, so a link cannot open another client.
-    name = st.sidebar.selectbox(
+    picker = st.sidebar.container(gap="xxsmall")
+    picker.caption("Project")
+    name = picker.selectbox(
         "Project",
         list(projects),
         index=None,
         required=True,
+        label_visibility="collapsed",
+        icon=":material/folder:",
         key="project",
         bind="query-params",
         on_change=_clear_filters,

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from howoften.dashboard.access import admitted
 from howoften.dashboard.context import Context
 from howoften.dashboard.filters import choose_context
 from howoften.dashboard.sentences.words import SIMULATED
@@ -41,7 +42,8 @@ def show() -> None:
     st.logo(str(FOLDER / "logo.svg"), size="large")
     st.html(FOLDER / "style.css")
     with refusals():
-        _show_page()
+        if admitted():
+            _show_page()
 
 
 def _show_page() -> None:

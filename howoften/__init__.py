@@ -15,17 +15,25 @@ if TYPE_CHECKING:
     from howoften.api.change import change as change
     from howoften.api.collection import add_study as add_study
     from howoften.api.collection import collect as collect
+    from howoften.api.collection import control_study as control_study
+    from howoften.api.collection import label as label
+    from howoften.api.collection import studies as studies
     from howoften.api.demo import demo as demo
     from howoften.api.files import export as export
     from howoften.api.files import import_files as import_files
+    from howoften.api.files import imports as imports
+    from howoften.api.files import undo_import as undo_import
     from howoften.api.plan import plan as plan
     from howoften.api.rates import rates as rates
+    from howoften.api.report import report as report
     from howoften.api.result import Result as Result
     from howoften.api.rivals import competitors as competitors
     from howoften.api.rivals import consistency as consistency
     from howoften.api.rivals import sources as sources
     from howoften.api.rivals import volatility as volatility
     from howoften.api.server import serve as serve
+    from howoften.api.team import backup as backup
+    from howoften.api.team import move as move
 
 _MODULES = {
     "Result": "result",
@@ -44,6 +52,14 @@ _MODULES = {
     "sources": "rivals",
     "suggest_brands": "brands",
     "volatility": "rivals",
+    "studies": "collection",
+    "control_study": "collection",
+    "label": "collection",
+    "imports": "files",
+    "undo_import": "files",
+    "report": "report",
+    "backup": "team",
+    "move": "team",
 }
 __all__ = ["HowoftenError", *_MODULES]
 

@@ -7,7 +7,7 @@ from typing import Any
 import plotly.graph_objects as go
 
 from howoften.dashboard.escaping import markup
-from howoften.dashboard.palette import GRID, QUIET
+from howoften.dashboard.palette import CAPTION, GRID
 
 PERCENT_AXIS = {
     "range": [-0.02, 1.02],
@@ -49,4 +49,4 @@ def hover_text(text: str) -> str:
 
 def quiet(text: str) -> str:
     """Escaped text in the colour of a caption."""
-    return f'<span style="color:{QUIET.colour};font-size:12px">{markup(text)}</span>'
+    return f'<span style="color:{CAPTION};font-size:12px">{markup(text)}</span>'

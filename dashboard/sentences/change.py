@@ -158,7 +158,8 @@ def campaign_sentence(campaign: Campaign) -> str:
         )
     span = f"likely {point_range(lift.low, lift.high)}"
     if lift.verdict == "noise":
-        return f"Too close to call: a lift of {points(lift.lift, signed=True)} over untouched prompts ({span})."
+        size = points(lift.lift, signed=True)
+        return f"Too close to call: a lift of {size} over untouched prompts ({span})."
     way = "gained" if lift.verdict == "up" else "lost"
     return f"The targeted prompts {way} {points(lift.lift)} against the untouched ones ({span})."
 

@@ -17,7 +17,7 @@ def show(context: Context) -> None:
     tracked = listed(own + [count(rivals, "competitor")] * bool(rivals))
     lead(
         f"You track {tracked}." if tracked else "Add your brand to see how often it is named.",
-        "Every stored answer is scored again when a brand changes, so nothing is lost by adding one late.",
+        "Stored answers are scored again when a brand changes, so it is never too late to add one.",
     )
     if st.button("Add a brand", icon=":material/add:", type="primary"):
         edit_brand(context, None)

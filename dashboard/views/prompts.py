@@ -23,11 +23,11 @@ from howoften.data.analysis.rates import Rates, rates
 
 ROWS_PER_PAGE = 20
 ORDERS = {
+    "By prompt": lambda cells: cells["prompt_id"],
     "Most contested": lambda cells: (cells["rate"] - 0.5).abs(),
     "Highest rate": lambda cells: -cells["rate"],
     "Lowest rate": lambda cells: cells["rate"],
     "Least certain": lambda cells: cells["low"] - cells["high"],
-    "By prompt": lambda cells: cells["prompt"].str.casefold(),
 }
 HEADINGS = {
     "topic": "Topic",

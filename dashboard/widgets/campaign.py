@@ -38,7 +38,7 @@ def campaign_check(context: Context) -> None:
     targeted = tuple(id for id, prompt in prompts.items() if id in chosen or prompt.topic in topics)
     if not targeted:
         answer.write(
-            "Choose what the campaign targeted. The other prompts show what would have happened anyway."
+            "Choose what the campaign targeted. The rest shows what would have happened anyway."
         )
         return
     found = context.load(campaign, around(start, days), targeted)
@@ -50,9 +50,7 @@ def campaign_check(context: Context) -> None:
         ("Untouched prompts", found.lift.untouched, found.untouched_cells),
     ]
     change_bars(context, found.periods, rows, "campaign")
-    st.caption(
-        f"{periods_text(found.periods)}. What moves all prompts alike, such as a new model, cancels out."
-    )
+    st.caption(f"{periods_text(found.periods)}. What moves all prompts alike cancels out.")
 
 
 def events_editor(context: Context) -> None:
