@@ -1,1 +1,1 @@
-"""One module for each source of answers."""
+"""The providers that answers are collected from, behind the interface in `base`."""

@@ -38,7 +38,6 @@ class Reply(TypedDict, total=False):
     abstained: bool | None
     cost: float | None
     payload: Any
-    simulated: bool
 
 
 class Ticket(NamedTuple):
@@ -79,6 +78,8 @@ class Provider(ABC):
     calls_at_once: ClassVar[int] = 4
     repeatable: ClassVar[bool] = False
     """Whether sending a batch again under its key is sure not to be billed again."""
+    lists_countries: ClassVar[bool] = False
+    simulated: ClassVar[bool] = False
 
     def __init__(self, key: str) -> None:
         self.key = key

@@ -1,0 +1,132 @@
+"""Studies in words."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from howoften.core.engines import engine_label
+from howoften.dashboard.sentences.words import count, day_text, listed, points
+from howoften.data.collect.money import dollars, to_usd
+from howoften.data.collect.progress import StudyProgress
+from howoften.data.collect.proposals import Quote
+from howoften.data.store.collection_tables import Lane
+from howoften.data.store.tables import now
+
+STANDINGS = {
+    "running": "Running",
+    "stalled": "Needs attention",
+    "capped": "Cap reached",
+    "paused": "Paused",
+    "finished": "Finished",
+    "cancelled": "Cancelled",
+}
+WHO_COLLECTS = {
+    True: "Runs are collected while howoften is running, even with this tab closed. If it is off "
+    "for more than a day, a rolling study goes on at the same pace and ends later.",
+    False: "This dashboard does not collect. Start it with “howoften”, or run “howoften collect "
+    "--due --wait”.",
+}
+"""By whether this process has a collector."""
+
+
+def price_sentence(quote: Quote) -> str:
+    """`860 runs over 7 days cost $0.516.`"""
+    proposal = quote.proposal
+    pace = "at once" if proposal.design == "fixed" else f"over {count(proposal.days or 1, 'day')}"
+    price = "about " * quote.estimated + dollars(quote.cost) if quote.cost else "nothing"
+    again = f", and the same again every {count(proposal.every, 'day')}" if proposal.every else ""
+    sentence = f"{count(quote.total_runs, 'run')} {pace} will cost {price}{again}."
+    if proposal.margin:
+        sentence += f" A cell stops early once its rate is known to ±{points(proposal.margin)}."
+    return sentence
+
+
+def labelling_sentence(lane: Lane, answers: int) -> str:
+    cost = dollars(to_usd(lane.price * answers))
+    return f"Labelling {count(answers, 'answer')} with {lane.model} will cost about {cost}."
+
+
+def time_text(moment: datetime, zone: ZoneInfo) -> str:
+    local = moment.astimezone(zone)
+    return "now" if moment <= now() else f"{day_text(local, year=False)}, {local:%H:%M}"
+
+
+def next_sentence(progress: StudyProgress, zone: ZoneInfo) -> str:
+    at, runs = progress.upcoming[0]
+    when = time_text(at, zone)
+    return f"Next: {count(runs, 'run')}, due {when if when == 'now' else f'{when} ({zone})'}."
+
+
+def failure_text(cause: str, unknown: bool) -> str:
+    return f"Unknown, possibly billed. {cause}" if unknown else cause
+
+
+def design_sentence(progress: StudyProgress) -> str:
+    study, lanes = progress.study, progress.lanes
+    labeller = next((lane.model for lane in lanes if lane.labels), None)
+    if progress.labels_only:
+        return f"Stored answers, labelled by {labeller}"
+    parts = [
+        count(len(study.prompts), "prompt"),
+        count(len(study.markets), "market"),
+        listed(engine_label(lane.engine) for lane in lanes if not lane.labels),
+        f"{count(study.runs, 'run')} a cell "
+        + ("at once" if study.design == "fixed" else f"over {count(study.days, 'day')}"),
+        study.every and f"every {count(study.every, 'day')} (round {study.round})",
+        study.margin and f"stops early at ±{points(study.margin)}",
+        labeller and f"labelled by {labeller}",
+    ]
+    return " · ".join(part for part in parts if isinstance(part, str))
+
+
+def runs_sentence(progress: StudyProgress) -> str:
+    tasks = progress.tasks
+    noun, verb = ("answer", "labelled") if progress.labels_only else ("run", "collected")
+    others = {
+        "under way": tasks["sending"] + tasks["waiting"],
+        "failed": tasks["failed"] + tasks["unknown"],
+        "skipped": tasks["skipped"],
+    }
+    done = f"{tasks['done']:,} of {count(tasks.total(), noun)} {verb}"
+    return ", ".join([done, *(f"{n:,} {what}" for what, n in others.items() if n)])
+
+
+def spend_sentence(progress: StudyProgress) -> str:
+    parts = [f"{dollars(progress.spent)} spent of the {dollars(progress.cap)} cap"]
+    if progress.possibly_billed:
+        parts.append(f"{dollars(progress.possibly_billed)} of it possibly billed")
+    if progress.reserved:
+        parts.append(f"{dollars(progress.reserved)} set aside")
+    return ", ".join(parts)
+
+
+def cap_sentence(progress: StudyProgress) -> str:
+    return (
+        f'"{progress.study.name}" has reached its cap of {dollars(progress.cap)}, with '
+        f"{count(progress.pending, 'run')} unsent. Resume it with a higher cap to go on."
+    )
+
+
+def studies_sentence(studies: Sequence[StudyProgress]) -> str:
+    if not studies:
+        return "No study has been started yet."
+    live = [each for each in studies if each.is_open]
+    shown = live or studies[:1]
+    spent = dollars(sum(each.spent for each in shown))
+    if len(shown) == 1:
+        (only,) = shown
+        state = {
+            "stalled": "needs attention",
+            "capped": "has reached its cap",
+            "finished": "has finished",
+            "cancelled": "was cancelled",
+        }.get(only.standing, f"is {only.standing}")
+        return f"“{only.study.name}” {state}: {runs_sentence(only)}, {spent} spent."
+    done = sum(each.tasks["done"] for each in shown)
+    total = sum(each.tasks.total() for each in shown)
+    held = [f"“{each.study.name}”" for each in shown if each.standing in ("stalled", "capped")]
+    needs = f" {listed(held)} {'need' if len(held) > 1 else 'needs'} attention." if held else ""
+    return (
+        f"{count(len(shown), 'study', 'studies')} are open: {done:,} of {count(total, 'run')} "
+        f"collected, {spent} spent.{needs}"
+    )

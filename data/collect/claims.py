@@ -1,0 +1,142 @@
+"""Taking work. Each claim is one short transaction, committed before anything is sent."""
+
+import math
+import uuid
+from collections.abc import Collection
+from datetime import datetime, timedelta
+
+from sqlalchemy import func, update
+from sqlmodel import Session, col, select
+
+from howoften.data.collect import ledger
+from howoften.data.collect.labelling import answers_to, label_prompt
+from howoften.data.collect.providers.base import Question
+from howoften.data.collect.providers.registry import provider_for
+from howoften.data.collect.schedule import plan_round, respread_if_late
+from howoften.data.collect.stopping import skip_settled
+from howoften.data.store.collection_tables import Batch, Lane, Study, Task
+from howoften.data.store.database import Database
+from howoften.data.store.scoring import tracked_brands
+
+LEASE = timedelta(minutes=3)
+"""How long a silent collector on another machine keeps its claims."""
+POLLS_A_CLAIM = 50
+SHORTEST_POLL, LONGEST_POLL = timedelta(seconds=0.5), timedelta(seconds=60)
+
+
+def start_round(db: Database, study_id: int, now: datetime) -> None:
+    with db.write() as session:
+        study = ledger.lock_study(session, study_id)
+        if study.state == "active" and study.next_round_at and study.next_round_at <= now:
+            plan_round(session, study, now)
+
+
+def claim_batch(db: Database, lane: Lane, owner: str, now: datetime) -> Batch | None:
+    """Reserve the cost of some due tasks, and write down the exact call that will send them."""
+    provider = provider_for(lane.engine)
+    with db.write() as session:
+        study, lane = ledger.lock_lane(session, lane)
+        room = min(ledger.room(session, study, lane), provider.batch_size)
+        if not room or (lane.wait_until and lane.wait_until > now):
+            return None
+        respread_if_late(session, study, lane, now)
+        if room > 1:
+            room = min(room, _fair_share(session, study, lane, now))
+        tasks = _due(session, lane, "planned", now, room)
+        unchecked = tasks and (not lane.checked_at or lane.checked_at < tasks[-1].due_at)
+        if study.margin and unchecked and not lane.labels:
+            skip_settled(session, study, lane, now)
+            tasks = _due(session, lane, "planned", now, room)
+        questions = _questions(session, study, lane, tasks)
+        for task in tasks:
+            if task.key in questions:
+                ledger.move(study, task, "sending", lane.reserve)
+                task.sent_at = now
+            else:
+                ledger.move(study, task, "skipped")
+        if not questions:
+            return None
+        batch = Batch(
+            key=str(uuid.uuid4()),
+            lane_id=lane.id,
+            task_keys=list(questions),
+            requests=[provider.request(question) for question in questions.values()],
+            created_at=now,
+            owner=owner,
+            lease_until=now + LEASE,
+        )
+        session.add(batch)
+        return batch
+
+
+def _due(session: Session, lane: Lane, state: str, now: datetime, most: int) -> list[Task]:
+    due = select(Task).where(Task.lane_id == lane.id, Task.state == state, Task.due_at <= now)
+    return list(session.exec(due.order_by(col(Task.due_at), col(Task.id)).limit(most)))
+
+
+def _fair_share(session: Session, study: Study, lane: Lane, now: datetime) -> int:
+    """When the cap cannot pay for all that is due, each engine gets the same share of its runs."""
+    due = select(Lane.id, Lane.reserve, func.count()).join(Task).where(Lane.study_id == study.id)
+    due = due.where(Task.state == "planned", Task.due_at <= now).group_by(col(Lane.id))
+    rows = session.exec(due).all()
+    wanted = sum(reserve * count for _, reserve, count in rows)
+    mine = sum(count for lane_id, _, count in rows if lane_id == lane.id)
+    return math.ceil(mine * ledger.free(study) / wanted) if lane.reserve and wanted else mine
+
+
+def _questions(
+    session: Session, study: Study, lane: Lane, tasks: list[Task]
+) -> dict[str, Question]:
+    if lane.labels:
+        answers = answers_to(session, study.project_id, tasks)
+        prompts = {
+            task.key: label_prompt(answer.text or "")
+            for task in tasks
+            if (answer := answers.get(task.run_key)) and answer.model_labels is None
+        }
+    else:
+        prompts = {task.key: study.prompts[task.prompt] for task in tasks}
+    brands = tuple(brand.name for brand in tracked_brands(session, study.project_id))
+    return {
+        task.key: Question(task.key, prompt, lane.engine, task.market, lane.model, brands)
+        for task in tasks
+        if (prompt := prompts.get(task.key))
+    }
+
+
+def take_over(db: Database, lane: Lane, seen: Batch, owner: str, now: datetime) -> Batch | None:
+    """Adopt a call whose end is not known, unless someone has touched it since it was seen."""
+    with db.write() as session:
+        ledger.lock_study(session, lane.study_id)
+        batch = session.get(Batch, seen.key)
+        untouched = (seen.attempts, seen.owner, seen.lease_until)
+        if not batch or (batch.attempts, batch.owner, batch.lease_until) != untouched:
+            return None
+        batch.owner, batch.lease_until = owner, now + LEASE
+        batch.attempts += 1
+        return batch
+
+
+def renew_leases(db: Database, keys: Collection[str], owner: str, now: datetime) -> None:
+    for key in keys:
+        with db.write() as session:
+            mine = update(Batch).where(col(Batch.key) == key, col(Batch.owner) == owner)
+            session.connection().execute(mine.values(lease_until=now + LEASE))
+
+
+def claim_polls(db: Database, lane: Lane, due_by: datetime, now: datetime) -> list[Task]:
+    """Tasks to ask after. Their next turn is set now, so a poll that dies needs no recovery."""
+    with db.write() as session:
+        ledger.lock_study(session, lane.study_id)
+        tasks = _due(session, lane, "waiting", due_by, POLLS_A_CLAIM)
+        for task in tasks:
+            waited = now - (task.sent_at or now)
+            task.due_at = now + min(max(waited / 4, SHORTEST_POLL), LONGEST_POLL)
+        return tasks
+
+
+def poll_now(db: Database, lane: Lane, now: datetime) -> None:
+    with db.write() as session:
+        ledger.lock_study(session, lane.study_id)
+        waiting = update(Task).where(col(Task.lane_id) == lane.id, col(Task.state) == "waiting")
+        session.connection().execute(waiting.values(due_at=now))

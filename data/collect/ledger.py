@@ -1,0 +1,84 @@
+"""The spending rules. A study's totals change only here, and only while it is locked."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from sqlalchemy import func
+from sqlmodel import Session, col, select
+
+from howoften.data.store.collection_tables import Lane, Study, Task
+
+State = Literal["planned", "sending", "waiting", "done", "failed", "unknown", "skipped"]
+UNDER_WAY = ("sending", "waiting")
+OPEN = ("planned", *UNDER_WAY)
+UNANSWERED = ("failed", "unknown")
+
+FAILURES_TO_PROBE = 12
+"""After this many failures in a row, an engine is sent one request at a time."""
+
+
+class Gone(Exception):
+    """The study was deleted, with its project, while it was being collected."""
+
+
+def lock_study(session: Session, study_id: int) -> Study:
+    study = session.get(Study, study_id, with_for_update=True)
+    if study is None:
+        raise Gone
+    return study
+
+
+def lock_lane(session: Session, lane: Lane) -> tuple[Study, Lane]:
+    """The lane and its study as they are now, and as they stay until the transaction ends."""
+    return lock_study(session, lane.study_id), session.get_one(Lane, lane.id)
+
+
+def lanes_of(session: Session, study_id: int) -> list[Lane]:
+    return list(session.exec(select(Lane).where(Lane.study_id == study_id).order_by(col(Lane.id))))
+
+
+def move(
+    study: Study, task: Task, state: State, amount: int = 0, *, doubtful: bool = False
+) -> None:
+    """Put a task in a new state, in which it holds or has cost `amount`."""
+    _book(study, task, -1)
+    task.state, task.amount, task.doubtful = state, amount, doubtful
+    _book(study, task, +1)
+
+
+def _book(study: Study, task: Task, sign: int) -> None:
+    if task.state in UNDER_WAY:
+        study.reserved += sign * task.amount
+    else:
+        study.spent += sign * task.amount
+        study.doubtful += sign * task.amount * task.doubtful
+
+
+def free(study: Study) -> int:
+    return study.cap - study.spent - study.reserved
+
+
+def is_capped(study: Study, lane: Lane) -> bool:
+    """Whether another request would pass the cap, even if those under way cost nothing."""
+    return lane.reserve > 0 and study.cap - study.spent < lane.reserve
+
+
+def attempts_left(study: Study, lane: Lane) -> int:
+    """Unbilled failures are bounded too: no more in a row than the cap could have paid for."""
+    return (study.cap // lane.price if lane.price else 10**9) - lane.failures
+
+
+def room(session: Session, study: Study, lane: Lane) -> int:
+    """How many more of the lane's tasks may be sent now."""
+    if study.state != "active":
+        return 0
+    attempts = attempts_left(study, lane)
+    if lane.failures >= FAILURES_TO_PROBE:
+        attempts = min(attempts, 1)
+    attempts -= count_tasks(session, lane, UNDER_WAY)
+    return max(0, min(attempts, free(study) // lane.reserve) if lane.reserve else attempts)
+
+
+def count_tasks(session: Session, lane: Lane, states: Iterable[str]) -> int:
+    counted = select(func.count()).where(Task.lane_id == lane.id, col(Task.state).in_(states))
+    return session.exec(counted).one()

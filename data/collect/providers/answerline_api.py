@@ -1,0 +1,128 @@
+"""AnswerLine: the consumer apps, asked through queued tasks that are safe to send twice."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, ClassVar
+
+from howoften.core.engines import NO_SEARCH
+from howoften.core.markets import market_label
+from howoften.data.collect.providers.answerline_tasks import (
+    TASK_TYPES,
+    error_text,
+    is_finished,
+    is_task,
+    parse,
+)
+from howoften.data.collect.providers.base import (
+    Failure,
+    Json,
+    Outcome,
+    Provider,
+    Question,
+    Reply,
+    Ticket,
+)
+from howoften.data.collect.providers.failures import explained, refusal
+from howoften.data.collect.providers.reading import at, items, text
+
+WEBHOOK_URL = "ANSWERLINE_WEBHOOK_URL"
+WEBHOOK_SECRET = "ANSWERLINE_WEBHOOK_SECRET"
+_DUPLICATE = ("RESOURCE_ALREADY_EXISTS", "RESOURCE_CONFLICT")
+_FINAL = ("VALIDATION", "INVALID", "UNSUPPORTED", "MODEL_UNAVAILABLE")
+
+
+class AnswerLine(Provider):
+    label = "AnswerLine"
+    engines: ClassVar = dict.fromkeys([*TASK_TYPES, "chatgpt" + NO_SEARCH])
+    key_variables = ("ANSWERLINE_API_KEY",)
+    batch_size = 500
+    repeatable = True
+    lists_countries = True
+
+    def __init__(self, key: str) -> None:
+        from answerline import DEFAULT_BASE_URL, Client
+
+        super().__init__(key)
+        # The collector retries, so that every attempt is counted and survives a restart.
+        address = os.environ.get("ANSWERLINE_BASE_URL") or DEFAULT_BASE_URL
+        self.client = Client(key, address, max_retries=0)
+
+    @classmethod
+    def request(cls, question: Question) -> Json:
+        task_type = TASK_TYPES[question.engine.removesuffix(NO_SEARCH)]
+        country, _, state = question.market.partition("-")
+        payload: Json = {"country": country}
+        if task_type == "GOOGLE":
+            payload |= {"query": question.prompt, "include": {"aioverview": {"markdown": True}}}
+        else:
+            payload |= {"prompt": question.prompt, "include": {"markdown": True}}
+        if state and task_type in ("GOOGLE", "AIMODE"):
+            payload["location"] = market_label(question.market).replace(", US", ",United States")
+        elif state:
+            payload["state"] = state
+        if question.engine.endswith(NO_SEARCH):
+            payload["disableWebSearch"] = True
+        task: Json = {"taskType": task_type, "idempotencyKey": question.key, "payload": payload}
+        if url := os.environ.get(WEBHOOK_URL):
+            task["webhook"] = {"url": url}
+        return task
+
+    @classmethod
+    def conditions(cls, engine: str, market: str) -> Json:
+        search = not engine.endswith(NO_SEARCH)
+        return {"surface": "app", "provider": cls.label, "search": search, "location": market}
+
+    def send(self, batch_key: str, requests: Sequence[Json]) -> Sequence[Outcome]:
+        # `create_batch` would make up a header of its own, which a restart could not repeat.
+        with explained(self):
+            body, _ = self.client.request(
+                "POST", "/v1/async/task/batch", list(requests), {"Idempotency-Key": batch_key}
+            )
+        results = {str(each.get("index")): each for each in items(body, "results")}
+        if missing := {str(index) for index in range(len(requests))} - results.keys():
+            raise Failure("lost", f"AnswerLine's reply left out {len(missing)} of the tasks.")
+        return [self._outcome(results[str(index)], task) for index, task in enumerate(requests)]
+
+    def _outcome(self, result: Json, task: Json) -> Outcome:
+        if result.get("success") and (task_id := text(result, "task", "id")):
+            return Ticket(task_id)
+        code = text(result, "error", "code") or ""
+        if code in _DUPLICATE or result.get("success"):
+            if task_id := _id_in(result) or self._id_of_duplicate(task):
+                return Ticket(task_id)
+            return Failure("lost", "AnswerLine has this task already, but did not give its id.")
+        failure = refusal(self, 422 if any(word in code for word in _FINAL) else 500, result, {})
+        if failure.kind in ("rejected", "error", "busy"):
+            failure.message = f"AnswerLine refused the task ({error_text(result)[:300]})."
+        return failure
+
+    def _id_of_duplicate(self, task: Json) -> str | None:
+        """Sent alone, a duplicate is refused again, but that refusal may name the original."""
+        from answerline import ApiError
+
+        with explained(self):
+            try:
+                return _id_in(self.client.request("POST", "/v1/async/task", task)[0])
+            except ApiError as error:
+                return _id_in(error.body)
+
+    def poll(self, ticket: Ticket) -> Reply | None:
+        with explained(self):
+            task = self.client.get_task(ticket.id)
+        if not is_task(task):
+            raise Failure("error", "AnswerLine's reply was not a task.")
+        return parse(task) if is_finished(task) else None
+
+    def countries(self, engine: str) -> set[str] | None:
+        model = engine.removesuffix(NO_SEARCH).replace("-", "")
+        with suppress(Failure), explained(self):
+            body = self.client.with_options(timeout=5).countries(model)
+            listed = body if isinstance(body, list) else at(body, "countries") or at(body, "data")
+            codes = {text(each) or text(each, "code") or "" for each in listed}
+            return {code.upper() for code in codes if len(code) == 2} or None
+        return None
+
+
+def _id_in(body: Any) -> str | None:
+    return text(body, "task", "id") or text(body, "error", "details", "taskId")

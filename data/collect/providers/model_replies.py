@@ -1,0 +1,150 @@
+"""Parsers for the model vendors' replies. Each gives the reply, and its usage if it states any."""
+
+import re
+from typing import Any
+
+from howoften.core.records import Status
+from howoften.data.collect.providers.base import Json, Reply
+from howoften.data.collect.providers.models import Usage
+from howoften.data.collect.providers.reading import (
+    at,
+    inside,
+    items,
+    joined,
+    number,
+    sources,
+    text,
+)
+
+_MARKER = re.compile(r"\[(?:web:)?(\d+)\]")
+
+
+def parse_openai(body: Json) -> tuple[Reply, Usage | None]:
+    calls = items(body, "output", of="web_search_call")
+    done = [call for call in calls if call.get("status") == "completed"]
+    searches = number(body, "tool_usage", "web_search", "num_requests")
+    if searches is None:  # Opening a page is not billed as a search.
+        searches = sum(text(call, "action", "type") in ("search", None) for call in done)
+    reply = _response(body) | Reply(
+        retrieved=sources(inside(calls, "action", "sources")), searched=bool(done)
+    )
+    return reply, _usage(body, searches)
+
+
+def parse_perplexity(body: Json) -> tuple[Reply, Usage | None]:
+    reply = _response(body)
+    found = items(body, "output", of="search_results")
+    results = inside(found, "results")
+    by_id = {str(result.get("id")): result for result in results}
+    marked = [by_id[id_] for id_ in _MARKER.findall(reply["answer"] or "") if id_ in by_id]
+    counted = at(body, "usage", "tool_calls_details", "search_web")
+    searches = number(counted, "invocation") or number(counted) or len(found)
+    reply |= Reply(
+        # With results but no markers, nothing shows which of them the answer drew on.
+        citations=reply["citations"] or sources(marked) or (None if results else ()),
+        retrieved=sources(results),
+        searched=bool(searches),
+        cost=number(body, "usage", "cost", "total_cost"),
+    )
+    return reply, _usage(body, searches)
+
+
+def _response(body: Json) -> Reply:
+    """What the two Responses APIs have in common."""
+    messages = [
+        each for each in items(body, "output", of="message") if each.get("phase") != "commentary"
+    ]
+    said = [
+        joined(items(each, "content", of="output_text"))
+        or joined(items(each, "content", of="refusal"), "refusal")
+        for each in messages
+    ]
+    state = text(body, "status") or ("failed" if body.get("error") else "completed")
+    cause = text(body, "error", "message") or text(body, "incomplete_details", "reason") or state
+    return _ended("\n\n".join(filter(None, said)), _STATES.get(state, "failed"), cause) | Reply(
+        citations=sources(inside(inside(messages, "content"), "annotations", of="url_citation")),
+        model=text(body, "model"),
+        abstained=True if inside(messages, "content", of="refusal") else None,
+    )
+
+
+def parse_anthropic(body: Json) -> tuple[Reply, Usage | None]:
+    """Reads one message, or the `turns` of an answer that was paused and taken up again."""
+    turns = items(body, "turns") or [body]
+    blocks = inside(turns, "content")
+    results = [block for block in blocks if block.get("type") == "web_search_tool_result"]
+    parts = _answer_blocks(blocks)
+    answer, stop = joined(parts), text(turns[-1], "stop_reason") or "end_turn"
+    if stop == "refusal":
+        answer = answer.strip() or "[The model declined to answer.]"
+    status: Status = "ok" if stop in ("end_turn", "stop_sequence", "refusal") else "truncated"
+    # A search that failed has an error object in place of its list.
+    worked = sum(isinstance(result.get("content"), list) for result in results)
+    reply = _ended(answer, status, stop) | Reply(
+        citations=sources(inside(parts, "citations")),
+        retrieved=sources(inside(results, "content")),
+        model=text(turns[-1], "model"),
+        searched=bool(worked),
+        abstained=True if stop == "refusal" else None,
+    )
+    usages = [usage for turn in turns if (usage := _usage(turn, 0))]
+    if len(usages) < len(turns):
+        return reply, None
+    billed = [number(turn, "usage", "server_tool_use", "web_search_requests") for turn in turns]
+    tokens_in, tokens_out, _ = map(sum, zip(*usages, strict=True))
+    return reply, Usage(tokens_in, tokens_out, sum(filter(None, billed)) or worked)
+
+
+def _answer_blocks(blocks: list[Json]) -> list[Json]:
+    """The text blocks, less narration such as "Let me look that up" ahead of a search."""
+    kept: list[Json] = []
+    stretch: list[Json] = []
+    for block in blocks:
+        if block.get("type") == "text":
+            stretch.append(block)
+        elif block.get("type") == "server_tool_use":
+            if inside(stretch, "citations"):  # It cites, so it is part of the answer.
+                kept += [*stretch, {"text": "\n\n"}]
+            stretch = []
+    return kept + stretch or [block for block in blocks if block.get("type") == "text"]
+
+
+def parse_gemini(body: Json) -> tuple[Reply, Usage | None]:
+    parts = inside(items(body, "steps", of="model_output"), "content", of="text")
+    calls = items(body, "steps", of="google_search_call")
+    asked = [at(call, "arguments", "queries") for call in calls]
+    queries = {text(query) for each in asked if isinstance(each, list) for query in each} - {None}
+    searches = len(queries) or sum(
+        number(each, "count") or 0 for each in items(body, "usage", "grounding_tool_count")
+    )
+    state = text(body, "status") or "completed"
+    cause = text(body, "error", "message") or state
+    reply = _ended(joined(parts), _STATES.get(state, "failed"), cause) | Reply(
+        citations=sources(inside(parts, "annotations", of="url_citation")),
+        model=text(body, "model"),
+        searched=bool(searches or calls),
+    )
+    tokens_in, tokens_out, tools, thoughts = (
+        number(body, "usage", f"total_{kind}_tokens")
+        for kind in ("input", "output", "tool_use", "thought")
+    )
+    if tokens_in is None or tokens_out is None:
+        return reply, None
+    return reply, Usage(tokens_in + (tools or 0), tokens_out + (thoughts or 0), searches)
+
+
+_STATES: dict[str, Status] = {"completed": "ok", "incomplete": "truncated"}
+
+
+def _ended(answer: str, status: Status, cause: str) -> Reply:
+    if status == "ok":
+        return Reply(answer=answer, status="ok" if answer.strip() else "empty")
+    return Reply(answer=answer, status=status, error=cause)
+
+
+def _usage(body: Any, searches: float) -> Usage | None:
+    tokens_in = number(body, "usage", "input_tokens")
+    tokens_out = number(body, "usage", "output_tokens")
+    if tokens_in is None or tokens_out is None:
+        return None
+    return Usage(tokens_in, tokens_out, searches)

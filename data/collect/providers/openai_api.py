@@ -1,0 +1,44 @@
+"""OpenAI's Responses API."""
+
+from typing import Any, ClassVar
+
+from howoften.core.engines import NO_SEARCH
+from howoften.data.collect.providers import models
+from howoften.data.collect.providers.base import Json, Question
+from howoften.data.collect.providers.model_replies import parse_openai
+
+
+class OpenAI(models.ModelProvider):
+    label = "OpenAI"
+    vendor = "openai"
+    engines: ClassVar = dict.fromkeys(["openai-api", "openai-api" + NO_SEARCH], "gpt-6.2-sol")
+    key_variables = ("OPENAI_API_KEY",)
+    label_model = "gpt-6-luna"
+    read = staticmethod(parse_openai)
+
+    def __init__(self, key: str) -> None:
+        import openai
+
+        super().__init__(key)
+        self.client = openai.OpenAI(api_key=key, max_retries=0, timeout=models.TIMEOUT_SECONDS)
+
+    @classmethod
+    def request(cls, question: Question) -> Json:
+        request: Json = {
+            "model": question.model,
+            "input": question.prompt,
+            "store": False,
+            "max_output_tokens": models.MOST_OUTPUT_TOKENS,
+        }
+        if cls.searches(question.engine):
+            place = {"type": "approximate", **models.user_location(question.market)}
+            request |= {
+                "tools": [{"type": "web_search", "user_location": place}],
+                "tool_choice": "required",
+                "max_tool_calls": models.MOST_SEARCHES,
+                "include": ["web_search_call.action.sources"],
+            }
+        return request
+
+    def call(self, request: Json) -> Any:
+        return self.client.responses.with_raw_response.create(**request).http_response.json()

@@ -1,0 +1,39 @@
+"""Perplexity's Agent API."""
+
+from typing import Any, ClassVar
+
+from howoften.data.collect.providers import models
+from howoften.data.collect.providers.base import Json, Question
+from howoften.data.collect.providers.model_replies import parse_perplexity
+
+
+class Perplexity(models.ModelProvider):
+    label = "Perplexity"
+    vendor = "perplexity"
+    engines: ClassVar = {"perplexity-api": "perplexity/sonar"}
+    key_variables = ("PERPLEXITY_API_KEY",)
+    calls_at_once = 1  # The lowest tier allows one request a second.
+    read = staticmethod(parse_perplexity)
+
+    def __init__(self, key: str) -> None:
+        import perplexity
+
+        super().__init__(key)
+        self.client = perplexity.Perplexity(
+            api_key=key, max_retries=0, timeout=models.TIMEOUT_SECONDS
+        )
+
+    @classmethod
+    def request(cls, question: Question) -> Json:
+        place = models.user_location(question.market)
+        return {
+            "model": question.model,
+            "input": question.prompt,
+            "max_output_tokens": models.MOST_OUTPUT_TOKENS,
+            "max_steps": models.MOST_SEARCHES,
+            "tools": [{"type": "web_search", "user_location": place}],
+            "tool_choice": {"type": "web_search"},
+        }
+
+    def call(self, request: Json) -> Any:
+        return self.client.responses.with_raw_response.create(**request).http_response.json()

@@ -1,0 +1,207 @@
+"""Starting, pausing, resuming, cancelling and retrying studies."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import func
+from sqlmodel import Session, col, select
+
+from howoften.core.errors import HowoftenError
+from howoften.data.collect import ledger
+from howoften.data.collect.background import wake
+from howoften.data.collect.labelling import plan_labels, unlabelled
+from howoften.data.collect.money import dollars, to_usd
+from howoften.data.collect.pricing import cap_amount, check_cap_covers
+from howoften.data.collect.proposals import Quote
+from howoften.data.collect.schedule import due_times, plan_round, skip_planned
+from howoften.data.store import tables
+from howoften.data.store.collection_tables import Lane, Study, Task
+from howoften.data.store.database import Database
+from howoften.data.store.prompts import tidy
+from howoften.data.store.tables import Project
+
+
+def start_study(db: Database, project_id: int, name: str, quote: Quote) -> Study:
+    proposal = quote.proposal
+    if proposal.cap is None:
+        raise HowoftenError("A study needs a spending cap.")
+    with db.edit(project_id) as session:
+        study = _new_study(session, project_id, name, proposal.cap)
+        study.prompts, study.markets = list(proposal.prompts), list(proposal.markets)
+        study.runs, study.days = proposal.runs, proposal.days or 1
+        study.design, study.every = proposal.design or "fixed", proposal.every
+        study.margin = proposal.margin
+        for lane in quote.lanes:
+            session.add(Lane(study_id=study.id, **lane.model_dump(exclude={"study_id"})))
+        plan_round(session, study, tables.now())
+    wake()
+    return study
+
+
+def start_labelling(
+    db: Database, project_id: int, lane: Lane, *, study: str | None, cap: float | None
+) -> tuple[Study, int]:
+    """Label a study's answers under its cap, or else all answers under a cap of their own.
+
+    Also gives the number of stored answers to be labelled.
+    """
+    if (study is None) == (cap is None):
+        raise HowoftenError("Give either a cap (--cap), or a study whose cap to use (--study).")
+    with db.edit(project_id) as session:
+        if study is not None:
+            payer = _still_open(_lock_named(session, project_id, study))
+        else:
+            name = _unused_name(session, project_id, "Labelling")
+            payer = _new_study(session, project_id, name, cap or 0)
+        check_cap_covers(payer.cap, lane)
+        keys = unlabelled(session, project_id, payer.id if study else None)
+        if not keys and not study:
+            raise HowoftenError("No answer with text is waiting for model labels.")
+        same = [each for each in ledger.lanes_of(session, payer.id) if each.labels]
+        if same and (same[0].engine, same[0].model) != (lane.engine, lane.model):
+            raise HowoftenError(f'"{payer.name}" is already labelled by {same[0].model}.')
+        if not same:
+            lane.study_id = payer.id
+            session.add(lane)
+            session.flush()
+        plan_labels(session, payer, same[0] if same else lane, keys, tables.now())
+    wake()
+    return payer, len(keys)
+
+
+def pause(db: Database, project_id: int, name: str) -> Study:
+    """Send nothing new. Answers that are paid for are still fetched."""
+    with _changing(db, project_id, name) as (_, study):
+        _still_open(study).state = "paused"
+    return study
+
+
+def resume(db: Database, project_id: int, name: str, *, cap: float | None = None) -> Study:
+    """Go on after a pause, a run of failures or, with a higher `cap`, the old one."""
+    with _changing(db, project_id, name) as (session, study):
+        _still_open(study).state = "active"
+        if cap is not None:
+            if cap_amount(cap) < (committed := study.spent + study.reserved):
+                raise HowoftenError(
+                    f"The cap cannot go below the {dollars(to_usd(committed))} already committed."
+                )
+            study.cap = cap_amount(cap)
+        for lane in ledger.lanes_of(session, study.id):
+            _forgive(lane)
+    return study
+
+
+def cancel(db: Database, project_id: int, name: str) -> Study:
+    """Drop what has not been sent, for good. Answers that are paid for are still fetched."""
+    with _changing(db, project_id, name) as (session, study):
+        study.state, study.next_round_at = "cancelled", None
+        for lane in ledger.lanes_of(session, study.id):
+            skip_planned(session, lane)
+    return study
+
+
+def retry(db: Database, project_id: int, name: str, *, unknown: bool = False) -> tuple[Study, int]:
+    """Plan failed runs again; with `unknown`, also those that may have been billed unanswered."""
+    states = ledger.UNANSWERED if unknown else ("failed",)
+    retried, now = 0, tables.now()
+    with _changing(db, project_id, name) as (session, study):
+        for lane in ledger.lanes_of(session, _still_open(study).id):
+            _forgive(lane)
+            by_cell = defaultdict(list)
+            failed = select(Task).where(Task.lane_id == lane.id, col(Task.state).in_(states))
+            for task in session.exec(failed.order_by(col(Task.id))):
+                by_cell[task.id if lane.labels else (task.prompt, task.market)].append(task)
+            for tasks in by_cell.values():
+                times = due_times(session, study, len(tasks), now)
+                for task, due_at in zip(tasks, times, strict=True):
+                    _plan_again(task, due_at)
+                retried += len(tasks)
+    return study, retried
+
+
+def unfinished_days(session: Session, project_id: int) -> set[int]:
+    """The ordinals of days on which runs that were due, or are due today, are still outstanding."""
+    zone = ZoneInfo(session.get_one(Project, project_id).timezone)
+    today = tables.now().astimezone(zone).toordinal()
+    began = func.coalesce(Task.sent_at, Task.due_at)
+    query = select(func.min(began), func.max(began), Task.state).select_from(Task)
+    query = query.join(Lane).join(Study).where(Study.project_id == project_id, ~col(Lane.labels))
+    query = query.where(col(Task.state).in_(ledger.OPEN))
+    days = set()
+    for first, last, state in session.exec(query.group_by(col(Task.lane_id), col(Task.state))):
+        # Late planned runs will be re-spread, so only the day on which they stalled is cut short.
+        for moment in (first,) if state == "planned" else (first, last):
+            days.add(moment.astimezone(zone).toordinal())
+    return {day for day in days if day <= today}
+
+
+def study_id(session: Session, project_id: int, name: str) -> int:
+    names = _names(session, project_id)
+    for each, found in names.items():
+        if each.casefold() == tidy(name).casefold():
+            return found
+    choices = ", ".join(names) or "none"
+    raise HowoftenError(f'There is no study "{name}". The studies are: {choices}.')
+
+
+def free_name(db: Database, project_id: int | None, stem: str) -> str:
+    with db.read() as session:
+        return _unused_name(session, project_id, stem) if project_id else stem
+
+
+def _unused_name(session: Session, project_id: int, stem: str) -> str:
+    taken = {name.casefold() for name in _names(session, project_id)}
+    names = (f"{stem} {number}" if number > 1 else stem for number in range(1, len(taken) + 2))
+    return next(name for name in names if name.casefold() not in taken)
+
+
+def _names(session: Session, project_id: int) -> dict[str, int]:
+    mine = select(Study.name, Study.id).where(Study.project_id == project_id)
+    return dict(session.exec(mine.order_by(col(Study.id))).all())
+
+
+def _new_study(session: Session, project_id: int, name: str, cap: float) -> Study:
+    name = tidy(name)
+    if not 0 < len(name) <= 100:
+        raise HowoftenError("A study's name needs between 1 and 100 characters.")
+    if _unused_name(session, project_id, name) != name:
+        raise HowoftenError(f'There is already a study "{name}". Choose another name.')
+    study = Study(project_id=project_id, name=name, token=secrets.token_hex(8), cap=cap_amount(cap))
+    session.add(study)
+    session.flush()
+    return study
+
+
+@contextmanager
+def _changing(db: Database, project_id: int, name: str) -> Iterator[tuple[Session, Study]]:
+    with db.edit(project_id) as session:
+        yield session, _lock_named(session, project_id, name)
+    wake()
+
+
+def _lock_named(session: Session, project_id: int, name: str) -> Study:
+    return ledger.lock_study(session, study_id(session, project_id, name))
+
+
+def _still_open(study: Study) -> Study:
+    if study.state == "cancelled":
+        raise HowoftenError(f'"{study.name}" was cancelled. Start a new study instead.')
+    return study
+
+
+def _forgive(lane: Lane) -> None:
+    lane.failures, lane.problem, lane.problem_kind = 0, None, None
+    lane.resumes += 1
+
+
+def _plan_again(task: Task, due_at: datetime) -> None:
+    """What the failed attempt cost stays spent. The provider remembers its key, so that changes."""
+    stem, _, attempt = task.key.partition(":try")
+    task.key = f"{stem}:try{int(attempt or 1) + 1}"
+    task.state, task.due_at, task.sent_at = "planned", due_at, None
+    task.amount, task.doubtful, task.tries = 0, False, 0
+    task.ticket = task.error = None

@@ -1,0 +1,236 @@
+"""Studies, and collecting their answers."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal
+
+import pandas as pd
+
+from howoften.api.result import Result
+from howoften.api.selection import Names, as_tuple
+from howoften.core.engines import engine_name
+from howoften.core.errors import HowoftenError
+from howoften.core.records import Design
+from howoften.dashboard.sentences import collection as sentences
+from howoften.dashboard.sentences.words import count
+from howoften.data.collect import studies as stored
+from howoften.data.collect.collector import collector
+from howoften.data.collect.keys import key_of
+from howoften.data.collect.labelling import count_unlabelled
+from howoften.data.collect.money import dollars, to_usd
+from howoften.data.collect.pricing import label_lane
+from howoften.data.collect.progress import StudyProgress, study_progress
+from howoften.data.collect.prompt_lists import read_prompts
+from howoften.data.collect.proposals import Proposal, check_with_providers, quote, unpriced
+from howoften.data.collect.providers.registry import provider_for
+from howoften.data.importers.table import InputFile
+from howoften.data.store.database import open_database
+from howoften.data.store.projects import ensure_project, find_project, require_project
+
+STUDY_KEYS = [
+    *("name", "state", "design", "engines", "markets", "total_runs", "collected", "failed"),
+    *("pending", "skipped", "spent", "possibly_billed", "reserved", "cap", "next_run", "problems"),
+]
+
+
+def add_study(
+    name: str,
+    *,
+    prompts: Names = None,
+    prompts_file: str | os.PathLike[str] | None = None,
+    engines: Names,
+    markets: Names,
+    runs: int,
+    cap: float,
+    days: int | None = None,
+    design: Design | None = None,
+    every: int | None = None,
+    margin: float | None = None,
+    price: float | Mapping[str, float] | None = None,
+    models: Mapping[str, str] | None = None,
+    label_with: str | None = None,
+    accept_grounding_terms: bool = False,
+    dry_run: bool = False,
+    project: str | None = None,
+) -> Result:
+    """Check, price and plan a study. Nothing is sent until a collector runs.
+
+    Without `days` or `design` it is fixed: every run is due at once. A single `price` is for the
+    engines whose price is unknown or, if there are none, for all of them.
+    """
+    db = open_database()
+    found = find_project(db, project)
+    project_id = found.id if found else None
+    listed = read_prompts(InputFile.at(Path(prompts_file))) if prompts_file else []
+    if isinstance(price, int | float):
+        paid = [each for each in map(engine_name, as_tuple(engines)) if each != "simulated"]
+        price = dict.fromkeys(unpriced(db, project_id, paid) or paid, price)
+    proposal = Proposal(
+        prompts=[*as_tuple(prompts), *listed],
+        engines=as_tuple(engines),
+        markets=as_tuple(markets),
+        runs=runs,
+        cap=cap,
+        days=days,
+        design=design,
+        every=every,
+        margin=margin,
+        prices=price or {},
+        models=models or {},
+        label_with=label_with,
+        accept_grounding_terms=accept_grounding_terms,
+    )
+    quoted = quote(db, project_id, proposal)
+    check_with_providers(quoted.proposal)
+    outcome = "Nothing was saved."
+    if not dry_run:
+        name = stored.start_study(db, ensure_project(db, project).id, name, quoted).name
+        outcome = f'"{name}" is planned, with a cap of {dollars(cap)}.'
+    return Result(
+        f"{sentences.price_sentence(quoted)} {outcome}",
+        name=name,
+        total_runs=quoted.total_runs,
+        cost=quoted.cost,
+        cap=cap,
+        design=quoted.proposal.design,
+        days=quoted.proposal.days,
+        warnings=quoted.warnings,
+    )
+
+
+def studies(*, project: str | None = None) -> Result:
+    """Each study's progress and spending, and the causes of its failed runs."""
+    db = open_database()
+    found = require_project(db, project) if project else find_project(db)
+    every = study_progress(db, found.id) if found else []
+    failures = [(each.study.name, *failed) for each in every for failed in each.failures]
+    return Result(
+        sentences.studies_sentence(every),
+        studies=pd.DataFrame(map(_figures, every), columns=STUDY_KEYS),
+        failures=pd.DataFrame(failures, columns=["study", "engine", "cause", "runs", "unknown"]),
+    )
+
+
+def control_study(
+    name: str,
+    action: Literal["pause", "resume", "cancel", "retry"],
+    *,
+    cap: float | None = None,
+    unknown: bool = False,
+    project: str | None = None,
+) -> Result:
+    """Pause, resume or cancel a study, or plan its failed runs again.
+
+    `resume` takes a new `cap`. With `unknown`, `retry` includes runs whose reply was lost, which
+    may then be paid for twice.
+    """
+    db = open_database()
+    project_id = require_project(db, project).id
+    retried = 0
+    if action == "pause":
+        study = stored.pause(db, project_id, name)
+    elif action == "resume":
+        study = stored.resume(db, project_id, name, cap=cap)
+    elif action == "cancel":
+        study = stored.cancel(db, project_id, name)
+    elif action == "retry":
+        study, retried = stored.retry(db, project_id, name, unknown=unknown)
+    else:
+        raise HowoftenError(f'A study can pause, resume, cancel or retry, not "{action}".')
+    progress = next(each for each in study_progress(db, project_id) if each.study.id == study.id)
+    again = f"{count(retried, 'run')} planned again. " if action == "retry" else ""
+    return Result(
+        again + sentences.studies_sentence([progress]), **_figures(progress), retried=retried
+    )
+
+
+def collect(*, wait: bool = False, project: str | None = None) -> Result:
+    """Send the runs that are due and store the answers that are ready, in every project or one.
+
+    With `wait`, return only when every due run has ended. `collected`, `failed` and `spent` count
+    this call's work, and `pending` all that is left. A missing or bad key, or an empty balance,
+    raises `HowoftenError` once everything else is done.
+    """
+    db = open_database()
+    project_id = require_project(db, project).id if project else None
+    with collector(db, project_id) as working:
+        working.run(wait=wait)
+    tally, every = working.tally, study_progress(db, project_id)
+    pending = sum(each.pending for each in every)
+    summary = (
+        f"Collected {count(tally.collected, 'run')} for {dollars(to_usd(tally.spent))}; "
+        f"{tally.failed:,} failed and {pending:,} pending."
+    )
+    if stops := [each.message for each in working.problems if each.kind in ("key", "balance")]:
+        raise HowoftenError(" ".join([*dict.fromkeys(stops), summary]))
+    warnings = [
+        problem for each in every if each.standing == "stalled" for problem in each.problems
+    ]
+    warnings += [each.message for each in working.problems if each.message not in "".join(warnings)]
+    warnings += [sentences.cap_sentence(each) for each in every if each.standing == "capped"]
+    return Result(
+        summary,
+        collected=tally.collected,
+        failed=tally.failed,
+        pending=pending,
+        spent=to_usd(tally.spent),
+        warnings=list(dict.fromkeys(warnings)),
+    )
+
+
+def label(
+    engine: str = "openai-api",
+    *,
+    cap: float | None = None,
+    study: str | None = None,
+    model: str | None = None,
+    price: float | None = None,
+    dry_run: bool = False,
+    project: str | None = None,
+) -> Result:
+    """Plan model labels for stored answers, under a new `cap` or that of their `study`.
+
+    A collector then does the work.
+    """
+    db = open_database()
+    project_id = require_project(db, project).id
+    lane = label_lane(engine_name(engine), model, price)
+    if dry_run:
+        with db.read() as session:
+            study_id = stored.study_id(session, project_id, study) if study else None
+        answers = count_unlabelled(db, project_id, study_id)
+        outcome = "Nothing was saved."
+    else:
+        key_of(provider_for(lane.engine))
+        payer, answers = stored.start_labelling(db, project_id, lane, study=study, cap=cap)
+        study = payer.name
+        outcome = f'It is planned under the {dollars(to_usd(payer.cap))} cap of "{study}".'
+    return Result(
+        f"{sentences.labelling_sentence(lane, answers)} {outcome}",
+        study=study,
+        answers=answers,
+        cost=to_usd(lane.price * answers),
+    )
+
+
+def _figures(progress: StudyProgress) -> dict[str, Any]:
+    study = progress.study
+    return {
+        "name": study.name,
+        "state": progress.standing,
+        "design": study.design,
+        "engines": [lane.engine for lane in progress.lanes if not lane.labels],
+        "markets": study.markets,
+        "total_runs": progress.tasks.total(),
+        "collected": progress.tasks["done"],
+        "failed": progress.failed,
+        "pending": progress.pending,
+        "skipped": progress.tasks["skipped"],
+        "spent": progress.spent,
+        "possibly_billed": progress.possibly_billed,
+        "reserved": progress.reserved,
+        "cap": progress.cap,
+        "next_run": progress.upcoming[0].at if progress.upcoming else None,
+        "problems": progress.problems,
+    }
