@@ -36,6 +36,8 @@ _ENGINES = {
     "meta-ai": ("Meta AI",),
     "simulated": ("Simulated",),
 }
+ENGINES = tuple(name for name in _ENGINES if name != "simulated")
+"""The real engines known by name."""
 _CONSUMER_ENDING = re.compile(r"-(ui|app|web|scraper)$")
 
 

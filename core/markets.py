@@ -86,6 +86,11 @@ def market_label(code: str) -> str:
     return f"{_subdivisions()[code]}, {code[:2]}" if code in _subdivisions() else code
 
 
+def country_codes() -> list[str]:
+    """Every country, in the order of its name."""
+    return sorted({code for code in _countries().values() if len(code) == 2}, key=market_label)
+
+
 def are_us_states(spellings: Iterable[str]) -> bool:
     """Whether a column of markets lists US states, which settles what its `CA` means.
 

@@ -34,14 +34,20 @@ def export_file(db: Database, project_id: int, path: Path, progress: Progress = 
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".howoften-") as folder:
             draft = Path(folder, path.name)
             with draft.open("wb") as stream:
-                runs = write_export(db, project_id, stream, extension, progress)
+                runs = _write(db, project_id, stream, extension, progress)
             draft.replace(path)
     except OSError as error:
         raise HowoftenError(f"{path} cannot be written: {error.strerror}.") from error
     return runs
 
 
-def write_export(
+def export_bytes(db: Database, project_id: int, extension: str) -> bytes:
+    content = io.BytesIO()
+    _write(db, project_id, content, extension)
+    return content.getvalue()
+
+
+def _write(
     db: Database, project_id: int, out: BinaryIO, extension: str, progress: Progress = no_progress
 ) -> int:
     with db.read() as session:

@@ -156,8 +156,7 @@ def test_a_workbook_that_would_exhaust_memory_is_refused(tmp_path, change, cause
 
 
 def runs_in(content, name):
-    file, choices = InputFile.holding(name, content), Choices()
-    [reading] = plan_readings([file], [load_table(file, choices)], choices)
+    [reading] = plan_readings([InputFile.holding(name, content)], Choices())
     reading.check()
     return reading.runs()
 

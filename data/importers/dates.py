@@ -4,9 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from datetime import UTC, date, datetime, time, timedelta
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
-from howoften.core.errors import HowoftenError
 from howoften.data.importers.table import RowError
 
 DateOrder = Literal["day-first", "month-first"]
@@ -23,18 +22,13 @@ _ZONE_HOURS |= {"UTC": 0, "GMT": 0, "Z": 0, "CET": 1, "CEST": 2, "JST": 9, "AEST
 _EXCEL_EPOCH = datetime.fromisoformat("1899-12-30")
 
 
-class AmbiguousDate(RowError):
-    def __init__(self, text: str) -> None:
-        first, second = (parse_date(text, order) for order in ("day-first", "month-first"))
-        self.text = text
-        self.readings: dict[DateOrder, str] = {
-            "day-first": f"{first.day} {first:%B %Y}",
-            "month-first": f"{second.day} {second:%B %Y}",
-        }
-        super().__init__(
-            f"the date {text} could be {' or '.join(self.readings.values())}. "
-            "Say which with --date-order day-first or --date-order month-first"
-        )
+class DateDoubt(RowError):
+    """Day and month could be either way round, and only the user can say."""
+
+    def __init__(self, cause: str, question: str, readings: dict[DateOrder, str]) -> None:
+        flags = "--date-order day-first or --date-order month-first"
+        super().__init__(f"{cause}. Say which with {flags}")
+        self.question, self.readings = question, readings
 
 
 def parse_date(value: Any, order: DateOrder | None = None) -> date:
@@ -60,8 +54,8 @@ def needs_order(value: Any) -> bool:
     return isinstance(value, str) and _YEAR_LAST.fullmatch(_plain(value)) is not None
 
 
-def settle_order(values: Iterable[Any]) -> DateOrder | None:
-    """The order that a column's own dates prove, if they prove one."""
+def settle_order(values: Iterable[Any]) -> DateOrder | DateDoubt | None:
+    """The order that a column's own dates prove, or a doubt if they prove both."""
     proof: dict[DateOrder, str] = {}
     doubtful = False
     for value in values:
@@ -73,9 +67,11 @@ def settle_order(values: Iterable[Any]) -> DateOrder | None:
                 proof.setdefault("month-first", value)
             doubtful |= first != second and max(first, second) <= 12
     if len(proof) == 2 and doubtful:
-        raise HowoftenError(
-            f"its dates mix day first ({proof['day-first']}) and month first "
-            f"({proof['month-first']}). Correct them, or choose one with --date-order."
+        mix = f"day first ({proof['day-first']}) and month first ({proof['month-first']})"
+        return DateDoubt(
+            f"its dates mix {mix}, so some could be either",
+            f"Its dates mix {mix}. Which are right?",
+            {"day-first": "Day first", "month-first": "Month first"},
         )
     return next(iter(proof)) if len(proof) == 1 else None
 
@@ -99,7 +95,7 @@ def _parse(text: str, order: DateOrder | None) -> date:
         first, second, year = int(parts[1]), int(parts[3]), int(parts[4])
         # No country writes the month first with dots.
         if order is None and first != second and max(first, second) <= 12 and parts[2] != ".":
-            raise AmbiguousDate(text)
+            raise _either_way(text)
         month_first = order == "month-first" or (order is None and second > 12)
         month, day = (first, second) if month_first else (second, first)
         return _at_time(date(year if year > 99 else 2000 + year, month, day), parts[5])
@@ -110,6 +106,13 @@ def _parse(text: str, order: DateOrder | None) -> date:
     if moment != _spelt_out(text, date(2002, 3, 2)):
         raise ValueError(text)
     return moment
+
+
+def _either_way(text: str) -> DateDoubt:
+    days = {order: parse_date(text, order) for order in get_args(DateOrder)}
+    readings = {order: f"{day.day} {day:%B %Y}" for order, day in days.items()}
+    cause = f"the date {text} could be {' or '.join(readings.values())}"
+    return DateDoubt(cause, f"Which day is {text}?", readings)
 
 
 def _from_number(number: float) -> date:

@@ -59,6 +59,8 @@ def _good_runs(reading: Reading, summary: Summary, progress: Progress) -> Iterat
 
 def _check_readable(reading: Reading) -> None:
     reading.check()
+    if reading.long_form and any(isinstance(run, RunRecord) for _, run in reading.preview()):
+        return  # Its true first run is known only after a whole pass.
     trial = Summary(reading.file.name)
     if next(_good_runs(reading, trial, no_progress), None) or (
         reading.setup and not trial.rejected

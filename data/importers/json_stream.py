@@ -60,9 +60,9 @@ class JsonCursor:
                 cut = error.msg.startswith("Unterminated") or error.pos > len(self._text) - 16
                 if not (cut and self._read_more()):
                     cause = error.msg.removesuffix(" at").removesuffix(" starting").lower()
-                    raise self._invalid(
-                        "it may be cut short" if cut else cause, error.pos
-                    ) from None
+                    if cut and not self._text[error.pos :].rstrip().endswith(("}", "]")):
+                        cause = "it may be cut short"
+                    raise self._invalid(cause, error.pos) from None
             except RecursionError:
                 raise too_deep() from None
             except ValueError:

@@ -9,7 +9,7 @@ from howoften.core.engines import is_known_engine
 from howoften.core.errors import HowoftenError
 from howoften.core.markets import market_code
 from howoften.data.importers import values
-from howoften.data.importers.dates import AmbiguousDate, DateOrder, parse_date
+from howoften.data.importers.dates import DateDoubt, DateOrder, parse_date
 from howoften.data.importers.fields import USUAL_NAMES, field_of, name_key, numbered
 from howoften.data.importers.table import RowError, Table, is_blank
 
@@ -148,7 +148,7 @@ def _is_date(value: Any) -> bool:
     try:
         parse_date(value)
     except ValueError as error:
-        return isinstance(error, AmbiguousDate)
+        return isinstance(error, DateDoubt)
     return True
 
 

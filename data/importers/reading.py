@@ -7,12 +7,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 from howoften.core.engines import engine_name, is_known_engine
 from howoften.core.errors import HowoftenError
 from howoften.core.records import Progress, RunRecord
 from howoften.data.importers import archive, tasks, values
-from howoften.data.importers.dates import AmbiguousDate, DateOrder, needs_order, parse_date
+from howoften.data.importers.dates import DateDoubt, DateOrder, needs_order, parse_date
 from howoften.data.importers.fields import field_called, header_score
 from howoften.data.importers.formats import open_table
 from howoften.data.importers.identity import Keys
@@ -22,6 +23,7 @@ from howoften.data.importers.rows import RowReader
 from howoften.data.importers.table import SAMPLE_ROWS, InputFile, Row, RowError, Table, no_progress
 from howoften.data.project_setup import Setup, parse_setup
 
+K = TypeVar("K")
 Runs = Iterator[tuple[int, RunRecord | RowError]]
 """Each row's number, with its run or the reason that it has none."""
 
@@ -88,18 +90,16 @@ class Reading:
         return [] if self.is_export else [name for name, found in has.items() if not found]
 
     @cached_property
-    def ambiguous_date(self) -> AmbiguousDate | None:
-        """A date that could be either of two days, when no other date in its column says which."""
-        for row in self.table.sample:
-            if needs_order(value := self.reader.value(row, "collected_at")):
-                with blaming(self.file):
-                    order = self.reader.date_order
-                try:
-                    parse_date(value, order)
-                except AmbiguousDate as ambiguous:
-                    return ambiguous
-                except RowError:
-                    continue
+    def date_doubt(self) -> DateDoubt | None:
+        """Set when nothing in the date column tells its days from its months."""
+        for row in () if self.is_export else self.table.sample:
+            try:
+                if needs_order(value := self.reader.value(row, "collected_at")):
+                    self.reader.date(value)
+            except DateDoubt as doubt:
+                return doubt
+            except RowError:
+                continue
         return None
 
     @property
@@ -107,7 +107,7 @@ class Reading:
         """Likely values for missing fields, from the file's name. They are offered, never used."""
         stem = Path(self.file.name).stem
         engines = {engine_name(w) for w in re.split(r"[\W_]+", stem) if is_known_engine(w)}
-        days = re.findall(r"20\d\d-[01]\d-[0-3]\d", stem)
+        days = [d for d in re.findall(r"202\d-\d\d-\d\d", stem) if values.reads(parse_date, d)]
         found = {"engine": list(engines), "collected_at": days}
         return {name: each[0] for name, each in found.items() if len(each) == 1}
 
@@ -116,11 +116,10 @@ class Reading:
         with blaming(self.file):
             if self.is_export and (self.choices.columns or self.choices.values):
                 raise HowoftenError("an export holds every field. Leave out --map and --set.")
-            if self.missing:
+            if self.missing and self.table.sample:
                 raise HowoftenError(f"{self._how_to_fill()} {list_columns(self.table.columns)}")
-        if self.ambiguous_date:
-            with blaming(self.file):
-                raise self.ambiguous_date
+            if self.date_doubt:
+                raise self.date_doubt
 
     def runs(self, progress: Progress = no_progress) -> Runs:
         self.reader.unread.clear()
@@ -185,19 +184,19 @@ def _first_rows(table: Table) -> Iterator[tuple[int, Row | RowError]]:
     return islice(table.read(no_progress), SAMPLE_ROWS)
 
 
-def plan_readings(
-    files: Sequence[InputFile], tables: Sequence[Table], choices: Choices
-) -> list[Reading]:
+def plan_readings(files: Sequence[InputFile], choices: Choices) -> list[Reading]:
     """A reading of each file of answers. A list of prompts among them words the others' ids."""
-    lists = [_prompt_list(table) for table in tables]
-    if all(lists):
-        lists = [{} for _ in lists]
-    prompts = {code: text for wording in lists for code, text in wording.items()}
-    return [
-        Reading(file, table, choices, prompts)
-        for file, table, wording in zip(files, tables, lists, strict=True)
-        if not wording
-    ]
+    tables = {file: load_table(file, choices) for file in files}
+    prompts, lists = prompt_lists(tables)
+    return [Reading(file, tables[file], choices, prompts) for file in files if file not in lists]
+
+
+def prompt_lists(tables: Mapping[K, Table]) -> tuple[dict[str, str], dict[K, dict[str, str]]]:
+    """The wording of prompt ids, all together and by the table that gives it."""
+    lists = {key: wording for key, table in tables.items() if (wording := _prompt_list(table))}
+    if len(lists) == len(tables):  # With no answers to word, they are refused for lacking them.
+        return {}, {}
+    return {code: text for wording in lists.values() for code, text in wording.items()}, lists
 
 
 def _prompt_list(table: Table) -> dict[str, str]:

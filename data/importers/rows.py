@@ -10,7 +10,13 @@ from howoften.core.engines import engine_name
 from howoften.core.markets import UNKNOWN_MARKET, are_us_states, market_code
 from howoften.core.records import BrandLabel, RunRecord, Status
 from howoften.data.importers import limits, values
-from howoften.data.importers.dates import DateOrder, needs_order, parse_date, settle_order
+from howoften.data.importers.dates import (
+    DateDoubt,
+    DateOrder,
+    needs_order,
+    parse_date,
+    settle_order,
+)
 from howoften.data.importers.fields import CONDITIONS, name_key
 from howoften.data.importers.identity import Keys, fingerprint, instant, list_text
 from howoften.data.importers.lists import NameSplitter, read_sources
@@ -73,12 +79,13 @@ class RowReader:
         self._stated_order = date_order
         self._column = {field: columns[0] for field, columns in fields.columns.items()}
         self._details = [field for field in DETAILS if field in fields]
+        self._ids = [field for field in ("run_id", "repeat") if field in fields]
         self._conditions = [field for field in CONDITIONS if field in fields]
         needed = [*_NEEDED, "brands"] if "answer" not in fields else _NEEDED
         self._needed = {self._column[f] for f in needed if f in self._column and table.rectangular}
         self._splitter = NameSplitter(table.sampled(self._column.get("brands", "")))
         self._has_lists = any(table.sampled(column) for column in fields.columns.get("brands", ()))
-        self._date = lru_cache(maxsize=1024)(self._read_date)
+        self.date = lru_cache(maxsize=1024)(self._read_date)
 
     def place(self, row: Row) -> Place:
         if len(row) < len(self.table.columns) and not self._needed <= row.keys():
@@ -93,7 +100,7 @@ class RowReader:
             state = market_code(self._name(row, "state"), us_states=True)
             market = state if state.startswith("US-") else market
         moment = self._moment(row)
-        ids = values.text(self.value(row, "run_id")), values.text(self.value(row, "repeat"))
+        ids = [values.code(self.value(row, field)) for field in self._ids]
         identity = "\x1f".join((asked, engine, market, instant(moment), *filter(None, ids)))
         prompt = self.prompts.get(asked, asked) if by_id else asked
         return Place(prompt, engine, market, moment, identity)
@@ -175,7 +182,7 @@ class RowReader:
         return self._entry(found)._replace(named=bool(named))
 
     @cached_property
-    def date_order(self) -> DateOrder | None:
+    def date_order(self) -> DateOrder | DateDoubt | None:
         if self._stated_order or "collected_at" not in self._column:
             return self._stated_order
         return settle_order(self.table.scan(self._column["collected_at"]))
@@ -207,7 +214,7 @@ class RowReader:
 
     def _name(self, row: Row, field: str, limit: int = limits.NAME_CHARACTERS) -> str:
         value = self.value(row, field)
-        if len(name := values.text(value)) > limit:
+        if len(name := values.text(value).strip("\0")) > limit:
             raise RowError(_too_long(field.replace("_", " "), name, limit))
         if isinstance(value, list):
             raise RowError(f"its {field} is a list, not text")
@@ -217,15 +224,18 @@ class RowReader:
         value = self.value(row, "collected_at")
         if value is None or isinstance(value, list | dict):
             raise RowError("it has no date")
-        moment = self._date(value)
+        moment = self.date(value)
         if "time" in self._column and not isinstance(moment, datetime):
             clock = self.value(row, "time")
             if isinstance(clock, str | time):
-                return self._date(f"{moment} {clock}")
+                return self.date(f"{moment} {clock}")
         return moment
 
     def _read_date(self, value: Any) -> date:
-        return parse_date(value, self.date_order if needs_order(value) else None)
+        order = self.date_order if needs_order(value) else None
+        if isinstance(order, DateDoubt):
+            raise order.with_traceback(None)
+        return parse_date(value, order)
 
     def _status(self, row: Row, error: str | None) -> Status:
         status: Status | None = self._strict(row, "status", values.status)

@@ -118,7 +118,7 @@ def _on_dates(reading: Reading) -> Iterator[Notice]:
     if not any(map(needs_order, sample)):
         return
     order = reading.reader.date_order
-    if order and not reading.choices.date_order:
+    if isinstance(order, str) and not reading.choices.date_order:
         yield Notice(f"Its dates were read {order.replace('-', ' ')}, as some only work that way.")
     converted = [value for value in sample if isinstance(value, date)]
     if converted and all(value.day <= 12 for value in converted):

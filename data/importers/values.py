@@ -12,6 +12,7 @@ from howoften.data.importers.table import is_blank
 
 T = TypeVar("T")
 
+_DECIMAL = re.compile(r"\d{1,15}\.0+|\d(?:\.\d+)?[eE]\+\d\d?")
 _YES = "true yes y 1 t x on wahr ja vrai oui verdadero sí si ✓ ✔ ✅"
 _NO = "false no n 0 f off falsch nein faux non falso ✗ ✘ ❌"
 
@@ -25,6 +26,12 @@ def text(value: Any) -> str:
     if isinstance(value, dict):
         return text(value.get("name") or value.get("text") or value.get("message"))
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def code(value: Any) -> str:
+    """An id, with a whole number written one way: data frames turn 7 into 7.0."""
+    spelling = unicodedata.normalize("NFKC", text(value))
+    return text(float(spelling)) if _DECIMAL.fullmatch(spelling) else spelling
 
 
 @lru_cache(maxsize=1024)

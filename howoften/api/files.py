@@ -14,7 +14,7 @@ from howoften.dashboard.sentences.imports import contents_sentence, import_sente
 from howoften.dashboard.sentences.words import count
 from howoften.data.exporting import export_file
 from howoften.data.importers.importing import import_readings
-from howoften.data.importers.reading import Choices, load_table, plan_readings
+from howoften.data.importers.reading import Choices, plan_readings
 from howoften.data.importers.table import InputFile, no_progress
 from howoften.data.store.database import open_database
 from howoften.data.store.projects import find_project, require_project
@@ -53,7 +53,7 @@ def import_files(
         sheet=sheet,
     )
     inputs = [InputFile.at(Path(path).expanduser()) for path in paths]
-    readings = plan_readings(inputs, [load_table(file, choices) for file in inputs], choices)
+    readings = plan_readings(inputs, choices)
     done = import_readings(
         open_database(), project, readings, dry_run=dry_run, progress=progress or no_progress
     )

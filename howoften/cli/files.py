@@ -72,11 +72,13 @@ def imports(
     as_json: options.Json = False,
 ) -> None:
     """List past imports, or undo one."""
+    from howoften.api import files
+
     if undo is not None:
-        show(howoften.undo_import(undo, project=project), as_json)
+        show(files.undo_import(undo, project=project), as_json)
         return
     show(
-        howoften.imports(project=project),
+        files.imports(project=project),
         as_json,
         imports={
             "Id": "id",

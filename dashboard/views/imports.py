@@ -1,0 +1,114 @@
+"""Files in and out: import, undo and export."""
+
+from functools import partial
+from zoneinfo import ZoneInfo
+
+import pandas as pd
+import streamlit as st
+
+from howoften.dashboard.context import Context
+from howoften.dashboard.escaping import md, printable
+from howoften.dashboard.sentences.imports import contents_sentence, import_sentence, undo_sentence
+from howoften.dashboard.sentences.words import count, day_text
+from howoften.dashboard.widgets.tables import page_of, table
+from howoften.dashboard.widgets.text import lead, refusals, section
+from howoften.dashboard.widgets.upload import LAST_IMPORT, upload_form
+from howoften.data.exporting import export_bytes
+from howoften.data.importers.summary import Summary
+from howoften.data.store.tables import Project
+from howoften.data.store.uploads import PastUpload, list_uploads, undo_upload
+
+IMPORTS_PER_PAGE = 8
+EXPORTS = {"csv": "CSV", "jsonl": "JSON Lines"}
+
+
+def show(context: Context) -> None:
+    project, top = context.project, st.container()
+    upload_form(context)
+    project_id, summaries = st.session_state.get(LAST_IMPORT, (None, []))
+    with top:
+        if project and project.id == project_id:
+            _outcome(context, summaries)
+        else:
+            lead(
+                "Add answers from a CSV, Excel or JSON file.",
+                "You see how it will be read first, and runs imported before are skipped.",
+            )
+    if project:
+        _past_imports(context, project)
+        if context.outline.span:
+            _export(context, project)
+
+
+def _outcome(context: Context, summaries: list[Summary]) -> None:
+    several = len(summaries) > 1
+    lead(import_sentence(summaries), "" if several else contents_sentence(summaries[0]))
+    for summary in summaries:
+        if several:
+            st.caption(md(f"{summary.file}: {contents_sentence(summary)}"))
+        for notice in summary.notices:
+            st.caption(f":material/info: {md(notice.text)}")
+    if st.button("See the results" if context.brands else "Choose your brand", type="primary"):
+        context.open("overview")
+    if bad_rows := [bad for summary in summaries for bad in summary.bad_rows]:
+        unlisted = len(bad_rows) < sum(summary.rejected for summary in summaries)
+        section(
+            "Rows that could not be read",
+            f"The first {len(bad_rows):,} are listed. " * unlisted
+            + "Correct them and import the file again: only they will be added.",
+        )
+        rows = [(bad.file, bad.row, printable(bad.cause)) for bad in bad_rows]
+        table(
+            pd.DataFrame(rows, columns=["File", "Row", "Cause"]),
+            "bad-rows",
+            columns={"Cause": st.column_config.TextColumn(width="large")},
+        )
+    section("Import more")
+
+
+def _past_imports(context: Context, project: Project) -> None:
+    if not (past := list_uploads(context.db, project.id)):
+        return
+    section("Past imports")
+    rows = st.container(gap="xsmall")
+    for upload in past[page_of(len(past), IMPORTS_PER_PAGE, "imports")]:
+        when = upload.created_at.astimezone(ZoneInfo(project.timezone))
+        name, runs, time, undo = rows.columns([5, 2, 2, 1], vertical_alignment="center")
+        name.markdown(md(upload.name))
+        runs.caption(count(upload.runs, "run"))
+        time.caption(f"{day_text(when)}, {when:%H:%M}")
+        if undo.button("Undo", key=f"undo_{upload.id}", type="tertiary", icon=":material/undo:"):
+            _confirm_undo(context, project, upload)
+
+
+@st.dialog("Undo this import?")
+def _confirm_undo(context: Context, project: Project, upload: PastUpload) -> None:
+    st.markdown(
+        md(
+            f"This removes the {count(upload.runs, 'run')} that {upload.name} added, with any "
+            "corrections and notes on them. Runs that another import also held are kept."
+        )
+    )
+    if st.button("Remove the runs", type="primary"):
+        with refusals(), st.spinner("Removing…"):
+            st.toast(undo_sentence(undo_upload(context.db, project.id, upload.id)))
+            st.session_state.pop(LAST_IMPORT, None)
+            st.rerun()
+
+
+def _export(context: Context, project: Project) -> None:
+    section(
+        "Export",
+        "Every run of this project with its corrections, brands and settings, in a file that "
+        "can be imported again.",
+    )
+    name = f"{'simulated-' * context.outline.simulated}howoften-export"
+    with st.container(horizontal=True):
+        for extension, label in EXPORTS.items():
+            st.download_button(
+                f"Export as {label}",
+                partial(export_bytes, context.db, project.id, extension),
+                f"{name}.{extension}",
+                on_click="ignore",
+                icon=":material/download:",
+            )
