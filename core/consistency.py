@@ -37,17 +37,15 @@ class Shortlists:
     def tail(self) -> list[str]:
         return [key for key, count in self.counts.items() if count == 1]
 
-    def loose(self, besides: str) -> dict[str, int]:
-        """Other brands in the tail or in under half the runs, as many runs empty the tail."""
-        return {
-            key: count
-            for key, count in self.counts.items()
-            if key != besides and (count == 1 or 2 * count < self.consistency.n)
-        }
+    @property
+    def loose(self) -> list[str]:
+        """The tail, and any brand in under half the runs, since many runs empty the tail."""
+        runs = self.consistency.n
+        return [key for key, count in self.counts.items() if count == 1 or 2 * count < runs]
 
 
 def score_shortlists(
-    lists: Sequence[Shortlist], days: Sequence[int], *, confidence: float = 0.95
+    lists: Sequence[Shortlist], days: Sequence[int] | Ints, *, confidence: float = 0.95
 ) -> Shortlists | None:
     """Compare the lists of one cell. `None` if fewer than two of them hold two brands.
 

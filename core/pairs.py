@@ -45,17 +45,7 @@ def pair_runs(
     ([0, 1], [2, 2])
     """
     rows = np.arange(len(cells)) if among is None else np.flatnonzero(among)
-    here = np.arange(len(rows))
-    cell_start, cell_end = _spans(cells[rows])
-    day_start, day_end = _spans(cells[rows], days[rows])
-
-    # A run's partners are one stretch of later runs, so pairs can be drawn without listing them.
-    first, end = (here + 1, day_end) if design == "fixed" else (day_end, cell_end)
-    if rule == "adjacent":
-        end = np.minimum(end, here + 2)
-    elif rule == "baseline":
-        end = np.where(here == (day_start if design == "fixed" else cell_start), end, first)
-    partners = np.maximum(end - first, 0)
+    partners, end = _partners(cells[rows], days[rows], design, rule)
     passed = np.cumsum(partners)
     total = int(partners.sum())
 
@@ -63,6 +53,25 @@ def pair_runs(
     earlier = np.searchsorted(passed, drawn, side="right")
     later = end[earlier] - (passed[earlier] - drawn)
     return Pairs(rows[earlier], rows[later], len(drawn) < total)
+
+
+def count_pairs(cells: Ints, days: Ints, cell_count: int, *, design: Design, rule: Rule) -> Ints:
+    """How many pairs the rule gives in each cell."""
+    partners, _ = _partners(cells, days, design, rule)
+    return np.bincount(cells, partners, cell_count).astype(np.int64)
+
+
+def _partners(cells: Ints, days: Ints, design: Design, rule: Rule) -> tuple[Ints, Ints]:
+    """A run's partners are one stretch of later runs: its length, and where it ends."""
+    here = np.arange(len(cells))
+    cell_start, cell_end = _spans(cells)
+    day_start, day_end = _spans(cells, days)
+    first, end = (here + 1, day_end) if design == "fixed" else (day_end, cell_end)
+    if rule == "adjacent":
+        end = np.minimum(end, here + 2)
+    elif rule == "baseline":
+        end = np.where(here == (day_start if design == "fixed" else cell_start), end, first)
+    return np.maximum(end - first, 0), end
 
 
 def group_numbers(*keys: Ints) -> Ints:

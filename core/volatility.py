@@ -7,6 +7,8 @@ from typing import Literal, NamedTuple, TypeVar, get_args
 import numpy as np
 
 from howoften.core.counts import Bools, Floats, Ints
+from howoften.core.estimates import Estimate, bootstrap_ratio
+from howoften.core.intervals import wilson_bounds
 from howoften.core.pairs import Pairs, Rule, group_numbers, pair_runs
 from howoften.core.records import Design
 from howoften.core.similarity import jaccard
@@ -29,6 +31,15 @@ Metric = Literal[
     "abstention_variance",
 ]
 METRICS: tuple[Metric, ...] = get_args(Metric)
+IN_PLACES: frozenset[Metric] = frozenset({"rank_churn", "rank_churn_with_absence"})
+"""Metrics counted in list places. The others lie between 0 and 1."""
+_YES_OR_NO = {
+    "mention_instability",
+    "flip_rate",
+    "top_three_changed",
+    "rank_moved",
+    "sentiment_drift",
+}
 _FROM_LISTS = {"top_three_changed", "rank_churn_with_absence"}
 _FROM_CITATIONS = {
     "url_jaccard",
@@ -43,8 +54,8 @@ T = TypeVar("T")
 
 
 class Cited(NamedTuple):
-    domains: frozenset[str]
-    pages: frozenset[str]
+    domains: set[str]
+    pages: set[str]
 
 
 @dataclass(frozen=True)
@@ -96,6 +107,14 @@ class Tally:
     pairs: Ints
     runs: Ints
     """Distinct runs in those pairs."""
+    sampled: bool
+
+
+@dataclass(frozen=True)
+class Figure(Estimate):
+    """One metric over many cells. `n` counts its pairs."""
+
+    runs: int
     sampled: bool
 
 
@@ -160,6 +179,23 @@ def measure_volatility(
         if gives.intersection(only):
             tallies.update(measure(pairing, limit))
     return {metric: tallies[metric] for metric in only}
+
+
+def pool(
+    metric: Metric, tally: Tally, rows: Bools, prompts: Ints, *, confidence: float = 0.95
+) -> Figure | None:
+    """A metric over these cells, each pair counting once; `None` is not measured."""
+    pairs, runs = int(tally.pairs[rows].sum()), int(tally.runs[rows].sum())
+    total, weight = tally.total[rows], tally.weight[rows]
+    found = bootstrap_ratio(total, weight, prompts[rows], n=pairs, confidence=confidence)
+    if found is None:
+        return None
+    low, high = (None, None) if found.low == found.high else (found.low, found.high)
+    if metric in _YES_OR_NO:
+        # Prompts may agree by luck, and only pairs that share no run are independent.
+        least, most = map(float, wilson_bounds(found.value, min(pairs, runs / 2), confidence))
+        low, high = least if low is None else min(low, least), max(high or 0, most)
+    return Figure(found.value, low, high, pairs, runs, tally.sampled)
 
 
 def _of_labels(pairing: _Pairing, limit: int | None) -> Measured:

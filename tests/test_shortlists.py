@@ -56,7 +56,7 @@ def test_position_stability_counts_pairs_that_reach_the_position():
 
 def test_loose_places_outlast_a_tail_that_more_runs_empty():
     cell = scored("abc", "abc", "abd", "abd", "abn")
-    assert (cell.tail, cell.loose(besides="n")) == (["n"], {"c": 2, "d": 2})
+    assert (cell.tail, cell.loose) == (["n"], ["c", "d", "n"])
 
 
 def test_the_bootstrap_covers_the_truth_with_ten_prompts():

@@ -26,7 +26,7 @@ def make_runs(lists, *, days=None, domains=None, pages=None, texts=None, **label
         has_text=np.array([text is not None for text in texts]),
         read_lists=lambda rows: [lists[row] for row in rows],
         read_citations=lambda rows: [
-            Cited(frozenset(domains[row]), frozenset(pages[row] or "")) for row in rows
+            Cited(set(domains[row]), set(pages[row] or "")) for row in rows
         ],
         read_words=lambda rows: [words(texts[row]) for row in rows],
     )

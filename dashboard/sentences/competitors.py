@@ -1,0 +1,115 @@
+"""The leaderboard in words."""
+
+from howoften.core.estimates import Estimate
+from howoften.core.leaderboard import HeadToHead, Standing
+from howoften.dashboard.sentences.words import (
+    NOT_MEASURED,
+    count,
+    likely,
+    listed,
+    percent,
+    point_range,
+    points,
+    rate_text,
+)
+from howoften.data.analysis.competitors import Entry, Leaderboard, Tone
+
+STANDING_WORDS: dict[Standing, str] = {
+    "ahead": "ahead",
+    "behind": "behind",
+    "too_close": "too close to call",
+    "insufficient": "not enough data",
+}
+_NAMES_SHOWN = 3
+
+
+def some_of(names: list[str], shown: int = _NAMES_SHOWN) -> str:
+    """`a, b, c and 4 others`"""
+    rest = len(names) - shown
+    return listed(names if rest <= 1 else [*names[:shown], f"{rest:,} others"])
+
+
+def leaderboard_sentence(board: Leaderboard) -> str:
+    if not any(entry.named for entry in board.entries):
+        return "There are no usable answers to compare brands on for these dates and filters."
+    if len(board.entries) == 1:
+        return f"Track a competitor to see who is named instead of {board.brand}."
+    behind, ahead, close = (
+        some_of([entry.name for entry in board.rivals(standing)])
+        for standing in ("behind", "ahead", "too_close")
+    )
+    if not (behind or ahead or close):
+        return f"There is not enough data yet to compare {board.brand} with its competitors."
+    if not (behind or ahead):
+        return f"It is too close to call between {board.brand} and {close}."
+    calls = [
+        f"{word} {names}" for word, names in (("behind", behind), ("ahead of", ahead)) if names
+    ]
+    rest = f"; against {close} it is too close to call" if close else ""
+    return f"{board.brand} is {', and '.join(calls)}{rest}."
+
+
+def standing_text(brand: str, against: HeadToHead) -> str:
+    """`Norvik is behind by 12 points`"""
+    words = STANDING_WORDS[against.standing]
+    if against.lead and against.standing in ("ahead", "behind"):
+        return f"{brand} is {words} by {points(against.lead.value)}"
+    return words.capitalize()
+
+
+def lead_text(against: HeadToHead | None) -> str:
+    """`−12 points (likely −19 to −5, 400 runs)`"""
+    if against is None or (lead := against.lead) is None:
+        return NOT_MEASURED
+    span = "" if lead.low is None or lead.high is None else point_range(lead.low, lead.high)
+    return f"{points(lead.value, signed=True)} ({basis(span, count(lead.n, 'run'))})"
+
+
+def share_text(share: Estimate | None) -> str:
+    """`58% (likely 48–67%, 100 runs)`"""
+    if share is None:
+        return NOT_MEASURED
+    span = "" if share.low is None or share.high is None else likely(share.low, share.high)
+    return f"{percent(share.value)} ({basis(span, count(share.n, 'run'))})"
+
+
+def rank_text(rank: Estimate | None) -> str:
+    """`2.4 (likely 2.1–2.7, 100 runs)`"""
+    if rank is None:
+        return NOT_MEASURED
+    span = "" if rank.low is None else f"{rank.low:.2f}–{rank.high:.2f}"
+    return f"{rank.value:.2f} ({basis(span, count(rank.n, 'run'))})"
+
+
+def basis(span: str, evidence: str) -> str:
+    return f"likely {span}, {evidence}" if span else f"{evidence}, no likely range yet"
+
+
+def head_to_head_sentence(brand: str, entry: Entry) -> str:
+    if (against := entry.against) is None:
+        return f"{brand} is named in {rate_text(entry.named)}."
+    return (
+        f"{standing_text(brand, against)}. The gap is {lead_text(against)}: "
+        f"{count(against.only_them, 'answer names', 'answers name')} {entry.name} without "
+        f"{brand}, {against.only_us:,} the reverse, and {against.both:,} both."
+    )
+
+
+def tone_sentence(tone: Tone) -> str:
+    if tone.positive:
+        return f"Of the answers that name {tone.name}, {rate_text(tone.positive)} are positive."
+    if tone.unlabelled:
+        return f"Sentiment is not measured: no answer that names {tone.name} has a label."
+    return f"No answer names {tone.name}, so there is no sentiment to measure."
+
+
+def leaderboard_method(board: Leaderboard) -> str:
+    return (
+        "Ahead and behind come from comparing two brands on the same answers, leaving out prompts "
+        "that name either. The likely range of the gap allows for days on which all answers move "
+        f"together, and holds at {board.confidence:.0%} for all the competitors at once "
+        "(Bonferroni), so two brands' own ranges can overlap and the call still be clear, or the "
+        "reverse. Share of voice is a brand's part of all the tracked brands' mentions, so it "
+        "moves when you track another. Rank is the order of first appearance among the brands "
+        "known in an answer. Every cell weighs the same."
+    )

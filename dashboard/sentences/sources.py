@@ -1,0 +1,113 @@
+"""Cited sites and pages in words. A link with being left out is never worded as a cause."""
+
+from howoften.core.change import Change
+from howoften.dashboard.sentences.competitors import some_of
+from howoften.dashboard.sentences.words import (
+    count,
+    evidence,
+    percent,
+    period_text,
+    point_range,
+    points,
+)
+from howoften.data.analysis.cited import Owner
+from howoften.data.analysis.sources import Action, Sources
+
+OWNER_WORDS: dict[Owner, str] = {
+    "own": "Own",
+    "competitor": "Competitor",
+    "third_party": "Third party",
+}
+NOT_OWNERS = "Sites are not owners: one company can run many, and one site can host many authors."
+NOT_CAUSE = "These go together; that does not show that a site causes a brand to be named."
+
+
+def sources_sentence(found: Sources) -> str:
+    if found.top:
+        first = found.top[0]
+        return (
+            f"The most cited {found.level} is {first.name}, in {percent(first.cited.rate)} of "
+            f"answers ({evidence(first.cited)})."
+        )
+    if found.unknown:
+        return f"These answers have citations, but none shows which {found.level} it leads to."
+    if found.runs:
+        return f"No source is cited in {count(found.runs, 'answer')}."
+    if found.unrecorded:
+        return "Citations were not recorded for these answers, so sources are not measured."
+    return "There are no usable answers for these dates and filters."
+
+
+def sources_basis(found: Sources) -> str:
+    """What the rates rest on, and what they leave out."""
+    if not found.runs:
+        return "Import a file with a citations column, or collect answers with web search."
+    parts = [f"{count(found.distinct, found.level)} cited in {count(found.runs, 'run')}."]
+    if found.unrecorded:
+        parts.append(f"Left out: {count(found.unrecorded, 'run')} with no record of citations.")
+    if found.branded:
+        parts.append(f"Left out: {count(found.branded, 'run')} on prompts that name {found.brand}.")
+    if found.unknown:
+        hidden = count(found.unknown, "citation does", "citations do")
+        parts.append(f"{hidden} not show the {found.level}.")
+    return " ".join(parts)
+
+
+def source_changes_sentence(found: Sources) -> str:
+    if not found.periods or not found.top:
+        return "Changes need answers from two days or more."
+    periods = f"{period_text(found.periods.after)} against {period_text(found.periods.before)}"
+    verdicts = [(each.name, each.change.verdict) for each in found.top if each.change]
+    if all(verdict == "insufficient" for _, verdict in verdicts):
+        return f"{periods}: not enough data to compare."
+    moves = [
+        f"cited {word} often: {some_of(names)}"
+        for way, word in (("up", "more"), ("down", "less"))
+        if (names := [name for name, verdict in verdicts if verdict == way])
+    ]
+    return f"{periods}: {'; '.join(moves) or 'no change is larger than chance explains'}."
+
+
+def source_change_text(change: Change | None) -> str:
+    """`Up 8 points (likely +3 to +13)`"""
+    if change is None:
+        return ""
+    if change.verdict == "insufficient" or change.low is None or change.high is None:
+        return "Not enough data for a change"
+    size = f"{change.verdict.capitalize()} {points(change.difference or 0)}"
+    span = point_range(change.low, change.high)
+    return f"{size if change.real else 'No clear change'} (likely {span})"
+
+
+def actions_sentence(found: Sources) -> str:
+    if found.gaps is None:
+        return "Track a competitor to see which sites are cited when it is named and you are not."
+    if not found.gaps:
+        return f"No answer with recorded citations names a competitor without {found.brand}."
+    gaps = f"{count(found.gaps, 'answer names', 'answers name')} a competitor and not {found.brand}"
+    if not found.actions:
+        return f"{gaps}, with no other site cited."
+    if linked := [each.site for each in found.actions if each.linked]:
+        verb = "is" if len(linked) == 1 else "are"
+        return f"{gaps}. {some_of(linked)} {verb} cited in them more often than chance explains."
+    return f"{gaps}. These sites are cited in them, though none more often than chance explains."
+
+
+def action_text(found: Sources, action: Action) -> str:
+    rivals = some_of([f"{name} ({runs:,})" for name, runs in action.competitors.items()])
+    return (
+        f"Cited in {action.gaps:,} of the {count(found.gaps or 0, 'answer')} that name only "
+        f"competitors, and in {action.with_us:,} of the {found.named:,} that name {found.brand}. "
+        f"Seen on {count(action.prompts, 'prompt')}, alongside {rivals}."
+    )
+
+
+def sources_method(found: Sources) -> str:
+    return (
+        "A citation rate is the share of answers that cite a source at least once, among those "
+        f"whose citations were recorded. Its {found.confidence:.0%} likely range and its change "
+        "are worked out as a brand's are, and a change is called only after correcting for the "
+        "number of sources listed (Benjamini–Hochberg). A site counts as linked to being left out "
+        "when, comparing answers within the same cell, it is cited more in those that name only "
+        "competitors (Cochran–Mantel–Haenszel, corrected in the same way)."
+    )

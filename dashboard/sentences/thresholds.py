@@ -1,0 +1,32 @@
+"""Thresholds and their breaches in words."""
+
+from howoften.dashboard.sentences.volatility import (
+    DESIGN_WORDS,
+    METRIC_WORDS,
+    figure_text,
+    is_share,
+)
+from howoften.dashboard.sentences.words import count, period_text
+from howoften.data.analysis.thresholds import Check, State
+
+STATE_WORDS: dict[State, str] = {
+    "breached": "Threshold breached",
+    "maybe": "Past the threshold, but too close to call",
+    "within": "Within the threshold",
+    "not_measured": "Not measured",
+}
+
+
+def check_sentence(check: Check) -> str:
+    """What was measured, against which limit."""
+    limit = f"{check.limit * 100:g}%" if is_share(check.metric) else f"{check.limit:g}"
+    window = period_text(check.period) if check.period else count(check.window_days, "day")
+    return (
+        f"{METRIC_WORDS[check.metric].name} for {check.brand}, "
+        f"{DESIGN_WORDS[check.design].lower()}, is {figure_text(check.metric, check.figure)} over "
+        f"{window}. It should not go {check.direction} {limit}."
+    )
+
+
+def follow_up(check: Check) -> str:
+    return f"Owner: {check.owner}. Consequence: {check.consequence}"

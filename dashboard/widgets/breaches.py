@@ -1,0 +1,35 @@
+"""Thresholds that the latest runs have passed."""
+
+import streamlit as st
+
+from howoften.dashboard.context import Context
+from howoften.dashboard.escaping import md
+from howoften.dashboard.sentences.thresholds import STATE_WORDS, check_sentence, follow_up
+from howoften.data.analysis.scope import Scope
+from howoften.data.analysis.thresholds import Check, check_thresholds
+
+
+def show_breaches(context: Context) -> None:
+    """Draws nothing, and reads no runs, in a project without thresholds."""
+    passed = [check for check in load_checks(context) if check.state in ("breached", "maybe")]
+    for check in passed:
+        show_check(check)
+    if passed:
+        context.link("volatility", "See what keeps moving")
+
+
+def load_checks(context: Context) -> list[Check]:
+    return context.load(check_thresholds, scope=Scope(context.scope.project_id))
+
+
+def show_check(check: Check) -> None:
+    alert, icon = {
+        "breached": (st.error, "notification_important"),
+        "maybe": (st.warning, "help"),
+        "within": (st.success, "check"),
+        "not_measured": (st.info, "hourglass_empty"),
+    }[check.state]
+    alert(
+        f"**{STATE_WORDS[check.state]}.** {md(check_sentence(check))}  \n{md(follow_up(check))}",
+        icon=f":material/{icon}:",
+    )

@@ -1,0 +1,189 @@
+"""Who is named instead: the leaderboard, and how warmly each brand is spoken of."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from sqlalchemy import func, select
+from sqlmodel import col
+
+from howoften.core.counts import Counts
+from howoften.core.estimates import Estimate
+from howoften.core.headline import headline
+from howoften.core.intervals import Rate, is_snapshot
+from howoften.core.leaderboard import (
+    Answers,
+    HeadToHead,
+    Standing,
+    head_to_head,
+    mean_rank,
+    share_of_voice,
+)
+from howoften.data.analysis.figures import figure_columns
+from howoften.data.analysis.run_table import RunTable
+from howoften.data.analysis.scope import UNTRACKED, Reader, Scope, reading
+from howoften.data.store.brands import brand_called
+from howoften.data.store.database import Database
+from howoften.data.store.tables import Mention
+
+Naming = Literal["named", "first", "only_them", "only_us", "both"]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One brand. Prompts that name it stay out of its figures; `None` is not measured."""
+
+    name: str
+    named: Rate | None
+    """Its own headline rate."""
+    share_of_voice: Estimate | None
+    """Its part of all the tracked brands' mentions, on prompts that name none of them."""
+    first_place: Rate | None
+    mean_rank: Estimate | None
+    """Over the answers that name it."""
+    against: HeadToHead | None
+    """The scope's brand against this one; `None` in the scope's brand's own entry."""
+
+    def row(self) -> dict[str, Any]:
+        against = self.against
+        return {
+            "name": self.name,
+            **figure_columns("rate", self.named, ""),
+            **figure_columns("share_of_voice", self.share_of_voice),
+            **figure_columns("first_place", self.first_place),
+            **figure_columns("mean_rank", self.mean_rank),
+            "standing": against and against.standing,
+            **figure_columns("lead", against.lead if against else None),
+        }
+
+
+@dataclass(frozen=True)
+class Leaderboard:
+    brand: str
+    entries: list[Entry]
+    """Most often named first."""
+    snapshot: bool
+    """No cell has runs on more than one day."""
+    confidence: float
+    simulated: bool
+
+    def table(self) -> pd.DataFrame:
+        """A row for each of `entries`."""
+        return pd.DataFrame([entry.row() for entry in self.entries])
+
+    def rivals(self, standing: Standing) -> list[Entry]:
+        """The competitors that our brand is `ahead` of, `behind`, and so on."""
+        return [each for each in self.entries if each.against and each.against.standing == standing]
+
+
+@dataclass(frozen=True)
+class Tone:
+    """The sentiment of the answers that name one brand, on any prompt."""
+
+    name: str
+    positive: Rate | None
+    """Out of those answers that have a label."""
+    labels: dict[str, int]
+    """Answers by sentiment."""
+    unlabelled: int
+    label_sources: dict[str, int]
+
+
+def competitors(db: Database, scope: Scope) -> Leaderboard:
+    with reading(db, scope) as reader:
+        own, confidence = reader.scorer.ids.index(reader.brand.id), reader.confidence
+        table = RunTable(reader)
+        answers = Answers(table.cells, table.days)
+        ranks = [table.ranks(brand) for brand in reader.brands]
+        unbranded = [~reader.branded(brand) for brand in reader.brands]
+        voices, neutral = np.count_nonzero(ranks, axis=0), np.all(unbranded, axis=0)[table.cells]
+
+        def entry(number: int) -> Entry:
+            places, cells = ranks[number], unbranded[number]
+            named, first_place = (
+                headline(table.counts(hits).of_cells(cells), confidence=confidence)
+                for hits in (places > 0, places == 1)
+            )
+            share = against = None
+            if len(ranks) > 1:
+                share = share_of_voice(answers, places > 0, voices, neutral, confidence=confidence)
+            if number != own:
+                against = head_to_head(
+                    answers,
+                    ranks[own] > 0,
+                    places > 0,
+                    (cells & unbranded[own])[table.cells],
+                    competitors=len(ranks) - 1,
+                    confidence=confidence,
+                )
+            rank = mean_rank(answers, places, cells[table.cells], confidence=confidence)
+            return Entry(reader.brands[number].name, named, share, first_place, rank, against)
+
+        entries = map(entry, range(len(ranks)))
+        return Leaderboard(
+            reader.brand.name,
+            sorted(entries, key=lambda each: -each.named.rate if each.named else 1),
+            is_snapshot(table.counts(ranks[own] > 0)),
+            confidence,
+            reader.simulated,
+        )
+
+
+def answers_naming(db: Database, scope: Scope, name: str, how: Naming) -> tuple[int, ...]:
+    """The runs behind one of a leaderboard entry's numbers."""
+    with reading(db, scope) as reader:
+        if not (other := brand_called(reader.brands, name)):
+            return ()
+        table = RunTable(reader)
+        places = table.ranks(other)
+        ours, theirs = table.ranks() > 0, places > 0
+        fair = ~reader.branded(other)[table.cells]
+        shared = fair & ~reader.branded()[table.cells]
+        kept = {
+            "named": fair & theirs,
+            "first": fair & (places == 1),
+            "only_them": shared & theirs & ~ours,
+            "only_us": shared & ours & ~theirs,
+            "both": shared & ours & theirs,
+        }
+        return tuple(table.ids[kept[how]].tolist())
+
+
+def tones(db: Database, scope: Scope) -> list[Tone]:
+    with reading(db, scope) as reader:
+        mentions = _mentions_by_sentiment(reader)
+        return [
+            _tone(brand.name, mentions[mentions["brand_id"] == brand.id], reader.confidence)
+            for brand in reader.brands
+        ]
+
+
+def tone_table(found: list[Tone]) -> pd.DataFrame:
+    return pd.DataFrame(
+        [{"name": tone.name} | figure_columns("positive_share", tone.positive) for tone in found]
+    )
+
+
+def _mentions_by_sentiment(reader: Reader) -> pd.DataFrame:
+    columns = "brand_id", "day", "sentiment", "sentiment_source"
+    if UNTRACKED in reader.scorer.ids:
+        return reader.mentions(*columns).assign(runs=1)
+    keys = [getattr(Mention, name) for name in columns]
+    mine = col(Mention.brand_id).in_(reader.scorer.ids), *reader.where(Mention)
+    return reader.frame(select(*keys, func.count().label("runs")).where(*mine).group_by(*keys))
+
+
+def _tone(name: str, mentions: pd.DataFrame, confidence: float) -> Tone:
+    labelled = mentions.dropna(subset="sentiment")
+    hits = labelled["runs"] * (labelled["sentiment"] == "positive")
+    by_day = labelled.assign(hits=hits).groupby("day")[["runs", "hits"]].sum()
+    runs, positive = by_day.to_numpy(np.int64).T
+    one = np.zeros(1, np.int64)
+    counts = Counts(runs[None], positive[None], by_day.index.to_numpy(np.int64), one, one)
+    labels, sources = (
+        {str(key): int(n) for key, n in labelled.groupby(column)["runs"].sum().items()}
+        for column in ("sentiment", "sentiment_source")
+    )
+    unlabelled = int(mentions["runs"].sum() - runs.sum())
+    return Tone(name, headline(counts, confidence=confidence), labels, unlabelled, sources)
