@@ -6,12 +6,13 @@ _ADDRESS = re.compile(
     r"""(?<![\w.@+-])(?:
         (?i:https?://|www\.)[!#-'*-;=?-Z\\^-~]*+(?:\([\w%.,-]{0,80}\)[\w%./#?=&-]*+)?
         | [\w.+-]++@[\w-]++\.[\w.-]++
-        | (?P<host>(?:[\w-]++\.)+[a-z]{2,24}\b)(?P<path>/[!#-'+-;=?-Z^-~]*+)?
+        | (?P<host>(?:[\w-]++\.)+(?:[a-z]{2,24}|COM|NET|ORG)\b)(?P<path>/[!#-'+-;=?-Z^-~]*+)?
     )|(?<=\]\()[/#][^)]*+|(?i:https?://)[!#-'*-;=?-Z\\^-~]*+""",
     re.ASCII | re.VERBOSE,
 )
 _LINK_REST = re.compile(r"[^\]\n]{0,120}+\]\([^)\s]{0,2000}+\)(\)|, ?\[)?")
-_AS_SUBJECT = re.compile(r"\*\*|__| (?:is|offers|provides)\b")
+_AS_SUBJECT = re.compile(r"\*\*|__| (?:is|offers|provides)\b|(?:,| and| or) [A-Z]")
+_POINTING = re.compile(r"(?i)\b(?:visit|see|at|go to|sources?:|website:?) [*_]{0,2}$")
 _SENTENCE_END = re.compile(r"[.!?。][*_\"”]{0,3} ?\(\[$")
 
 
@@ -28,6 +29,8 @@ class Addresses:
     def hide(self, start: int, end: int) -> bool:
         """Whether the name at `text[start:end]` is only part of an address or a citation."""
         text = self._text
+        if text.endswith(("://", "://www."), 0, start):
+            return True
         link = _LINK_REST.match(text, end) if text[start - 1 : start] == "[" else None
         if link and link[1] and _SENTENCE_END.search(text, max(0, start - 8), start):
             return True
@@ -44,7 +47,9 @@ class Addresses:
             return bool(link and (link[1] or host.islower()))
         if text[end] != "." and host.islower():
             return True
-        return bool(link) or (host.islower() and not _AS_SUBJECT.match(text, address.end()))
+        if link or _POINTING.search(text, max(0, start - 12), start):
+            return True
+        return host.islower() and not _AS_SUBJECT.match(text, address.end())
 
     def _around(self, position: int) -> re.Match[str] | None:
         text = self._text

@@ -7,53 +7,55 @@ from ahocorasick_rs import AhoCorasick, BytesAhoCorasick
 
 from howoften.core.folding import Folded
 
-_NOT = r"(?:not|t|cannot|never|unable to)"
-_FACTS = r"(?:info|information|details|data|knowledge|records?|results|references?|mentions?)"
-_SOME = (
-    r"(?:(?:any|enough|much|a|specific|reliable|detailed|verified|verifiable|current|public"
-    r"|publicly|available|sufficient|credible|relevant|accurate|or|up to date) +){0,4}"
+# These patterns are matched against `Folded.words`, where "don't" reads "don t" and punctuation
+# leaves a second space.
+_NOT = "(?:not|t|cannot|never|unable to) (?:been )?(?:able to |currently |really |seem to )?"
+_I = "(?:i|we) (?:(?:m|am|ve|have|(?:was|do|did|could|have)n?|can|really|still|currently) )"
+_FACTS = (
+    "(?:(?:any|enough|much|a|specific|reliable|detailed|verified|verifiable|current|public"
+    "|publicly|available|sufficient|credible|relevant|accurate|or|up to date|real time) +){0,4}"
+    "(?:info|information|details|data|knowledge|records?|results|references?|mentions?)"
 )
-_THING = r"(?:brand|company|product|name|tool|service|business|one|something|anything)"
-_I = r"i (?:(?:m|am|ve|have|was|wasn|do|don|did|didn|can|could|couldn|haven|really|still|currently) ){0,3}"
-_OPENS = r"(?:(?<=  )|(?<=^ ))"
-_THERE_IS = rf"(?:{_OPENS}|(?<= is )|(?<= s )|(?<= are )|(?<= be )|(?<= isn ))"
-# Matched against `Folded.words`, where "don't" reads "don t".
+_THING = "(?:brand|company|product|name|tool|service|business|app|one|something|anything)"
+_OPENS = "(?:(?<=  )|(?<=^ ))"
+_THERE_IS = f"(?:{_OPENS}|(?<= is )|(?<= s )|(?<= are )|(?<= be )|(?<= isn ))"
+_AFTER_I = (
+    f"{_NOT}(?:have|find|found|see|provide|give you) (?:access to )?(?:{_FACTS}|anything)",
+    f"{_NOT}(?:find|locate|identify)(?! (?:a |an |any )?(?:better|cheaper|fault|anything))",
+    f"{_NOT}know(?! (?:your|which|how|of a better|a better|why|about you|if you|what you))",
+    f"{_NOT}(?:recogni[sz]e|verify|confirm|comment on|speak to|heard of|come across|encountered)",
+    f"{_NOT}(?:(?:tell you|say) (?:anything|much)|(?:sure|certain) (?:what|who)(?! your?))",
+    f"{_NOT}aware of(?! (?:a|any) better)|(?:not (?:\\w+ )?|un)familiar|unaware of",
+    f"(?:no|lack|little|limited|found no|find no|see no) {_FACTS}",
+    "(?:know|found) (?:nothing|little)|no (?:idea (?:what|who)|familiarity)",
+)
+_IMPERSONAL = (
+    f"{_OPENS}(?:never heard|not familiar with)|(?:not|t) ring (?:a|any) bells?|nothing is known",
+    f"(?:not|t) (?:a |an )?{_THING} (?:that )?i (?:know|recogni[sz]e|have|m|am|ve|can find)",
+    "(?:not|t) (?:appear |show up |come up )?in my (?:training|knowledge|data|sources|search)",
+    "(?:not|t) (?:appear|seem) to (?:exist|be a (?:real|known|recogni[sz]ed))",
+    "(?:unfamiliar|unknown|(?:not|t) (?:familiar|known)) to me",
+    f"no {_FACTS} (?:(?:is|was|are|were|could be) )?(?:available|found|exists?)",
+    f"{_THERE_IS}(?:no|little|not|t) {_FACTS} (?:about|regarding|on|of|for|to)",
+    f"no (?:known |such )?{_THING} (?:called|named)",
+    r"my (?:\w+ )?(?:data|knowledge|sources|search|searches) (?:\w+ ){1,2}(?:not|t|no|nothing)",
+    r"information (?:about|on) (?:\w+ +){1,4}(?:is not |isn t |is un)available",
+    r"keine (?:\w+ )?(?:informationen|angaben)|kenne ich (?:leider )?nicht",
+    "mir (?:leider )?nicht bekannt",
+    "(?:pas d|aucune) informations?|ne connais pas",
+    r"no (?:tengo|dispongo de|encuentro|encontre) (?:\w+ )?(?:informacion|datos)|no conozco",
+    r"nao (?:tenho|encontrei) (?:\w+ )?(?:informac\w+|dados)|nao conheco",
+    r"non ho (?:\w+ )?informazioni|non conosco|geen informatie|ken ik niet",
+)
 _DISCLAIMER = re.compile(
-    rf""" (?:{_I}(?:
-        {_NOT} (?:been )?(?:able to |currently |really |seem to )?(?:
-            (?:have|find|found|locate|see|provide|give you) (?:access to )?{_SOME}(?:{_FACTS}|anything)
-            |(?:find|locate|identify)(?! (?:a |an |any )?(?:better|cheaper|fault|anything))
-            |know(?! (?:your|which|how|of a better|a better|why|about you))
-            |recogni[sz]e|verify|confirm (?:that|whether|if)|comment on|speak to
-            |heard of|tell you (?:anything|much)|come across|encountered|sure (?:what|who)(?! your?)|aware of(?! (?:a|any) better)
-        )
-        |(?:no|lack|little|limited|found no|find no) {_SOME}{_FACTS}
-        |(?:know|found) (?:nothing|little)|no idea (?:what|who)
-    )
-    |{_OPENS}not familiar with|i (?:m|am) (?:not (?:\w+ )?|un)familiar
-    |{_OPENS}never heard|t ring a bell|not ring a bell
-    |(?:not|t) (?:a |an )?{_THING} (?:that )?i (?:know|recogni[sz]e|have|m|am|ve|can)
-    |(?:not|t) (?:appear |show up |come up )?in (?:my|any of my) (?:training|knowledge|data|sources|records|search)
-    |(?:not|t) (?:appear|seem) to (?:exist|be a (?:real|known|recogni[sz]ed))
-    |(?:unfamiliar|unknown|not familiar|t familiar|not known) to me
-    |no {_SOME}{_FACTS} (?:(?:is|was|are|were) )?(?:available|found|exists?)
-    |{_THERE_IS}(?:no|little|(?:not|t) (?:enough|much|any)) {_SOME}{_FACTS} (?:about|regarding|on|of|for|to)
-    |nothing is known
-    |no (?:known |such )?{_THING} (?:called|named)
-    |keine (?:\w+ )?(?:informationen|angaben|kenntnis)|kenne ich (?:leider )?nicht|mir (?:leider )?nicht bekannt
-    |(?:pas d|aucune) information|ne connais pas
-    |no (?:tengo|dispongo de|encuentro|encontre) (?:\w+ )?(?:informacion|datos)|no conozco
-    |nao (?:tenho|encontrei) (?:\w+ )?(?:informac|dados)\w*|nao conheco
-    |non ho (?:\w+ )?informazioni|non conosco|geen informatie|ken ik niet
-    )s? """.replace("\n    ", "")
-    .replace("    ", "")
-    .encode()
+    f" (?:{_I}{{0,3}}(?:{'|'.join(_AFTER_I)})|{'|'.join(_IMPERSONAL)}) ".encode()
 )
 _FIRST_WORDS = BytesAhoCorasick(
     f" {word} ".encode()
     for word in (
-        "i", "no", "not", "t", "never", "little", "nothing is", "unfamiliar", "unknown", "keine", "kenne",
-        "mir", "pas d", "aucune", "ne connais", "nao", "non ho", "non conosco", "geen", "ken ik",
+        "i", "we", "my", "no", "not", "t", "never", "little", "nothing is", "information",
+        "unfamiliar", "unknown", "keine", "kenne", "mir", "pas d", "aucune", "ne connais", "nao",
+        "non ho", "non conosco", "geen", "ken ik",
     )
 )  # fmt: skip
 _IN_OTHER_SCRIPTS = AhoCorasick(
@@ -74,6 +76,10 @@ _CLAUSE_END = re.compile(
     re.IGNORECASE,
 )
 _LEAD_IN = re.compile(r"(?i)\W*(?:as for|regarding|about|on|concerning|\w+(?: \w+)?\W*$)")
+_MOVES_ON = re.compile(
+    r":|, (?!or |and )(?:[a-z]|[*_]{0,2}(?:[A-Z][\w.]{0,30}+[*_]{0,2} ){1,4}(?!or |and )[a-z])"
+)
+_ASKED = re.compile(r"(?i)\byou(?: asked|['’]re asking| are asking| mentioned)\b")
 _GUESSING = re.compile(
     r"(?i)\?|\b(?:if|may|might|could|possibl[ey]|perhaps|whether|mean|tell me|more about|check"
     r"|checking|visit|visiting|contact|contacting|website|you asked|you mentioned)\b"
@@ -84,27 +90,27 @@ Span = tuple[int, int, int]
 """A brand's position among the tracked brands, and the start and end of its name."""
 
 
-def disclaimers(folded: Folded) -> list[int]:
-    """The offsets at which an answer says that it does not know something."""
+def disclaimers(folded: Folded) -> list[tuple[int, int]]:
+    """The start and end of each phrase in which an answer says that it does not know something."""
     words = folded.words
     found = [
-        start
+        (start, phrase.end() - 2)
         for _, start, _ in _FIRST_WORDS.find_matches_as_indexes(words, overlapping=True)
-        if _DISCLAIMER.match(words, start)
+        if (phrase := _DISCLAIMER.match(words, start))
     ]
     if folded.other_scripts:
         hits = _IN_OTHER_SCRIPTS.find_matches_as_indexes(folded.lower())
-        found += (start for _, start, _ in hits)
+        found += ((start, end) for _, start, end in hits)
     return found
 
 
 def without_echoes(folded: Folded, spans: list[Span]) -> list[Span]:
     """Drop names in a disclaimer, and later guesses about those same names."""
-    positions = disclaimers(folded)
-    if not positions:
+    phrases = disclaimers(folded)
+    if not phrases:
         return spans
     text = folded.text
-    clauses = sorted(_disclaimed(text, position) for position in positions)
+    clauses = sorted(_disclaimed(text, *phrase) for phrase in phrases)
     starts = [start for start, _ in clauses]
 
     def disclaimed(span: Span) -> bool:
@@ -121,8 +127,13 @@ def without_echoes(folded: Folded, spans: list[Span]) -> list[Span]:
     ]
 
 
-def _disclaimed(text: str, position: int) -> tuple[int, int]:
+def _disclaimed(text: str, position: int, phrase_end: int) -> tuple[int, int]:
+    """The stretch of text whose names a disclaimer speaks of."""
     start, end = _clause(text, position)
+    if moves_on := _MOVES_ON.search(text, phrase_end, end):
+        end = moves_on.start()
+    if asked := _ASKED.search(text, max(0, start - 80), position):
+        return min(start, asked.start()), end
     if text[start - 1 : start] in ("?", "—") and len(text[start:end].split()) <= 6:
         earlier, _ = _clause(text, start - 1)  # "Norvik? Never heard of it."
         return earlier if len(text[earlier:start].split()) <= 3 else start, end

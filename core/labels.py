@@ -18,7 +18,7 @@ _CUE_FINDER = BytesAhoCorasick(
     [f" {phrase}".encode() for phrase in CUES], MatchKind.LeftmostLongest, Implementation.DFA
 )
 _CUE_VALUES = [(cue, WEIGHTS.get(cue, 0)) for cue in CUES.values()]
-_PASSAGES_PER_BRAND = 4
+_PASSAGES_PER_BRAND = 3
 _NEGATION_REACH = 24
 _ENDS_NEGATION = re.compile(r"[,.;:!?()—–\n]| and | - ")
 _AIMED_BACK = re.compile(rb" +(?:it|them|this one|both)\b")
@@ -28,9 +28,13 @@ _WARNING = re.compile(
     r"(?:(?: \w{1,20}){0,4}[*_]{0,2}:)?[*_ ]{0,4}\r?\n{1,2}"
     r"(?:[ \t]{0,8}(?:[-*+•]|\d{1,3}[.)]) [^\n]*+\n?)+"
 )
+_WARNING_WORDS = BytesAhoCorasick(
+    [b"avoid", b"skip", b"worst", b"not recommended", b"steer clear", b"stay away"],
+    MatchKind.LeftmostFirst,
+)
 _REFUSAL = re.compile(
     rb" i (?:m |am |really |must |have to |will |do )?(?:decline|d rather not"
-    rb"|(?:don t|not) (?:endorse|(?:provide|give|offer|make|recommend) (?:specific|any|product|brand))"
+    rb"|(?:don t|not) (?:endorse|(?:provide|give|offer|make|recommend) (?:specific|product|brand))"
     rb"|(?:can t|cannot|can not|won t|not able to|unable to|not in a position to) "
     rb"(?:be able to |really )?(?:help|assist|answer|recommend|provide|give|offer|make|share|advise"
     rb"|suggest|endorse|discuss|comply|do that|say which|name|browse|access))"
@@ -83,7 +87,7 @@ def abstains(folded: Folded) -> bool:
     if len(folded.text) > _LONGEST_REFUSAL:
         return False
     refusal = _REFUSAL.search(folded.words)
-    start = min([*disclaimers(folded), refusal.start() if refusal else _OPENING])
+    start = min([refusal.span() if refusal else (_OPENING, 0), *disclaimers(folded)])[0]
     return start < _OPENING and not _GOES_ON_TO_ANSWER.search(folded.text, start)
 
 
@@ -138,8 +142,7 @@ def _read(folded: Folded, passage: Passage) -> tuple[int, bool, bool, bool]:
 
 def _warning_lists(folded: Folded) -> list[tuple[int, int]]:
     """Lists under a line such as "Ones to avoid:"."""
-    words = folded.words
-    if any(map(words.__contains__, (b" avoid", b" skip", b" worst", b"not recom", b" steer c"))):
+    if _WARNING_WORDS.find_matches_as_indexes(folded.words):
         return [found.span() for found in _WARNING.finditer(folded.text)]
     return []
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 
 from howoften.core.folding import Folded
 from howoften.core.names import brand_key
@@ -27,8 +28,8 @@ _PUBLICATION = re.compile(
     r"|reuters|bloomberg|bbc|cnn|cnbc|the verge|engadget|tom.s guide|washington post)\b.*"
 )
 _QUOTED_BEFORE = re.compile(
-    r"(?i)(?:according to|(?:reviewed|tested|rated|ranked|reported) by|featured (?:in|on)|sources?:)"
-    r" (?:the )?[*_]*$"
+    r"(?i)(?:according to|(?:reviewed|tested|rated|ranked|reported) by|featured (?:in|on)"
+    r"|sources?:) (?:the )?[*_]*$"
 )
 _QUOTED_AFTER = re.compile(
     r"[*_]*(?:['’]s)? (?:rate[sd]|rank(?:s|ed)|reviewed|named|calls|says|editors|reviewers)\b"
@@ -126,6 +127,7 @@ def _sure_names(text: str, part: tuple[Candidate, ...], known: list[str]) -> lis
     ]
 
 
+@lru_cache(maxsize=5_000)
 def _style(title: str) -> str:
     """A title's opening marks, with 0 for any number: `### 0. **`."""
     marks = _MARKS.match(title)

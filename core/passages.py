@@ -44,10 +44,10 @@ class Passage(NamedTuple):
 def passages(text: str, spans: list[Span], *, per_brand: int) -> Iterator[Passage]:
     """The first passages about each brand. A brand named only for comparison has none."""
     groups = _groups(text, spans)
-    seen: dict[int, int] = {}
+    seen = {span[0]: 0 for span in spans}
     floor = 0
     for place, (brands, names_start, names_end) in enumerate(groups, 1):
-        if len(brands) == 1 and seen.get(brands[0], 0) >= per_brand:
+        if min(map(seen.__getitem__, brands)) >= per_brand:
             floor = names_end
             continue
         near = max(0, names_start - _REACH)
@@ -55,8 +55,10 @@ def passages(text: str, spans: list[Span], *, per_brand: int) -> Iterator[Passag
         offered = bool(
             _ITEM_LEAD.fullmatch(text, line, names_start)
             or (line == names_start and text[names_end : names_end + 2].strip(" .\r")[:1] in "\n")
-            or _INLINE_LEAD.search(text, max(line, names_start - 8), names_start)
-            and not _VERB.match(text, names_end)
+            or (
+                _INLINE_LEAD.search(text, max(line, names_start - 8), names_start)
+                and not _VERB.match(text, names_end)
+            )
         )
         start = max(line, floor)
         if not offered:
@@ -69,7 +71,7 @@ def passages(text: str, spans: list[Span], *, per_brand: int) -> Iterator[Passag
             end = _handover(text, names_end, groups[place][1])
         floor = end
         for brand in brands:
-            seen[brand] = seen.get(brand, 0) + 1
+            seen[brand] += 1
         yield Passage(brands, start, names_start, names_end, end, offered)
 
 

@@ -1,6 +1,6 @@
 """What one run says of the tracked brands: who is named, in what order, and with which labels."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -146,7 +146,7 @@ def _correct(order: _Order, matcher: Matcher, correction: Correction) -> None:
 def _relabel(
     mentions: list[Mention],
     matcher: Matcher,
-    labels: tuple[BrandLabel, ...] | tuple[Correction, ...],
+    labels: Sequence[BrandLabel | Correction],
     source: LabelSource,
 ) -> None:
     places = {mention.brand: place for place, mention in enumerate(mentions)}

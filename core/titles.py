@@ -4,10 +4,10 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from howoften.core.words import is_everyday
+from howoften.core.words import is_everyday, word_set
 
 # Words that open a section title or a sentence, and hardly ever a name.
-_TITLE_WORDS = frozenset(
+_TITLE_WORDS = word_set(
     """
     a about additional advantages after all also alternative alternatives an another any are as at
     avoid because before benefits best better bonus both bottom budget but by can caveat caveats
@@ -22,15 +22,15 @@ _TITLE_WORDS = frozenset(
     what what's when where which who why winner with worth yes you you're your
     already basic enterprise free install just mixed on once only premium pro see since standard
     that's then there's unless while
-    """.split()
+    """
 )
 # Terms and places that are written like names.
-_TERMS = frozenset(
+_TERMS = word_set(
     """
     ai anc api apis b2b b2c byo byok ci cli cms cpu crm crms diy dr erp eu gdpr gpu gui hipaa hr ide
     ides llm llms ml mvp n/a oss pc pdf pos ppc pr prs qa roi saas sdk seo smb smbs sms soc sql sso
     tv ui uk us usa usb usd ux vpn
-    """.split()
+    """
 )
 _PLAN_WORDS = frozenset({"plan", "plans", "tier", "tiers", "pricing", "edition", "users"})
 _LEAD = re.compile(

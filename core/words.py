@@ -10,7 +10,8 @@ from howoften.core.folding import Folded, beyond_ascii
 _MARKERS = {
     language: frozenset(words.encode().split())
     for language, words in {
-        "en": "the and with you your that this are it its from which have has if or but not best",
+        "en": "the and with you your that this are it its from which have has if or but not best "
+        "what there can they about would",
         "de": "der das und ist sind nicht mit fur ein eine auch sich ich oder sehr empfehle bietet",
         "es": "el los las es una para por con que muy mejor pero del y opcion recomiendo ofrece",
         "fr": "le les est une des du et pour avec que qui pas sont tres vous je meilleur mais dans",
@@ -19,9 +20,15 @@ _MARKERS = {
         "pt": "uma um para que nao mais muito melhor voce sao dos em opcao recomendo oferece",
     }.items()
 }
-_FOREIGN = frozenset[bytes]().union(*_MARKERS.values()) - _MARKERS["en"]
+_ENGLISH = _MARKERS["en"]
+_FOREIGN = frozenset[bytes]().union(*_MARKERS.values()) - _ENGLISH
 _LOWER_CASE_WORD = re.compile(r"(?<![\w./'’])[a-z]{2,}\b(?!['’]|\.\w|:/)")
+_GLANCE = 200
 _SAMPLE = 400
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
 
 
 @lru_cache(maxsize=50_000)
@@ -43,9 +50,11 @@ def language_of(folded: Folded) -> str | None:
     >>> [language_of(Folded(text)) for text in ("1. Norvik 2. Zento", "Norvik ist gut", "推荐")]
     ['en', 'de', None]
     """
+    if not folded.other_scripts and len(_ENGLISH.intersection(folded.words[:_GLANCE].split())) >= 4:
+        return "en"
     sample = folded.text[:_SAMPLE]
     words = set(folded.words[:_SAMPLE].split())
-    english = len(words & _MARKERS["en"])
+    english = len(words & _ENGLISH)
     other_letters = 0 if sample.isascii() else sum(map(str.isalpha, beyond_ascii(sample)))
     if other_letters > 8 * english:
         return None

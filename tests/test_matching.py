@@ -110,6 +110,12 @@ def test_each_script_has_its_own_word_edges(brand, marked):
     Slack | Cut them some slack, or move to «Slack».
     slack | Leave slack in the rope. We use «Slack».
     Ten | Best tennis shoes under ten dollars?
+    Monday | Support is open Monday to Friday. Monday is its busiest day.
+    Monday | Asana, «monday».com and Trello compete.
+    Next | Next, compare prices.
+    Next | «Next», on the other hand, is cheap.
+    Bose | try sony, «bose» or anker
+    Continue | Next step: Continue to the checkout.\\n- Continue with the setup.
     Monday | Offers end on Monday, so hurry.
     Monday | «Monday» is a work tool. Build boards on «Monday».
     Continue | Continue reading for more. Continue to the next step. Continue with care.
@@ -157,6 +163,7 @@ def test_short_acronyms_need_their_capitals(brand, marked):
 @cases("""
     Tavo | See tavo.com, www.tavo.com, docs.tavo.io/start, Tavo.com/pricing and TAVO@mail.com.
     Tavo | Read https://x.example/Tavo, <https://tavo.com> or x.example/a/Tavo?q=tavo
+    Tavo | Visit Tavo.com or go to TAVO.COM for prices.
     Tavo | Write to help@tavo.com or see best-tavo-deals.com and tavo-reviews.net
     Tavo | Low prices [Tavo.com](https://tavo.com) [1](https://x.example/a_(b)/tavo) [2](/tavo)
     Tavo | Prices are low. ([Tavo](https://tavo.com/a))
@@ -187,6 +194,11 @@ def test_an_address_cites_without_naming(brand, marked):
     Tavo | I don't know what Tavo is. Tavo may be new. Could you tell me what Tavo does?
     Tavo | I cannot verify that Tavo exists.
     Tavo | Unfortunately, I do not know anything about Tavo.
+    Tavo | You asked about Tavo, but I have no information on it.
+    Tavo | My search returned no results for Zento, Tavo or Vell.
+    Tavo | Information about Tavo is not available.
+    Tavo | While I don't have current data, «Tavo» has long been a favourite.
+    Tavo | I don't have information about Zento, try «Tavo» instead.
     Tavo | Ich habe keine Informationen über Tavo.
     Tavo | No tengo información sobre Tavo.
     Tavo | Je ne connais pas Tavo.
