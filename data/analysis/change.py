@@ -15,7 +15,7 @@ from howoften.core.periods import Period, Periods, default_periods, last_days
 from howoften.data.analysis.rates import GROUPINGS
 from howoften.data.analysis.scope import Reader, Scope, reading
 from howoften.data.analysis.timeline import new_models
-from howoften.data.collect.studies import unfinished_days
+from howoften.data.collect.schedule import unfinished_days
 from howoften.data.store.database import Database
 
 

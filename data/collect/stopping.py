@@ -6,7 +6,7 @@ import numpy as np
 from sqlalchemy import and_, func, select, update
 from sqlmodel import Session, col
 
-from howoften.core.adaptive import settled
+from howoften.core.adaptive import settled_cells
 from howoften.core.counts import Counts
 from howoften.core.intervals import pooled_rho
 from howoften.data.store.collection_tables import Lane, Study, Task
@@ -26,15 +26,14 @@ def skip_settled(session: Session, study: Study, lane: Lane, now: datetime) -> N
         cells, counts = _counts(session, study, lane, brand_id)
         if not cells:
             return
-        finished.append(
-            {
-                cell
-                for cell, runs, hits, rho in zip(
-                    cells, counts.runs, counts.hits, pooled_rho(counts), strict=True
-                )
-                if settled(runs, hits, margin=study.margin, confidence=project.confidence, rho=rho)
-            }
+        done = settled_cells(
+            counts.runs,
+            counts.hits,
+            margin=study.margin,
+            confidence=project.confidence,
+            rho=pooled_rho(counts),
         )
+        finished.append({cell for cell, is_done in zip(cells, done, strict=True) if is_done})
     planned = update(Task).where(col(Task.lane_id) == lane.id, col(Task.state) == "planned")
     for prompt, market in set.intersection(*finished):
         of_cell = planned.where(col(Task.prompt) == prompt, col(Task.market) == market)

@@ -5,9 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from zoneinfo import ZoneInfo
 
-from sqlalchemy import func
 from sqlmodel import Session, col, select
 
 from howoften.core.errors import HowoftenError
@@ -22,7 +20,6 @@ from howoften.data.store import tables
 from howoften.data.store.collection_tables import Lane, Study, Task
 from howoften.data.store.database import Database
 from howoften.data.store.prompts import tidy
-from howoften.data.store.tables import Project
 
 
 def start_study(db: Database, project_id: int, name: str, quote: Quote) -> Study:
@@ -121,22 +118,6 @@ def retry(db: Database, project_id: int, name: str, *, unknown: bool = False) ->
                     _plan_again(task, due_at)
                 retried += len(tasks)
     return study, retried
-
-
-def unfinished_days(session: Session, project_id: int) -> set[int]:
-    """The ordinals of days on which runs that were due, or are due today, are still outstanding."""
-    zone = ZoneInfo(session.get_one(Project, project_id).timezone)
-    today = tables.now().astimezone(zone).toordinal()
-    began = func.coalesce(Task.sent_at, Task.due_at)
-    query = select(func.min(began), func.max(began), Task.state).select_from(Task)
-    query = query.join(Lane).join(Study).where(Study.project_id == project_id, ~col(Lane.labels))
-    query = query.where(col(Task.state).in_(ledger.OPEN))
-    days = set()
-    for first, last, state in session.exec(query.group_by(col(Task.lane_id), col(Task.state))):
-        # Late planned runs will be re-spread, so only the day on which they stalled is cut short.
-        for moment in (first,) if state == "planned" else (first, last):
-            days.add(moment.astimezone(zone).toordinal())
-    return {day for day in days if day <= today}
 
 
 def study_id(session: Session, project_id: int, name: str) -> int:

@@ -92,7 +92,7 @@ def parse_anthropic(body: Json) -> tuple[Reply, Usage | None]:
         return reply, None
     billed = [number(turn, "usage", "server_tool_use", "web_search_requests") for turn in turns]
     tokens_in, tokens_out, _ = map(sum, zip(*usages, strict=True))
-    return reply, Usage(tokens_in, tokens_out, sum(filter(None, billed)) or worked)
+    return reply, Usage(tokens_in, tokens_out, sum(each or 0.0 for each in billed) or worked)
 
 
 def _answer_blocks(blocks: list[Json]) -> list[Json]:
