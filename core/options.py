@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain, islice
 
 from howoften.core.folding import Folded
 from howoften.core.names import brand_key
@@ -11,10 +12,11 @@ from howoften.core.titles import Candidate, candidates_in
 from howoften.core.words import is_everyday, language_of
 
 _LINE = re.compile(
-    r"\n(?:(?P<heading>#{1,6} [^\n]{1,160}|(?:\d{1,3}[.)] )?\*\*[^*\n]{1,100}\*\*(?=[ \r]{0,3}\n))"
-    r"|[ \t]{0,8}(?P<item>(?:[-*+•]|\d{1,3}[.)]) [^\n]{1,160}|\*\*[^\n]{1,160})"
+    r"\n(?:(?P<heading>#{1,6} [^\n]{1,160}|\*\*[^*\n]{1,100}\*\*(?=[ \r]{0,3}\n))"
+    r"|[ \t]{0,8}(?P<item>(?:[-*+•] |(?P<numbered>\d{1,3}[.)] )|\*\*)[^\n]{1,160})"
     r"|(?P<row>\|[^\n]{1,400}))"
 )
+_NUMBERED_HEADING = re.compile(r"\n#{1,6} \**\d")
 _BOLD = re.compile(r"\*\*([^*\n]{2,60})\*\*")
 _INLINE_ITEM = re.compile(r" \d{1,2}[.)] ")
 _TABLE_RULE = re.compile(r"\r?\n\|[ :]{0,3}-")
@@ -32,7 +34,8 @@ _QUOTED_BEFORE = re.compile(
     r"|sources?:) (?:the )?[*_]*$"
 )
 _QUOTED_AFTER = re.compile(
-    r"[*_]*(?:['’]s)? (?:rate[sd]|rank(?:s|ed)|reviewed|named|calls|says|editors|reviewers)\b"
+    r"[*_]*(?:['’]s)? (?:(?:rate[sd]|rank(?:s|ed)|reviewed|named|calls) (?:it\b|\**[A-Z])"
+    r"|editors|reviewers)"
 )
 _AS_LABEL = re.compile(r"[*_]{0,2}:")
 _PROSE_BEFORE = re.compile(r"[a-z]{2},? \*{0,2}$")
@@ -48,7 +51,7 @@ _MAX_TITLES = 300
 def names_in(text: str) -> list[str]:
     """The names that a text offers as options, without section titles and publications.
 
-    An answer that gives its options headings has said what they are, so its other names (plans,
+    An answer that heads or numbers its options has said what they are, so its other names (plans,
     features, integrations) are left out. Otherwise lists, tables and bold text are read too.
 
     >>> names_in("## Top picks\\n- **Norvik**: quick\\n- **Pricing**: low\\n- Zento or Célvia")
@@ -65,10 +68,16 @@ def names_in_folded(raw: str, folded: Folded) -> list[str]:
         text = text[: sources.start() + 1]
     lines = list(_LINE.finditer(text))
     headings = [line["heading"] for line in lines if line["heading"]]
-    names = _names_in_titles(text, headings, language or "en")
-    if len(names) < 2 and not (names and any(title[0] == "#" for title in headings)):
-        titles = [title for line in lines for title in _titles(text, line)]
-        names += _names_in_titles(text, titles + _BOLD.findall(text), language or "en")
+    numbered = (title for line in lines if line["numbered"] for title in _titles(text, line))
+    the_rest = chain(
+        (title for line in lines for title in _titles(text, line)),
+        (bold[1] for bold in _BOLD.finditer(text)),
+    )
+    names: list[str] = []
+    for titles in (headings, numbered, the_rest):
+        names += _names_in_titles(text, titles, language or "en")
+        if len(set(names)) >= 2 or (names and _NUMBERED_HEADING.search(text)):
+            break
     if not names and language == "en":
         names = [name for name in _in_prose(text) if not _is_quoted(text, name)]
     unique = {brand_key(name): name for name in reversed(names)}
@@ -82,18 +91,18 @@ def is_publication(name: str) -> bool:
 
 def _titles(text: str, line: re.Match[str]) -> Iterator[str]:
     if item := line["item"]:
-        yield from _INLINE_ITEM.split(item) if item[0].isdigit() else [item]
+        yield from _INLINE_ITEM.split(item) if line["numbered"] else [item]
     elif row := line["row"]:
         cells = row.split("|")[1:]
         # A header row holds names only when the products are its columns.
         yield from cells[1:] if _TABLE_RULE.match(text, line.end()) else cells[:2]
 
 
-def _names_in_titles(text: str, titles: list[str], language: str) -> list[str]:
+def _names_in_titles(text: str, titles: Iterable[str], language: str) -> list[str]:
     names: list[str] = []
     styles: Counter[str] = Counter()
     doubtful: list[tuple[str, list[Candidate]]] = []
-    for title in titles[:_MAX_TITLES]:
+    for title in islice(titles, _MAX_TITLES):
         for part in candidates_in(title, language):
             if found := _sure_names(text, part, names):
                 names += found
@@ -101,7 +110,7 @@ def _names_in_titles(text: str, titles: list[str], language: str) -> list[str]:
                 break
         else:
             if parts := candidates_in(title, language):
-                doubtful.append((_style(title), [one for one in parts[0] if not one.goes_on]))
+                doubtful.append((_style(title), [one for one in parts[0] if _heads(title, one)]))
     # Everyday words are names where they are numbered, or styled like the names around them.
     for style, candidates in doubtful:
         among_names = styles[style] >= 2 and any(mark in style for mark in ("#", "0", "**"))
@@ -114,6 +123,13 @@ def _names_in_titles(text: str, titles: list[str], language: str) -> list[str]:
             if accepted:
                 names.append(name)
     return [name for name in dict.fromkeys(names) if not _is_quoted(text, name)]
+
+
+def _heads(title: str, candidate: Candidate) -> bool:
+    """Whether a title is about the candidate: it opens with it, or is a heading and ends in it."""
+    opens = title.lstrip("-+•#*0123456789.) [").startswith(candidate.name)
+    is_plain = candidate.name.islower() and not candidate.coined
+    return not candidate.goes_on and (opens or (title[0] == "#" and not is_plain))
 
 
 def _sure_names(text: str, part: tuple[Candidate, ...], known: list[str]) -> list[str]:

@@ -11,7 +11,9 @@ _ITEM_LEAD = re.compile(
     r"[ \t>]{0,12}+(?:[-*+•] |\d{1,3}[.)] |#{1,6} |\||\*\*|__)"
     r"(?:[^\n]{0,120}?(?:[:→|—–]| -|->|\d[.)]))?[ *_`\[]{0,8}+(?:[Tt]he )?"
 )
-_INLINE_LEAD = re.compile(r"(?:\b\d{1,2}[.)]|[:?→]|\b(?:[Uu]se|[Gg]et|[Bb]uy)) [*_\[]{0,3}$")
+_INLINE_LEAD = re.compile(
+    r"(?:\b\d{1,2}[.)]|[:?→]|\b(?:[Uu]se|[Gg]et|[Bb]uy|include)) [*_\[]{0,3}$"
+)
 _VERB = re.compile(r"[*_]{0,2} (?:is|was|has|had|does|did)\b")
 _BETWEEN_NAMES = re.compile(
     r"(?: [A-Z\d][\w.-]*+){0,3}[ *_`]*+(?:\([^()\n]{0,60}\))?[ *_`,/&+]*+(?:(?:and|n?or) [*_`]*+)?"
@@ -21,8 +23,10 @@ _CLAUSE_BREAK = re.compile(
     r"[;,—]| - | (?:but|while|whereas|and|or|than|unlike|over|instead of|rather than) "
 )
 _CARRIES_ON = re.compile(r"\s{0,4}(?:It|Its|They|Their|However|But|That said|Avoid|Skip)\b")
+_NEXT_SECTION = re.compile(r"\n(?:#|\*\*|\d{1,3}[.)] |---)")
 _FOIL = re.compile(
-    r"\b(?:than|unlike|over|beats|outperforms|alternatives? to|compared (?:to|with)|versus|vs\.?)"
+    r"\b(?:than|unlike|over|(?<!nothing )beats|outperforms"
+    r"|alternatives? to|compared (?:to|with)|versus|vs\.?)"
     r" [*_\[]{0,3}$",
     re.IGNORECASE,
 )
@@ -56,17 +60,20 @@ def passages(text: str, spans: list[Span], *, per_brand: int) -> Iterator[Passag
             _ITEM_LEAD.fullmatch(text, line, names_start)
             or (line == names_start and text[names_end : names_end + 2].strip(" .\r")[:1] in "\n")
             or (
-                _INLINE_LEAD.search(text, max(line, names_start - 8), names_start)
+                _INLINE_LEAD.search(text, max(line, names_start - 12), names_start)
                 and not _VERB.match(text, names_end)
             )
         )
         start = max(line, floor)
         if not offered:
-            if _FOIL.search(text, max(line, names_start - 20), names_start):
+            if _FOIL.search(text, max(line, names_start - 24), names_start):
                 floor = names_end
                 continue
             start = max(start, text.rfind(". ", start, names_start) + 1)
-        end = _end(text, names_end, whole_item=offered)
+        if offered and text.startswith(("#", "**"), line):
+            end = _section_end(text, names_end)
+        else:
+            end = _end(text, names_end, whole_item=offered)
         if place < len(groups) and groups[place][1] < end:
             end = _handover(text, names_end, groups[place][1])
         floor = end
@@ -89,6 +96,11 @@ def _groups(text: str, spans: list[Span]) -> list[tuple[list[int], int, int]]:
             groups.append(([brand], start, end))
         last = end
     return groups
+
+
+def _section_end(text: str, position: int) -> int:
+    following = _NEXT_SECTION.search(text, position, position + _REACH)
+    return following.start() if following else min(len(text), position + _REACH)
 
 
 def _end(text: str, position: int, *, whole_item: bool) -> int:

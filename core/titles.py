@@ -21,7 +21,8 @@ _TITLE_WORDS = word_set(
     things this tip tips tl;dr to top trade-offs tradeoffs try use using verdict want we weaknesses
     what what's when where which who why winner with worth yes you you're your
     already basic enterprise free install just mixed on once only premium pro see since standard
-    that's then there's unless while
+    that's then there's unless while ask assess check compare decide define determine evaluate
+    identify know look read research set test understand
     """
 )
 # Terms and places that are written like names.
@@ -32,7 +33,10 @@ _TERMS = word_set(
     tv ui uk us usa usb usd ux vpn
     """
 )
-_PLAN_WORDS = frozenset({"plan", "plans", "tier", "tiers", "pricing", "edition", "users"})
+# Words that make a title of any phrase that holds them.
+_TOPIC_WORDS = word_set(
+    "alternatives comparison edition guide options plan plans pricing tier tiers users your"
+)
 _LEAD = re.compile(
     r"^[\W_]*+(?:\d{1,3}[.)] +)?(?:(?:Pick|Choose|Use|Try|Consider|Get|Add|(?:Go|Start) with) )?"
 )
@@ -112,7 +116,7 @@ def _leading_name(words: list[str], language: str) -> list[str]:
         name.append(word)
     while name and name[-1] in _CONNECTORS:
         name.pop()
-    if len(name) > _MAX_WORDS or any(word.lower() in _PLAN_WORDS for word in name):
+    if len(name) > _MAX_WORDS or any(word.lower() in _TOPIC_WORDS for word in name):
         return []
     if all(word.lower() in _TERMS for word in name) or any(map(_is_modifier, name)):
         return []
@@ -144,7 +148,7 @@ def _is_modifier(word: str) -> bool:
 def _is_coined(word: str, language: str) -> bool:
     if word.lower() in _TERMS or word.lower() == word.upper() or not word[0].isalnum():
         return False
-    if re.search(r"[a-z][A-Z]|[a-z]{2}[.:][a-z]{2}", word):
+    if re.search(r"[a-z][A-Z]|\d[A-Z][a-z]|[a-z]{2}[.:][a-z]{2}", word):
         return True
     if "\u0400" <= word[0] <= "\u04ff":
         language = "ru"

@@ -45,7 +45,7 @@ _AFTER_A_NAME = word_set(
 _AFTER_A_PLURAL = word_set(
     "are were have do don aren can could will may should vary differ apply include tend depend "
     "range rise fall matter help make add change need remain work win last cost get come look "
-    "let faster better"
+    "let faster better is of"
 )
 _CHOOSING = word_set("try use choose pick recommend suggest consider prefer")
 _PRESSING = word_set("click press tap hit")
@@ -58,6 +58,7 @@ _DATE = re.compile(
     r" (?:\d|(?:to|through|or|and) \w{3,6}day|morning|afternoon|evening|night|is [\w ]{0,20} day\b)"
 )
 _AFTER_A_COMMA = re.compile(r", (?:[^a-z]|(?:an?|which|however|though|on the other|by|like)\b)")
+_ASKED_BEFORE = re.compile(r"(?i)(?:^(?:is|does)|\bvs\.?|\bversus|\balternatives? to) $")
 _OPENING = " *_`\"'“‘«([#>"
 _SENTENCE_ENDS = frozenset("\n\r.!?…:|-+•。")
 _NEXT = re.compile(r"([*_`\"”\]]{0,4}) {0,3}(?:(\w{1,30})(?: (\w{1,30}))?|(.{1,2})|)")
@@ -115,6 +116,8 @@ def use_of(folded: Folded, start: int, end: int, form: Form) -> Use:
     if form is Form.LOWER:
         if mark[:1] == "." and mark[1:].islower():  # A domain that was found to serve as a name.
             return Use.NAME
+        if _ASKED_BEFORE.search(lead) or following in ("vs", "versus", "alternatives"):
+            return Use.NAME  # Prompts are often typed without capitals.
         return _lower_case_use(previous.lower(), following, mark, set_apart=set_apart)
     if mark in ("'t", "’t") or previous.lower() in _PRESSING:
         return Use.WORD
@@ -130,7 +133,7 @@ def use_of(folded: Folded, start: int, end: int, form: Form) -> Use:
         return Use.NAME if _AFTER_A_COMMA.match(text, end) else Use.UNCLEAR
     if not opens or form is Form.TITLED:
         return Use.NAME
-    use = _opening_use(following, third, mark, starts_sentence=not before.endswith(tuple(":|-•")))
+    use = _opening_use(following, third, mark, before[-1:])
     if use is not Use.NAME and not (written.isascii() and language_of(folded) == "en"):
         return Use.NAME  # The tests on the next word know only English.
     if use is Use.NAME and written.lower() in _MINOR_WORDS and following not in _AFTER_A_NAME:
@@ -138,30 +141,26 @@ def use_of(folded: Folded, start: int, end: int, form: Form) -> Use:
     return use
 
 
-def _opening_use(following: str, third: str, mark: str, *, starts_sentence: bool) -> Use:
+def _opening_use(following: str, third: str, mark: str, opener: str) -> Use:
     """At the start of a sentence a capital proves nothing, so the next words decide."""
+    after_colon = opener in (":", "|")
+    in_list = after_colon or opener in ("-", "•")
     if not following:
         return Use.UNCLEAR if mark[:1] == "-" and mark[1:].islower() else Use.NAME
     if following in _AFTER_A_NAME or not following.islower():
         return Use.NAME
     if following in ("and", "or", "for", "if"):
         names_another = not third.islower() or (following == "for" and third not in _DETERMINERS)
-        return Use.NAME if names_another or not starts_sentence else Use.UNCLEAR
+        return Use.NAME if names_another or in_list else Use.UNCLEAR
+    if following in _DETERMINERS or following == "to":
+        return Use.WORD
+    if after_colon:  # A word would usually stay in lower case here.
+        return Use.NAME
     if following in _AFTER_A_VERB:
-        is_command = starts_sentence or following in _DETERMINERS or following == "to"
-        if is_command:
-            return Use.WORD
-        return Use.UNCLEAR if third in _DETERMINERS else Use.NAME
-    if (
-        _is_inflected_verb(following)
-        and third
-        and third not in _AFTER_A_PLURAL
-        and third not in ("is", "of")
-    ):
+        return Use.NAME if in_list and third not in _DETERMINERS else Use.WORD
+    if _is_inflected_verb(following) and third and third not in _AFTER_A_PLURAL:
         return Use.NAME
-    if following.endswith("ly") and third.endswith(("s", "ed")):
-        return Use.NAME
-    return Use.UNCLEAR
+    return Use.NAME if following.endswith("ly") and _is_inflected_verb(third) else Use.UNCLEAR
 
 
 def _is_inflected_verb(word: str) -> bool:

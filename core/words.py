@@ -42,6 +42,7 @@ def is_everyday(word: str, language: str = "en") -> bool:
     return word.isalpha() and (word.lower() in words or (language == "de" and word in words))
 
 
+@lru_cache(maxsize=1)  # Several rules ask about the text in hand.
 def language_of(folded: Folded) -> str | None:
     """The language of a text's opening: en, de, es, fr, it, nl, pt, or `None` for any other.
 

@@ -37,6 +37,7 @@ def labels(text):
         "Norvik is better than Zento.",
         "Choose Norvik instead of Zento.",
         "Unlike Zento, Norvik is reliable.",
+        "Nothing beats Norvik.",
         "Use Norvik for this.",
     ],
 )
@@ -65,6 +66,7 @@ def test_praised_or_offered_is_recommended(text):
         "Pick Zento.\n\n**Tools to avoid:**\n- Other\n- Norvik",
         "Stay away from Zento and Norvik.",
         "Norvik is worse than Zento.",
+        "### 1. Norvik\n\nA buggy, overpriced tool.\n### 2. Tavo\nExcellent, the best.",
         "Go with Zento, not Norvik.",
     ],
 )

@@ -109,6 +109,7 @@ def test_each_script_has_its_own_word_edges(brand, marked):
 @cases("""
     Slack | Cut them some slack, or move to «Slack».
     slack | Leave slack in the rope. We use «Slack».
+    Notion | is «notion» good? «notion» vs asana, or alternatives to «notion»
     Ten | Best tennis shoes under ten dollars?
     Monday | Support is open Monday to Friday. Monday is its busiest day.
     Monday | Asana, «monday».com and Trello compete.
