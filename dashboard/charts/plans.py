@@ -59,7 +59,7 @@ def repeat_strip(rehearsal: Rehearsal, *, of_change: bool) -> go.Figure:
     """One interval for each simulated repeat, around the line of the truth."""
     numbered = list(enumerate(rehearsal.repeats, 1))
     names = ("Found", "Missed") if of_change else ("Holds the truth", "Misses it")
-    traces = []
+    scale, traces = 100 if of_change else 1, []
     for good, name, mark in zip((True, False), names, (BRAND, _MISSED), strict=True):
         shown = [(number, one) for number, one in numbered if one.good == good]
         traces.append(
@@ -68,10 +68,10 @@ def repeat_strip(rehearsal: Rehearsal, *, of_change: bool) -> go.Figure:
                 "mode": "markers",
                 "name": name,
                 "x": [number for number, _ in shown],
-                "y": [one.value for _, one in shown],
+                "y": [one.value * scale for _, one in shown],
                 "error_y": {
-                    "array": [one.high - one.value for _, one in shown],
-                    "arrayminus": [one.value - one.low for _, one in shown],
+                    "array": [(one.high - one.value) * scale for _, one in shown],
+                    "arrayminus": [(one.value - one.low) * scale for _, one in shown],
                     "color": translucent(mark.colour, 0.42),
                     "thickness": 7,
                     "width": 0,
@@ -84,7 +84,11 @@ def repeat_strip(rehearsal: Rehearsal, *, of_change: bool) -> go.Figure:
                 "hoverinfo": "text",
             }
         )
-    change_axis = {"tickformat": "+.0%", "rangemode": "tozero", "zerolinecolor": QUIET.colour}
+    change_axis = {
+        "title": "Change, in points",
+        "rangemode": "tozero",
+        "zerolinecolor": QUIET.colour,
+    }
     strip = figure(
         traces,
         250,
@@ -94,7 +98,7 @@ def repeat_strip(rehearsal: Rehearsal, *, of_change: bool) -> go.Figure:
         legend={"orientation": "h", "y": 1, "yanchor": "bottom", "itemclick": False},
     )
     return strip.add_hline(
-        rehearsal.truth,
+        rehearsal.truth * scale,
         line={"color": QUIET.colour, "dash": "dot", "width": 1.5},
         name="The truth",
         showlegend=True,

@@ -133,9 +133,13 @@ def saving_sentence(plan: Plan, saving: float) -> str:
 
 
 def settling_sentence(settling: Settling) -> str:
+    cost = _for(settling.known_cost)
+    if settling.unpriced_runs:
+        runs = count(settling.unpriced_runs, "run")
+        cost += f" plus {runs} with no price" if cost else ", at an unknown cost"
     return (
-        f"{count(settling.cells, 'undecided cell')} would get a class after "
-        f"about {count(settling.runs, 'more run')}{_for(settling.cost)}. The slowest needs "
+        f"{count(settling.cells, 'undecided cell')} would get a class after about "
+        f"{count(settling.runs, 'more run')}{cost}. The slowest needs "
         f"{count(settling.longest, 'run')}, best taken on separate days."
     )
 

@@ -12,7 +12,7 @@ from howoften.dashboard.escaping import md
 from howoften.dashboard.sentences.plans import CHANGE_IN, money, price_source
 from howoften.dashboard.widgets.text import refusals
 from howoften.data.analysis.plan import History
-from howoften.data.prices import Price, set_price
+from howoften.data.prices import DEFAULT_PRICES, UNKNOWN, Price, set_price
 from howoften.data.store.projects import today
 from howoften.data.store.tables import Project
 
@@ -78,7 +78,10 @@ def ask_brief(
             "Budget", _BUDGETS, 10, format_func=money, key="plan_budget", persist_state="session"
         )
 
-    usual = stored.engines if stored else ["chatgpt", "gemini"]
+    # Start from engines that have a price, so that the first plan shown has a cost.
+    measured = stored.engines if stored else []
+    priced = [engine for engine in measured if DEFAULT_PRICES.get(engine, UNKNOWN).usd]
+    usual = priced or ["chatgpt", "gemini"]
     engines = st.multiselect(
         "Engines",
         list(prices),
@@ -93,6 +96,8 @@ def ask_brief(
     if stored and not st.toggle(
         md(f"Plan from {stored.brand}'s stored runs"),
         True,
+        help="Uses their rates, and how alike one day's answers are. The brand, period and "
+        "filters are those chosen on the results pages.",
         key="plan_stored",
         persist_state="session",
     ):

@@ -21,8 +21,9 @@ class Settling:
 
     cells: int
     runs: int
-    cost: float | None
-    """`None` if one of their engines has no price."""
+    known_cost: float
+    unpriced_runs: int
+    """Those of the runs that are on engines without a price, and so not in `known_cost`."""
     longest: int
     """The most runs that one cell needs."""
 
@@ -72,8 +73,8 @@ class History:
             return None
         runs = cells["more_runs"]
         each = cells["engine"].map(lambda engine: prices.get(engine, UNKNOWN).usd).astype(float)
-        cost = None if each.isna().any() else float((each * runs).sum())
-        return Settling(len(cells), int(runs.sum()), cost, int(runs.max()))
+        cost, unpriced = float((each * runs).sum()), int(runs[each.isna()].sum())
+        return Settling(len(cells), int(runs.sum()), cost, unpriced, int(runs.max()))
 
 
 def history(db: Database, scope: Scope) -> History | None:
