@@ -1,22 +1,35 @@
 """Opening a database, and the three kinds of transaction."""
 
 import os
+import re
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
+from typing import cast
 
 from platformdirs import user_data_path
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url, update
-from sqlalchemy.exc import ArgumentError, DatabaseError, IntegrityError
+from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 from sqlmodel import Session, col
 
 from howoften.core.errors import HowoftenError
-from howoften.data.store.migrations import is_current, upgrade
+from howoften.data.store.migrations import is_current, lock, upgrade
 from howoften.data.store.tables import Project
 
 LOCK_WAIT_SECONDS = 120
+_NO_ROOM = "Check that the disk has room, then try again. What was saved before is whole."
+_ADVICE = {
+    "SQLITE_FULL": _NO_ROOM,
+    "SQLITE_IOERR": _NO_ROOM,
+    "53100": _NO_ROOM,
+    "SQLITE_CORRUPT": "It is damaged. Restore a backup.",
+    "SQLITE_NOTADB": "It is damaged, or another kind of file. It was left untouched.",
+    "SQLITE_BUSY": f"Another program has been writing to it for {LOCK_WAIT_SECONDS} seconds.",
+}
+"""By SQLite's name for an error, or PostgreSQL's code."""
 
 
 class Database:
@@ -31,11 +44,20 @@ class Database:
             self.engine = self._reader = _sqlite_engine(url)
             self._writer = self.engine.execution_options(begin="BEGIN IMMEDIATE")
         else:
+            defaults = {"connect_timeout": "20", "client_encoding": "utf8"}
             self.engine = self._writer = create_engine(
-                url, pool_pre_ping=True, max_overflow=20, hide_parameters=True
+                url.set(query={**defaults, **url.query}),
+                pool_pre_ping=True,
+                max_overflow=20,
+                pool_timeout=LOCK_WAIT_SECONDS,
+                hide_parameters=True,
             )
             self._reader = self.engine.execution_options(isolation_level="REPEATABLE READ")
-        self._migrate()
+        try:
+            self._migrate()
+        except BaseException:
+            self.engine.dispose()
+            raise
 
     def read(self) -> AbstractContextManager[Session]:
         """One snapshot, which never waits for a writer."""
@@ -59,6 +81,12 @@ class Database:
             yield session
 
     @contextmanager
+    def bare_sqlite(self) -> Iterator[sqlite3.Connection]:
+        """For the few statements that SQLite will not run in a transaction."""
+        with self._explained(), self.engine.connect() as connection:
+            yield cast(sqlite3.Connection, connection.connection.driver_connection)
+
+    @contextmanager
     def _transaction(self, engine: Engine) -> Iterator[Session]:
         with (
             self._explained(),
@@ -74,20 +102,45 @@ class Database:
             yield
         except IntegrityError:
             raise
-        except DatabaseError as error:
-            cause = str(error.orig).strip().partition("\n")[0]
-            raise HowoftenError(f"The database at {self.name} cannot be used: {cause}.") from error
+        except (DBAPIError, self.engine.dialect.loaded_dbapi.Error) as error:
+            cause = getattr(error, "orig", error)
+            words = str(cause).strip().partition("\n")[0].rstrip(".")
+            message = f"The database at {self.name} cannot be used: {words}."
+            raise HowoftenError(f"{message} {_ADVICE.get(_code(cause), '')}".strip()) from error
 
     def _migrate(self) -> None:
         with self.read() as session:
-            if is_current(session.connection(), self.name):
-                return
-        with self.write() as session:
-            upgrade(session.connection())
+            current = is_current(session.connection(), self.name)
         if self.is_sqlite:
             # Only now, since it alters the file and a refused database must stay untouched.
-            with self._explained(), self.engine.execution_options(begin="").connect() as bare:
-                bare.exec_driver_sql("PRAGMA journal_mode = WAL")
+            with self.bare_sqlite() as connection:
+                _use_write_ahead_log(connection)
+        if not current:
+            with self.write() as session:
+                lock(session.connection())
+                # Another process, even of another version, may have got there first.
+                if not is_current(session.connection(), self.name):
+                    upgrade(session.connection())
+
+
+def _code(error: BaseException) -> str:
+    code = getattr(error, "sqlite_errorname", None) or getattr(error, "sqlstate", None) or ""
+    return "_".join(code.split("_")[:2])
+
+
+def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
+    """Let readers and a writer work at once. This statement does not wait for a lock by itself."""
+    deadline = time.monotonic() + LOCK_WAIT_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL").fetchall()
+            return
+        except sqlite3.OperationalError as error:
+            if _code(error) == "SQLITE_READONLY":  # A read-only backup can still be read.
+                return
+            if _code(error) != "SQLITE_BUSY" or time.monotonic() > deadline:
+                raise
+            time.sleep(0.05)
 
 
 def _sqlite_engine(url: URL) -> Engine:
@@ -104,8 +157,7 @@ def _sqlite_engine(url: URL) -> Engine:
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
         # A transaction that reads first and writes later would not wait for the lock.
-        if statement := connection.get_execution_options().get("begin", "BEGIN"):
-            connection.exec_driver_sql(statement)
+        connection.exec_driver_sql(connection.get_execution_options().get("begin", "BEGIN"))
 
     return engine
 
@@ -115,19 +167,26 @@ def database_url(target: str | os.PathLike[str] | None = None) -> URL:
     text = os.fspath(
         target or os.environ.get("HOWOFTEN_DB") or user_data_path("howoften") / "howoften.db"
     )
-    if "://" in text:
-        try:
-            url = make_url(text)
-        except (ArgumentError, ValueError):
-            raise HowoftenError(
-                "The database URL is malformed. Write postgresql://user:password@host/name."
-            ) from None
+    # A mistyped URL must not become a file with a password for a name.
+    if re.search(r"://|^\s*postgres(ql)?(\+\w+)?:|\b(password|dbname)=", text):
+        url = _parsed(text.strip())
         if url.get_backend_name() in ("postgres", "postgresql"):
             return url.set(drivername="postgresql+psycopg")
         if url.get_backend_name() != "sqlite" or not url.database:
             raise HowoftenError("The database must be a SQLite file or a postgresql:// URL.")
         text = url.database
     return URL.create("sqlite", database=str(Path(text).expanduser().resolve()))
+
+
+def _parsed(text: str) -> URL:
+    with suppress(ArgumentError, ValueError):
+        # After a bare @ the rest of a password would be read, and shown, as the host.
+        if not re.match(r"postgres[^/]*//[^:/]*:[^@]*@.*@", text):
+            return make_url(text)
+    raise HowoftenError(
+        "The database URL is malformed. Write postgresql://user:password@host/name, "
+        "with any @ in the password as %40."
+    )
 
 
 _open: dict[URL, Database] = {}
