@@ -33,6 +33,8 @@ Metric = Literal[
 METRICS: tuple[Metric, ...] = get_args(Metric)
 IN_PLACES: frozenset[Metric] = frozenset({"rank_churn", "rank_churn_with_absence"})
 """Metrics counted in list places. The others lie between 0 and 1."""
+SIMILARITIES: frozenset[Metric] = frozenset({"url_jaccard", "domain_jaccard", "text_similarity"})
+"""Metrics on which higher is steadier."""
 _YES_OR_NO = {
     "mention_instability",
     "flip_rate",

@@ -41,11 +41,8 @@ def test_the_four_figures_and_the_call(cli, db, project):
     assert [row["standing"] for row in found.values()] == ["behind", None, "too_close"]
     assert found["Zento"]["lead"] == pytest.approx(-0.4)
     assert "Norvik is behind Zento; against Alda it is too close" in cli.text("competitors")
-    counts = [
-        len(answers_naming(db, Scope(project.id), "Zento", how))
-        for how in ("named", "first", "only_them", "only_us", "both")
-    ]
-    assert counts == [40, 40, 30, 10, 10]
+    scope = Scope(project.id)
+    assert [len(answers_naming(db, scope, "Norvik", first)) for first in (False, True)] == [20, 10]
 
 
 def test_each_rate_is_that_brands_own_headline(cli, db, project):

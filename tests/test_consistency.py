@@ -87,6 +87,7 @@ def test_the_tally_leaves_out_a_brand_where_the_prompt_names_it(cli, db, project
     ingest(db, project.id, listing("Zento,Ten", prompt="Best tennis shoes?"))
     tally = [(row["name"], row["runs"], row["n"]) for row in cli("consistency")["most_named"]]
     assert tally == [("Ten", 3, 3), ("Zento", 1, 1)]
+    assert len(analysis.answers_listing(db, Scope(project.id), "Zento")) == 1
 
 
 def test_openings_are_loose_places_where_we_are_missing(cli, db, project):

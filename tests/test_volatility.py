@@ -138,7 +138,7 @@ def test_two_runs_show_what_only_one_of_them_has(db, project):
     second = replace(first, key="2", answer="Try Zento today", citations=cite("b"))
     ingest(db, project.id, [first, second])
     scope = Scope(project.id)
-    left, right = compare_runs(db, scope, *runs_in_cell(db, scope, 1))
+    left, right = compare_runs(db, scope, *(each.id for each in runs_in_cell(db, scope, 1)))
     assert [text for text, differs in left.text if differs] == [" Norvik or"]
     assert (left.brands, right.brands) == ([("Norvik", True), ("Zento", False)], [("Zento", False)])
     assert left.sites == [("a.example", True), ("b.example", False)]

@@ -54,5 +54,15 @@ def openings_sentence(found: Consistency) -> str:
     return f"No shortlist has a loose place that {found.brand} is missing from."
 
 
-def opening_text(cell: Any) -> str:
-    return f"{cell['loose_places']:.1f} places an answer go to {some_of(cell['loose'])}"
+def tally_sentence(found: Consistency) -> str:
+    if found.tally.empty:
+        return "No answer here lists a brand. Track the ones you know of, or import brand lists."
+    top = found.tally.iloc[0]
+    read = " read" * (found.read < found.runs)
+    return f"{top['name']} is listed most: in {top['runs']:,} of {count(top['n'], 'answer')}{read}."
+
+
+def shortlist_text(cell: Any) -> str:
+    """How many of a cell's runs list each brand."""
+    brands = some_of([f"{name} {runs:,}" for name, runs in cell["brands"].items()], 15)
+    return f"Of {count(cell['n'], 'run')} with a shortlist: {brands}."

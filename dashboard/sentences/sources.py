@@ -1,17 +1,14 @@
 """Cited sites and pages in words. A link with being left out is never worded as a cause."""
 
-from howoften.core.change import Change
 from howoften.dashboard.sentences.competitors import some_of
 from howoften.dashboard.sentences.words import (
     count,
     evidence,
     percent,
     period_text,
-    point_range,
-    points,
 )
 from howoften.data.analysis.cited import Owner
-from howoften.data.analysis.sources import Action, Sources
+from howoften.data.analysis.sources import Action, CitedSource, Sources
 
 OWNER_WORDS: dict[Owner, str] = {
     "own": "Own",
@@ -68,15 +65,9 @@ def source_changes_sentence(found: Sources) -> str:
     return f"{periods}: {'; '.join(moves) or 'no change is larger than chance explains'}."
 
 
-def source_change_text(change: Change | None) -> str:
-    """`Up 8 points (likely +3 to +13)`"""
-    if change is None:
-        return ""
-    if change.verdict == "insufficient" or change.low is None or change.high is None:
-        return "Not enough data for a change"
-    size = f"{change.verdict.capitalize()} {points(change.difference or 0)}"
-    span = point_range(change.low, change.high)
-    return f"{size if change.real else 'No clear change'} (likely {span})"
+def owner_text(source: CitedSource) -> str:
+    owner = OWNER_WORDS[source.owner]
+    return f"{owner}: {source.brand}" if source.brand else owner
 
 
 def actions_sentence(found: Sources) -> str:

@@ -1,6 +1,5 @@
 """Volatility in words: what each metric means, and what the pattern says."""
 
-from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from howoften.core.pairs import Rule
@@ -119,13 +118,18 @@ def pattern_sentence(found: Volatility, design: Design | None = None) -> str:
     return f"{sentence}, {joiner} the sources {_CITING[citing]}."
 
 
-def pattern_details(figures: Mapping[Metric, Figure | None]) -> str:
-    """What the other metrics add, where their likely ranges leave no doubt."""
-    return " ".join(
+def pattern_details(found: Volatility) -> str:
+    """What the other metrics add where their likely ranges leave no doubt, and the other design."""
+    designs = readable_designs(found)
+    if not designs:
+        return ""
+    figures = found.overall[designs[0]]
+    details = [
         words[movement == "restless"]
         for metric, (low, high, *words) in _DETAILS.items()
         if (movement := _movement(figures[metric], low, high)) in ("steady", "restless")
-    )
+    ]
+    return " ".join([*details, *(pattern_sentence(found, other) for other in designs[1:])])
 
 
 _WHEN = {"fixed": "Asked again on the same day", "rolling": "From one day to another"}

@@ -60,6 +60,9 @@ class CitedBy:
         """For each run, whether it cites any of these `names`."""
         return np.bincount(self._rows[sources[self._codes]], minlength=len(self.table)) > 0
 
+    def citing_owner(self, owner: Owner) -> Bools:
+        return self.citing(np.array(self.owners, str) == owner)
+
     def summed_rates(self) -> Floats:
         """For each of `names`, the sum of its cells' rates, which ranks as their mean does."""
         cells = self.table.cells

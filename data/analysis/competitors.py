@@ -1,7 +1,7 @@
 """Who is named instead: the leaderboard, and how warmly each brand is spoken of."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -26,8 +26,6 @@ from howoften.data.analysis.scope import UNTRACKED, Reader, Scope, reading
 from howoften.data.store.brands import brand_called
 from howoften.data.store.database import Database
 from howoften.data.store.tables import Mention
-
-Naming = Literal["named", "first", "only_them", "only_us", "both"]
 
 
 @dataclass(frozen=True)
@@ -130,24 +128,14 @@ def competitors(db: Database, scope: Scope) -> Leaderboard:
         )
 
 
-def answers_naming(db: Database, scope: Scope, name: str, how: Naming) -> tuple[int, ...]:
-    """The runs behind one of a leaderboard entry's numbers."""
+def answers_naming(db: Database, scope: Scope, name: str, first: bool = False) -> tuple[int, ...]:
+    """The runs behind a brand's rate, or behind its first-place rate."""
     with reading(db, scope) as reader:
-        if not (other := brand_called(reader.brands, name)):
+        if not (brand := brand_called(reader.brands, name)):
             return ()
         table = RunTable(reader)
-        places = table.ranks(other)
-        ours, theirs = table.ranks() > 0, places > 0
-        fair = ~reader.branded(other)[table.cells]
-        shared = fair & ~reader.branded()[table.cells]
-        kept = {
-            "named": fair & theirs,
-            "first": fair & (places == 1),
-            "only_them": shared & theirs & ~ours,
-            "only_us": shared & ours & ~theirs,
-            "both": shared & ours & theirs,
-        }
-        return tuple(table.ids[kept[how]].tolist())
+        named = table.ranks(brand) == 1 if first else table.ranks(brand) > 0
+        return tuple(table.ids[named & ~reader.branded(brand)[table.cells]].tolist())
 
 
 def tones(db: Database, scope: Scope) -> list[Tone]:

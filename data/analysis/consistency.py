@@ -111,6 +111,22 @@ def consistency(db: Database, scope: Scope) -> Consistency:
         )
 
 
+def answers_listing(db: Database, scope: Scope, name: str) -> tuple[int, ...]:
+    """The runs behind a brand's place in the tally."""
+    with reading(db, scope) as reader:
+        table, key = RunTable(reader), shortlist_key(name)
+        prompts = reader.cells["prompt"].tolist()
+        fair = [
+            rows
+            for cell, rows in _runs_to_read(table).items()
+            if not _named_by(reader, prompts[cell], {key: name})
+        ]
+        rows = np.concatenate([table.ids[:0], *fair])
+        return tuple(
+            table.ids[rows[[key in keys for keys in RunContents(table).shortlists(rows)]]].tolist()
+        )
+
+
 def _runs_to_read(table: RunTable) -> dict[int, Ints]:
     order = np.lexsort((table.days, table.cells))
     cells, starts, sizes = np.unique(table.cells[order], return_index=True, return_counts=True)

@@ -15,7 +15,7 @@ from howoften.core.change import Change, benjamini_hochberg, judge, mean_change,
 from howoften.core.counts import Bools, Ints
 from howoften.core.headline import headline
 from howoften.core.intervals import Rate, is_snapshot
-from howoften.core.periods import Periods, default_periods
+from howoften.core.periods import Periods
 from howoften.data.analysis.cited import CitedBy, Level, Owner, own_ids
 from howoften.data.analysis.scope import Reader, Scope, reading
 from howoften.data.store.database import Database
@@ -113,7 +113,7 @@ def sources(
     periods: Periods | None = None,
     top: int = TOP,
 ) -> Sources:
-    """Without `periods`, the change is between the scope's latest weeks and those before them."""
+    """Changes are worked out only if `periods` are given. They may reach outside the scope."""
     with reading(db, scope) as reader:
         cited = CitedBy(reader, level)
         table, confidence = cited.table, reader.confidence
@@ -122,7 +122,6 @@ def sources(
             return headline(table.counts(hits).of_cells(cited.cells), confidence=confidence)
 
         codes = _most_cited(cited, top)
-        periods = periods or default_periods([date.fromordinal(day) for day in table.dates])
         changes = _changes(cited, level, codes, periods) if periods else {}
         listed = [
             CitedSource(
@@ -146,7 +145,7 @@ def sources(
             by_owner={
                 owner: found
                 for owner in cited.possible_owners
-                if (found := rate(cited.citing(np.array(cited.owners, str) == owner)))
+                if (found := rate(cited.citing_owner(owner)))
             },
             periods=periods,
             actions=_actions(cited, gaps) if gaps is not None and level == "site" else [],
@@ -172,6 +171,12 @@ def answers_citing(
         if only_gaps and (gaps := _gaps(cited)) is not None:
             kept &= gaps
         return tuple(cited.table.ids[kept].tolist())
+
+
+def answers_citing_owner(db: Database, scope: Scope, owner: Owner) -> tuple[int, ...]:
+    with reading(db, scope) as reader:
+        cited = CitedBy(reader, "site")
+        return tuple(cited.table.ids[cited.citing_owner(owner)].tolist())
 
 
 def _most_cited(cited: CitedBy, top: int) -> list[int]:

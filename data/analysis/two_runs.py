@@ -1,13 +1,17 @@
 """Two runs of one cell side by side."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
+from itertools import pairwise
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 import numpy as np
 from sqlalchemy import select
 from sqlmodel import col
 
+from howoften.core.records import Design
 from howoften.core.similarity import Marked, mark_differences
 from howoften.data.analysis.answers import ScoredAnswer, read_answers
 from howoften.data.analysis.run_contents import RunContents
@@ -27,22 +31,46 @@ class Side:
     sites: Marked
 
 
-def runs_in_cell(db: Database, scope: Scope, cell_id: int) -> dict[int, datetime | date]:
-    """When each usable run was collected, by id, in the order that pairs follow."""
+class CellRun(NamedTuple):
+    id: int
+    day: int
+    when: datetime | date
+    """In the project's time zone."""
+    rank: int
+    """The brand's, or 0 where it is not named."""
+
+
+def runs_in_cell(db: Database, scope: Scope, cell_id: int) -> list[CellRun]:
+    """The usable runs, in the order that pairs follow."""
     with reading(db, scope) as reader:
         zone = ZoneInfo(reader.project.timezone)
-        day, time, run_id = col(Run.day), col(Run.collected_at), col(Run.id)
+        ranks = dict(reader.mentions("run_id", "rank", brand=reader.brand).to_numpy().tolist())
+        columns = col(Run.day), col(Run.collected_at).nulls_first(), col(Run.id)
         query = (
-            select(run_id, day, time)
+            select(col(Run.id), col(Run.day), col(Run.collected_at))
             .where(col(Run.cell_id) == cell_id, col(Run.status) == "ok", *reader.where(Run))
-            .order_by(day, time.nulls_first(), run_id)
+            .order_by(*columns)
         )
-        return {
-            row.id: row.collected_at.astimezone(zone)
-            if row.collected_at
-            else date.fromordinal(row.day)
-            for row in reader.session.connection().execute(query)
-        }
+        return [
+            CellRun(
+                run_id,
+                day,
+                time.astimezone(zone) if time else date.fromordinal(day),
+                ranks.get(run_id, 0),
+            )
+            for run_id, day, time in reader.session.connection().execute(query)
+        ]
+
+
+def telling_pair(runs: Sequence[CellRun], design: Design | None = None) -> tuple[CellRun, CellRun]:
+    """The latest neighbours of that design in which the brand came or went, or else moved."""
+
+    def interest(pair: tuple[CellRun, CellRun]) -> tuple[bool, ...]:
+        first, second = pair
+        kind = "fixed" if first.day == second.day else "rolling"
+        return kind == design, bool(first.rank) != bool(second.rank), first.rank != second.rank
+
+    return max(reversed(list(pairwise(runs))), key=interest)
 
 
 def compare_runs(db: Database, scope: Scope, first: int, second: int) -> list[Side]:

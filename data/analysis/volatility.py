@@ -17,6 +17,7 @@ from howoften.core.volatility import (
     EVERY_PAIR,
     METRICS,
     SAMPLED,
+    SIMILARITIES,
     Figure,
     Metric,
     Runs,
@@ -52,6 +53,12 @@ class Volatility:
     """Where the brand's recommendation and sentiment labels came from."""
     confidence: float
     simulated: bool
+
+    def most_moving(self, metric: Metric, design: Design | None = None) -> pd.DataFrame:
+        """The rows of `cells` that have pairs, those that differ most on this metric first."""
+        cells = self.cells[self.cells["pairs"] > 0]
+        cells = cells[cells["design"] == design] if design else cells
+        return cells.sort_values([metric, "pairs"], ascending=[metric in SIMILARITIES, False])
 
     def table(self) -> pd.DataFrame:
         """`overall`, with a row for each design and metric."""

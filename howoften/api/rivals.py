@@ -26,11 +26,12 @@ from howoften.dashboard.sentences.sources import (
     sources_basis,
     sources_sentence,
 )
-from howoften.dashboard.sentences.volatility import pattern_sentence
+from howoften.dashboard.sentences.volatility import pattern_details, pattern_sentence
 from howoften.data.analysis import competitors as leaderboard
 from howoften.data.analysis import consistency as shortlists
 from howoften.data.analysis import sources as citations
 from howoften.data.analysis import volatility as repeats
+from howoften.data.analysis.change import usual_periods
 
 PLACE = ["prompt", "market", "engine", "branded"]
 
@@ -114,10 +115,11 @@ def sources(
         raise HowoftenError("Give both periods to compare, before and after, or neither.")
     if top < 1:
         raise HowoftenError(f"The number of sources to list must be 1 or more, not {top}.")
-    periods = None
-    if before is not None and after is not None:
-        periods = Periods(parse_period(before), parse_period(after))
     db, scope = select(project, brand, start, end, engines, markets, topics)
+    if before is None or after is None:
+        periods = usual_periods(db, scope)
+    else:
+        periods = Periods(parse_period(before), parse_period(after))
     found = citations.sources(db, scope, "page" if pages else "site", periods, top)
     sentences = [sources_sentence(found), sources_basis(found)]
     if found.top:
@@ -163,7 +165,7 @@ def volatility(
     found = repeats.volatility(db, scope, pairs, designs, exact)
     counted = [f"{metric}_{unit}" for metric in METRICS for unit in ("pairs", "runs")]
     return Result(
-        _joined(pattern_sentence(found), NOT_CORRECT),
+        _joined(pattern_sentence(found), pattern_details(found), NOT_CORRECT),
         brand=found.brand,
         simulated=found.simulated,
         rule=found.rule,

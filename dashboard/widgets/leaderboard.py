@@ -1,0 +1,125 @@
+"""The tracked brands side by side: how often, how early and how warmly each is named."""
+
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+from howoften.dashboard.charts.bars import Bar, interval_bars
+from howoften.dashboard.charts.competitors import Measure, leaderboard_bars
+from howoften.dashboard.context import Context
+from howoften.dashboard.escaping import md
+from howoften.dashboard.palette import BRAND, QUIET
+from howoften.dashboard.sentences import competitors as words
+from howoften.dashboard.sentences.words import listed, rate_text
+from howoften.dashboard.widgets.answers import LABEL_SOURCES, open_answers
+from howoften.dashboard.widgets.plots import plot
+from howoften.dashboard.widgets.tables import RATE_HEADINGS, download, page_of, table
+from howoften.data.analysis.answers import Which
+from howoften.data.analysis.competitors import (
+    Entry,
+    Leaderboard,
+    Tone,
+    answers_naming,
+    tone_table,
+    tones,
+)
+
+BRANDS_PER_PAGE = 12
+MEASURES: dict[Measure, str] = {
+    "named": "How often",
+    "share_of_voice": "Share of voice",
+    "first_place": "First place",
+    "mean_rank": "Mean rank",
+}
+_PARTS = {"": "", "_low": ": likely from", "_high": ": likely to", "_n": ": runs"}
+_FIGURES = MEASURES | {"lead": "Your lead", "positive_share": "Positive"}
+HEADINGS = {"name": "Brand", "standing": "You are", **RATE_HEADINGS} | {
+    name + part: heading + suffix
+    for name, heading in _FIGURES.items()
+    for part, suffix in _PARTS.items()
+}
+
+
+def leaderboard(context: Context, board: Leaderboard) -> None:
+    view = st.segmented_control(
+        "Measure",
+        [*MEASURES, "table"],
+        default="named",
+        required=True,
+        format_func=lambda measure: MEASURES.get(measure, "Table"),
+        label_visibility="collapsed",
+    )
+    if view not in MEASURES:
+        table(
+            _in_words(board),
+            "competitors-in-words",
+            on_pick=lambda row: _open_entry(context, board.entries[row], "named"),
+            simulated=board.simulated,
+        )
+        return
+    chart = st.container()
+    shown = board.entries[page_of(len(board.entries), BRANDS_PER_PAGE, "brands")]
+    with chart:
+        plot(
+            leaderboard_bars(board.brand, shown, view),
+            "leaderboard",
+            alt=f"{MEASURES[view]} for each brand, with its likely range",
+            on_pick=lambda row: _open_entry(context, shown[row], view),
+        )
+    download(board.table().rename(columns=HEADINGS), "competitors", simulated=board.simulated)
+
+
+def _in_words(board: Leaderboard) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "Brand": entry.name,
+            "You are": entry.against and words.STANDING_WORDS[entry.against.standing],
+            "Named in": rate_text(entry.named),
+            "Share of voice": words.share_text(entry.share_of_voice),
+            "First place": rate_text(entry.first_place),
+            "Mean rank": words.rank_text(entry.mean_rank),
+            "Your lead": entry.against and words.lead_text(entry.against),
+        }
+        for entry in board.entries
+    )
+
+
+def _open_entry(context: Context, entry: Entry, measure: Measure) -> None:
+    first = measure == "first_place"
+    open_answers(
+        context,
+        f"Answers that name {entry.name}{' first' * first}",
+        Which(run_ids=context.load(answers_naming, entry.name, first)),
+        detail=words.head_to_head_sentence(context.scope.brand or "", entry),
+    )
+
+
+def sentiment(context: Context) -> None:
+    found = context.load(tones)
+    own = next(tone for tone in found if tone.name == context.scope.brand)
+    st.markdown(md(words.tone_sentence(own)))
+    if not any(tone.positive for tone in found):
+        st.caption("Labels come from your reviews, the imported file, or rules that read English.")
+        return
+
+    def open_tone(row: int) -> None:
+        name = found[row].name
+        title, detail = f"Answers that name {name}", words.tone_sentence(found[row])
+        scope = replace(context.scope, brand=name)
+        open_answers(context, title, Which(named=True), detail=detail, scope=scope)
+
+    bars = [
+        Bar(tone.name, tone.positive, BRAND if tone is own else QUIET, _labels_text(tone))
+        for tone in found
+    ]
+    plot(interval_bars(bars), "tones", alt="Each brand's positive share", on_pick=open_tone)
+    simulated = context.outline.simulated
+    download(tone_table(found).rename(columns=HEADINGS), "sentiment", simulated=simulated)
+
+
+def _labels_text(tone: Tone) -> str:
+    counts = [f"{n:,} {label}" for label, n in sorted(tone.labels.items(), reverse=True)]
+    counts += [f"{tone.unlabelled:,} not measured"] * bool(tone.unlabelled)
+    sources = listed(LABEL_SOURCES[source] for source in tone.label_sources)
+    return ", ".join(counts) + (f" ({sources})" if sources else "")

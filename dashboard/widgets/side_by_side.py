@@ -1,0 +1,75 @@
+"""Two runs of one cell, with what only one of them has marked."""
+
+from datetime import datetime
+
+import pandas as pd
+import streamlit as st
+
+from howoften.core.records import Design
+from howoften.core.similarity import Marked
+from howoften.dashboard.context import Context
+from howoften.dashboard.escaping import markup
+from howoften.dashboard.sentences.words import day_text, place, shorten
+from howoften.data.analysis.two_runs import CellRun, Side, compare_runs, runs_in_cell, telling_pair
+
+
+@st.dialog("Two runs side by side", width="large", on_dismiss="rerun")
+def open_side_by_side(context: Context, cells: pd.DataFrame, design: Design) -> None:
+    side_by_side(context, cells, design, key="dialog")
+
+
+def side_by_side(
+    context: Context, cells: pd.DataFrame, design: Design | None = None, *, key: str
+) -> None:
+    """`cells` are offered in the order given, and the first runs shown are a pair of `design`."""
+    labels = {
+        cell["cell_id"]: f"{shorten(cell['prompt'], 90)} · {place(cell)}"
+        for cell in cells.to_dict("records")
+    }
+    if not labels:
+        st.caption("No cell has two such runs.")
+        return
+    key = f"{key}_{design}_{next(iter(labels))}"
+    cell_id = st.selectbox("Cell", list(labels), format_func=labels.__getitem__, key=key)
+    runs = context.load(runs_in_cell, cell_id)
+    if len(runs) < 2:
+        return
+    names = {run.id: _run_label(number, run) for number, run in enumerate(runs, 1)}
+    columns, chosen = st.columns(2, border=True), []
+    for column, title, run in zip(
+        columns, ("This run", "Against"), telling_pair(runs, design), strict=True
+    ):
+        picker = f"{key}_{cell_id}_{title}_{run.id}"
+        chosen.append(
+            column.selectbox(title, list(names), runs.index(run), names.__getitem__, picker)
+        )
+    for column, side in zip(columns, context.load(compare_runs, *chosen), strict=False):
+        column.html(_side_html(side))
+    st.caption("Marked brands, sites and words are in that answer only.")
+
+
+def _run_label(number: int, run: CellRun) -> str:
+    time = f" {run.when:%H:%M}" if isinstance(run.when, datetime) else ""
+    named = f"named, rank {run.rank}" if run.rank else "not named"
+    return f"{number}. {day_text(run.when)}{time} · {named}"
+
+
+def _side_html(side: Side) -> str:
+    run = side.answer.run
+    sites = "not recorded" if run.citations is None else _marked(side.sites, ", ") or "none"
+    facts = {"Brands": _marked(side.brands, ", ") or "none", "Sites": sites}
+    if run.model:
+        facts["Model"] = markup(run.model)
+    lines = "<br>".join(f"<b>{name}:</b> {value}" for name, value in facts.items())
+    text = _marked(side.text, "") or "The text was not kept."
+    return (
+        f'<div class="answer"><p>{lines}</p>'
+        f'<p dir="auto" style="white-space: pre-wrap; font-size: 0.9rem">{text}</p></div>'
+    )
+
+
+def _marked(parts: Marked, joiner: str) -> str:
+    return joiner.join(
+        f'<mark style="font-weight: inherit">{markup(text)}</mark>' if differs else markup(text)
+        for text, differs in parts
+    )
