@@ -86,6 +86,7 @@ FORMS = {
     "workbook with notes": workbook(
         Notes=[["Read me"]], Empty=[], A=[[], ["", "Title"], *(["", *row] for row in ROWS)]
     ),
+    "remarks beside the table": workbook(A=[*ROWS[:3], [*ROWS[3], "", "checked"]]),
     "merged cells": workbook(merge="A2:A4", A=respelt("prompt", ROWS[1][0], "")),
     "JSON": json.dumps(objects(ROWS), indent=2),
     "JSON in UTF-16": json.dumps(objects(ROWS), ensure_ascii=False).encode("utf-16"),
@@ -229,3 +230,10 @@ def test_other_sheets_of_answers_are_named_and_can_be_chosen(tmp_path):
     path = save(tmp_path, workbook(March=ROWS[:2], April=[HEADER, *ROWS[2:]]))
     assert "not “April”" in notices(import_files(path))
     assert counts(import_files(path, sheet="april")) == (2, 0, 0)
+
+
+def test_a_carriage_return_outside_quotes_is_text_where_lines_end_otherwise(tmp_path):
+    lines = [f"Q,gemini,2026-03-04,{answer}" for answer in ("one\rtwo", '"a\r\nb\rc"', "last")]
+    path = save(tmp_path, "\n".join(["prompt,engine,date,answer", *lines]))
+    assert counts(import_files(path)) == (3, 0, 0)
+    assert [run.answer for run in stored()] == ["one\rtwo", "a\r\nb\rc", "last"]

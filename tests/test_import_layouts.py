@@ -309,3 +309,35 @@ def test_choices_override_guesses_and_values_fill_blanks(tmp_path):
     runs, result = read(tmp_path, rows, columns=columns, values=GIVEN | {"country": "uk"})
     assert [(r.answer, r.market, r.status) for r in runs] == [("A", "DE", "ok"), ("B", "GB", "ok")]
     assert "only fills its blanks" in notices(result)
+
+
+def test_a_column_for_each_engine(tmp_path):
+    answers = ["Norvik suits most small shops.", "Zento suits most small shops."]
+    rows = [
+        ["Prompt", "Date", "ChatGPT", "Gemini answer", "Claude"],
+        ["Q", "2026-03-04", *answers, "yes"],
+    ]
+    runs, _ = read(tmp_path, rows, values={})
+    assert {run.engine: run.answer for run in runs} == {"chatgpt": answers[0], "gemini": answers[1]}
+
+
+def test_other_lists_of_rows_are_named_and_can_be_chosen(tmp_path):
+    document = {name: [{"answer": name, "market": "US"}] for name in ("march", "april")}
+    assert "not “april”" in notices(read(tmp_path, document)[1])
+    assert [run.answer for run in read(tmp_path, document, sheet="april")[0]] == ["march", "april"]
+
+
+def test_of_two_columns_with_one_name_the_one_read_is_named(tmp_path):
+    [run], result = read(tmp_path, "Answer (EN),Answer (DE)\nGood,Gut")
+    assert run.answer == "Good"
+    assert "not “Answer (DE)”" in notices(result)
+
+
+def test_a_result_column_of_statuses_is_not_the_answer(tmp_path):
+    [run], _ = read(tmp_path, "result,brands\nsuccess,Norvik")
+    assert (run.answer, run.brands) == (None, ("Norvik",))
+
+
+def test_long_form_ignores_an_id_for_each_brand_and_how_numbers_are_spelt(tmp_path):
+    [run], _ = read(tmp_path, "id,run,brand\nm1,1,Norvik\nm2,1.0,Zento")
+    assert run.brands == ("Norvik", "Zento")

@@ -89,6 +89,7 @@ REFUSED = {
     "--map engine=COLUMN": "prompt,model,date,answer\nQ,gpt-5,2026-03-04,A",
     "--map answer=COLUMN": "prompt,engine,date,said\nQ,gemini,2026-03-04,A",
     "no row can be read. Row 2: It has no engine": "prompt,engine,date,answer\nQ,,2026-03-04,A",
+    "“soon” is not a date": "prompt,engine,date,answer\nQ,gemini,soon,A",
     "line 3: it may be cut short": f"[\n{LINE},\n{LINE[:30]}",
     "line 2: expecting ','": f"[{LINE}\n{LINE}]",
     "no list of objects": '{"a": [1, 2]}',

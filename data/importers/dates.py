@@ -86,6 +86,8 @@ def _parse(text: str, order: DateOrder | None) -> date:
             return date.fromisoformat(text) if len(text) == 10 else datetime.fromisoformat(text)
         except ValueError:
             pass
+    if len(text) > 100:
+        raise ValueError(text)
     text = _plain(text)
     if _NUMBER.fullmatch(text):
         return _from_number(float(text.replace(",", ".")))

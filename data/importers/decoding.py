@@ -36,8 +36,8 @@ class Encoding(NamedTuple):
     """Whether some bytes do not decode; `is_damaged` finds the rows that hold them."""
     notices: tuple[Notice, ...] = ()
 
-    def open(self, file: InputFile) -> "io.TextIOWrapper[BinaryIO]":
-        return io.TextIOWrapper(file.open(), self.name, errors="surrogateescape", newline="")
+    def open(self, file: InputFile, newline: str = "") -> "io.TextIOWrapper[BinaryIO]":
+        return io.TextIOWrapper(file.open(), self.name, errors="surrogateescape", newline=newline)
 
 
 def is_damaged(text: str) -> bool:

@@ -25,6 +25,8 @@ from howoften.data.importers.table import (
 _SEPARATORS = ",;\t|"
 _SEP_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 _HEAD_CHARACTERS = 200_000
+_LONE_RETURN = re.compile(r"\r(?!\r*\n)")
+_MASK = "\udc00"  # No decoder gives this character.
 
 
 class _Dialect(NamedTuple):
@@ -39,9 +41,11 @@ def read_delimited(file: InputFile, encoding: Encoding, score: HeaderScore) -> T
         text = stream.read(_HEAD_CHARACTERS)
     stated = _SEP_LINE.match(text)
     skipped = stated.end() if stated else 0
+    # Where lines end in a line feed, a lone carriage return is text, even outside quotes.
+    newline = "" if re.match(r"[^\r\n]*\r(?!\r?\n)", text[skipped:]) else "\n"
 
     def head(dialect: _Dialect) -> list[list[str]]:
-        rows = _parse(io.StringIO(text[skipped:], newline=""), dialect)
+        rows = _parse(io.StringIO(text[skipped:], newline=newline), dialect)
         return [[] if isinstance(r, RowError) else r for r in islice(rows, HEADER_SEARCH_ROWS)] or [
             []
         ]
@@ -56,7 +60,7 @@ def read_delimited(file: InputFile, encoding: Encoding, score: HeaderScore) -> T
     dialect = max((_Dialect(s, padded) for s in separators for padded in (False, True)), key=fit)
 
     def read_grid(progress: Progress) -> Iterator[list[str] | RowError]:
-        with encoding.open(file) as stream:
+        with encoding.open(file, newline) as stream:
             stream.read(skipped)
             for count, cells in enumerate(_parse(stream, dialect)):
                 if count % 256 == 0:
@@ -75,6 +79,7 @@ def read_delimited(file: InputFile, encoding: Encoding, score: HeaderScore) -> T
 
 def _parse(lines: Iterable[str], dialect: _Dialect) -> Iterator[list[str] | RowError]:
     """Rows of cells. After a bad quote, go back to the next line so that it swallows no rows."""
+    masked = False
     while True:
         ahead, lines = tee(lines)
         reader = csv.reader(
@@ -85,8 +90,11 @@ def _parse(lines: Iterable[str], dialect: _Dialect) -> Iterator[list[str] | RowE
             for cells in reader:
                 deque(islice(lines, reader.line_num - done), maxlen=0)
                 done = reader.line_num
-                yield cells
+                yield [cell.replace(_MASK, "\r") for cell in cells] if masked else cells
         except csv.Error as error:
+            if "new-line" in str(error) and not masked:
+                lines, masked = (_LONE_RETURN.sub(_MASK, line) for line in lines), True
+                continue
             next(lines)
             if "field limit" in str(error):
                 yield RowError(f"a cell is over the limit of {limits.ROW_CHARACTERS:,} characters")

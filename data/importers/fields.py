@@ -19,10 +19,10 @@ _NAMES = {
     "market": "marketcode country countrycode countryname region location geo gl locale markt"
     " land pays país",
     "state": "usstate statecode",
-    "collected_at": "timestamp datetime collected collectedon collectiondate rundate runat runtime"
+    "collected_at": "timestamp datetime collected collectedon collectiondate rundate runat"
     " executedat askedat capturedat fetchedat scrapedat checkedat responsedate date createdat"
     " created createdon datecreated datecollected startedat started completedat finishedat"
-    " finished day time ts generatedat datum fecha",
+    " finished day time runtime ts generatedat datum fecha",
     "time": "timeofday uhrzeit",
     "answer": "answertext response responsetext airesponse aianswer llmresponse modelresponse"
     " fullresponse fullanswer answermarkdown responsemarkdown assistant output outputtext"

@@ -49,5 +49,5 @@ def open_table(
     if head.startswith("```"):
         raise HowoftenError("it starts with a Markdown code fence. Remove the lines with ```.")
     if _JSON.match(head) or file.name.lower().endswith((".json", ".jsonl", ".ndjson")):
-        return read_json(file, detected, score)
+        return read_json(file, detected, score, sheet)
     return read_delimited(file, detected, score)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -18,13 +18,13 @@ from howoften.data.importers.table import (
     SAMPLE_ROWS,
     HeaderScore,
     InputFile,
-    Notice,
     Row,
     RowError,
     Rows,
     Table,
     check_width,
     no_progress,
+    only_read,
 )
 
 _Values = Callable[[Progress], Iterator[tuple[int, Any]]]
@@ -75,7 +75,9 @@ class _Survey:
         return 100 if any(map(is_task, self.sample[:1])) else score(self.columns.values())
 
 
-def read_json(file: InputFile, encoding: Encoding, score: HeaderScore) -> Table:
+def read_json(
+    file: InputFile, encoding: Encoding, score: HeaderScore, wanted: str | None = None
+) -> Table:
     """Rows on lines, in an array, or under a key whose neighbours give defaults."""
     if _has_lines(file, encoding):
         values: _Values = partial(_lines, file, encoding)
@@ -102,29 +104,33 @@ def read_json(file: InputFile, encoding: Encoding, score: HeaderScore) -> Table:
     if not ranked:
         raise HowoftenError("it holds no list of objects, one for each answer.")
 
-    path = ranked[0]
-    defaults: Row = {}
+    lists = {".".join(p): p for p in ranked if p == ranked[0] or arrays[p].holds_runs(score) >= 2}
+    if wanted and wanted not in lists:
+        raise HowoftenError(f"it has no list “{wanted}”. Its lists are: {', '.join(lists)}.")
+    name = wanted or next(iter(lists))
+    path = lists.pop(name)
+    table = _table(partial(_under, path, file, encoding), arrays[path], encoding)
+    unread = [only_read(name, list(lists))] if lists and not wanted else []
+    return replace(
+        table,
+        defaults=_defaults(outline, path),
+        sheets=[name, *lists],
+        notices=[*table.notices, *unread],
+    )
+
+
+def _defaults(outline: Any, path: _Path) -> Row:
+    """The plain values beside the rows, and beside each object that holds them."""
+    found: Row = {}
     for key in path:
         for name, value in outline.items():
             inner = value if isinstance(value, dict) and name != key else {}
-            defaults |= {f"{name}.{k}": v for k, v in inner.items()} | {name: value}
+            found |= {f"{name}.{k}": v for k, v in inner.items()} | {name: value}
         outline = outline[key]
-    defaults = {k: v for k, v in defaults.items() if isinstance(v, str | int | float)}
-    notices = [
-        Notice(f"Only the rows under “{'.'.join(path)}” were read, not “{'.'.join(other)}”.")
-        for other in ranked[1:]
-        if arrays[other].holds_runs(score) >= 2
-    ]
-    return _table(partial(_under, path, file, encoding), arrays[path], encoding, defaults, notices)
+    return {name: value for name, value in found.items() if isinstance(value, str | int | float)}
 
 
-def _table(
-    values: _Values,
-    survey: _Survey,
-    encoding: Encoding,
-    defaults: Row | None = None,
-    notices: Iterable[Notice] = (),
-) -> Table:
+def _table(values: _Values, survey: _Survey, encoding: Encoding) -> Table:
     def read(progress: Progress) -> Rows:
         for number, value in values(progress):
             if isinstance(value, dict):
@@ -141,8 +147,7 @@ def _table(
         columns=list(survey.columns.values()),
         read=read,
         sample=survey.sample,
-        defaults=defaults or {},
-        notices=[*encoding.notices, *notices],
+        notices=encoding.notices,
     )
 
 

@@ -79,7 +79,7 @@ def read_sources(cell: Any) -> list[Source]:
         return _sources_in(items)
     sources = []
     for item in [items] if isinstance(items, dict) else items:
-        if isinstance(item, dict):
+        if isinstance(item, dict) and item:
             found = _pick(item, "url", "title", "domain", "resolved_url").values()
             url, title, domain, resolved = (values.text(each) or None for each in found)
             if not (link := url or resolved or domain or title):
@@ -100,6 +100,8 @@ def _sources_in(text: str) -> list[Source]:
 
 
 def _links(text: str) -> list[Source]:
+    if text.startswith("http") and text.isprintable() and not any(map(text.__contains__, " ,;")):
+        return [Source(link) for link in text.split("|") if link]
     links = []
     for word in _BETWEEN_LINKS.split(text):
         if not word.startswith("http"):

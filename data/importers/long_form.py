@@ -25,7 +25,7 @@ def is_long_form(reader: RowReader) -> bool:
     brands: dict[bytes, str] = {}
     for row in reader.table.sample:
         try:
-            brand = str(reader.value(row, "brand"))
+            brand = str(reader.fields.value(row, "brand"))
             if brands.setdefault(_group(reader, row), brand) != brand:
                 return True
         except RowError:

@@ -11,11 +11,12 @@ from howoften.core.markets import market_code
 from howoften.data.importers import values
 from howoften.data.importers.dates import DateDoubt, DateOrder, parse_date
 from howoften.data.importers.fields import USUAL_NAMES, field_of, name_key, numbered
-from howoften.data.importers.table import RowError, Table, is_blank
+from howoften.data.importers.table import Row, RowError, Table, is_blank
 
 # A file's own id and status describe the file, not each of its rows.
 _NEVER_DEFAULTS = {"run_id", "repeat", "status", "error", "answer", "brands", "citations", "cost"}
 _NEVER_DEFAULTS |= {"retrieved", "entities", "time", "truncated", "rank", "named", "abstained"}
+_PLAINLY_DATES = {"collectedat", "date", "timestamp"}
 _VAGUE_ENGINES = {"assistant", "surface", "source", "tool", "ai"}
 
 
@@ -31,6 +32,11 @@ class FieldMap:
 
     def column(self, field: str) -> str | None:
         return self.columns[field][0] if field in self.columns else None
+
+    def value(self, row: Row, field: str) -> Any:
+        """A row's value, or else the default, or else `None`."""
+        value = row.get(self.columns[field][0]) if field in self.columns else None
+        return self.defaults.get(field) if value is None or is_blank(value) else value
 
 
 def map_fields(table: Table, chosen: Mapping[str, str], given: Mapping[str, str]) -> FieldMap:
@@ -50,6 +56,8 @@ def map_fields(table: Table, chosen: Mapping[str, str], given: Mapping[str, str]
                 columns["retrieved"] = consulted[:1]
 
     _settle_brand_column(table, columns)
+    if "run_id" not in chosen and _numbers_brands(table, columns):
+        del columns["run_id"]
 
     defaults = {f: table.defaults[c] for f, c in picked.items() if c not in table.columns}
     top = Table(columns=list(table.defaults), read=table.read, sample=[dict(table.defaults)])
@@ -89,6 +97,17 @@ def _settle_brand_column(table: Table, columns: dict[str, list[str]]) -> None:
         columns["brand"] = columns.pop(field)
 
 
+def _numbers_brands(table: Table, columns: dict[str, list[str]]) -> bool:
+    """Whether a bare `id` differs for each brand of an answer, and so is no run's id."""
+    if not {"brand", "run_id"} <= columns.keys() or name_key(columns["run_id"][0]) not in (
+        "id",
+        "uuid",
+    ):
+        return False
+    ids = list(map(str, table.sampled(columns["run_id"][0])))
+    return len(set(ids)) == len(ids) and not {"rank", "repeat"}.isdisjoint(columns)
+
+
 def _find(columns: Sequence[str], name: str) -> str:
     if name in columns:
         return name
@@ -126,7 +145,9 @@ def _guess(table: Table, field: str, free: Sequence[str], given: Mapping[str, st
     # The last part of a nested name, such as `metadata.model`.
     nested = [name for name in free if "." in name and field != "run_id"]
     found += [name for key in usual for name in nested if name_key(name.split(".")[-1]) == key]
-    found = [name for name in found if _suits(table, field, name)]
+    # An unreadable date column is kept, so that its rows say what is wrong with them.
+    dates = [name for name in found if name_key(name) in _PLAINLY_DATES and field not in given]
+    found = [name for name in found if _suits(table, field, name)] or dates
     in_use = [name for name in found if table.sampled(name)]
     return _with_siblings(table, (in_use or found)[0]) if found else []
 
@@ -139,6 +160,11 @@ def _suits(table: Table, field: str, column: str) -> bool:
         return not all(values.text(value).isdigit() for value in sample)
     if field == "engine" and (key in _VAGUE_ENGINES or "model" in key):
         return sum(is_known_engine(values.text(value)[:50]) for value in sample) > len(sample) / 4
+    if field == "answer" and key != "answer" and sample:
+        return any(
+            isinstance(v, str) and _says_more(v) and not values.reads(values.status, v)
+            for v in sample
+        )
     if field == "state":
         return any(market_code(values.text(v), us_states=True).startswith("US-") for v in sample)
     return not sample or field not in _KINDS or any(map(_KINDS[field], sample))
@@ -152,8 +178,8 @@ def _is_date(value: Any) -> bool:
     return True
 
 
-def _is_list(value: Any) -> bool:
-    """Not a count or a yes or no, as `citations` and `mentions` often are."""
+def _says_more(value: Any) -> bool:
+    """More than a count or a yes or no, which `citations` and `mentions` often hold."""
     return isinstance(value, list | dict) or not (
         values.reads(values.number, value) or values.reads(values.boolean, value)
     )
@@ -168,7 +194,7 @@ def _is_plain(value: Any) -> bool:
 
 
 _KINDS: dict[str, Callable[[Any], bool]] = {
-    **dict.fromkeys(("brands", "citations", "retrieved", "entities"), _is_list),
+    **dict.fromkeys(("brands", "citations", "retrieved", "entities"), _says_more),
     **dict.fromkeys(("abstained", "simulated", "named", "truncated"), _read_by(values.boolean)),
     **dict.fromkeys(("prompt", "market", "model", "run_id", "repeat"), _is_plain),
     "answer": lambda value: isinstance(value, str),

@@ -19,8 +19,10 @@ from howoften.data.importers.formats import open_table
 from howoften.data.importers.identity import Keys
 from howoften.data.importers.long_form import is_long_form, long_form_runs
 from howoften.data.importers.mapping import check_given, list_columns, map_fields
+from howoften.data.importers.places import PlaceReader
 from howoften.data.importers.rows import RowReader
 from howoften.data.importers.table import SAMPLE_ROWS, InputFile, Row, RowError, Table, no_progress
+from howoften.data.importers.wide_form import engines_as_rows
 from howoften.data.project_setup import Setup, parse_setup
 
 K = TypeVar("K")
@@ -56,14 +58,14 @@ def load_table(file: InputFile, choices: Choices) -> Table:
     with blaming(file):
         score = partial(header_score, chosen=[name for name in choices.columns.values() if name])
         table = open_table(file, score, encoding=choices.encoding, sheet=choices.sheet)
-        return tasks.unpacked(table)
+        return engines_as_rows(tasks.unpacked(table))
 
 
 class Reading:
     def __init__(
         self, file: InputFile, table: Table, choices: Choices, prompts: Mapping[str, str]
     ) -> None:
-        self.file, self.table, self.choices = file, table, choices
+        self.file, self.table, self.choices, self.prompts = file, table, choices, prompts
         self.is_export = archive.is_archive(table.columns)
         """Whether howoften wrote it, so that nothing needs guessing."""
         self.setup: Setup | None = None
@@ -73,7 +75,8 @@ class Reading:
         check_given(given, choices.date_order)
         with blaming(file):
             self.fields = map_fields(table, chosen, given)
-            self.reader = RowReader(table, self.fields, choices.date_order, prompts)
+            self.place = PlaceReader(table, self.fields, choices.date_order, prompts)
+            self.reader = RowReader(table, self.fields, self.place)
             self.long_form = not self.is_export and is_long_form(self.reader)
             if self.is_export and table.sample:
                 next(self._exported_runs(no_progress), None)
@@ -94,8 +97,8 @@ class Reading:
         """Set when nothing in the date column tells its days from its months."""
         for row in () if self.is_export else self.table.sample:
             try:
-                if needs_order(value := self.reader.value(row, "collected_at")):
-                    self.reader.date(value)
+                if needs_order(value := self.fields.value(row, "collected_at")):
+                    self.place.date(value)
             except DateDoubt as doubt:
                 return doubt
             except RowError:
@@ -135,9 +138,9 @@ class Reading:
     def preview(self) -> list[tuple[int, RunRecord | RowError]]:
         """What the first rows become."""
         first = replace(self.table, read=lambda progress: _first_rows(self.table))
-        reading = Reading(self.file, first, self.choices, self.reader.prompts)
-        if any(needs_order(self.reader.value(row, "collected_at")) for row in first.sample):
-            reading.reader.date_order = self.reader.date_order
+        reading = Reading(self.file, first, self.choices, self.prompts)
+        if any(needs_order(self.fields.value(row, "collected_at")) for row in first.sample):
+            reading.place.date_order = self.place.date_order
         return list(reading.runs())
 
     def _run(self, row: Row, keys: Keys) -> RunRecord | RowError:

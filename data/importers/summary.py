@@ -10,7 +10,7 @@ from howoften.core.markets import UNKNOWN_MARKET, market_code, market_label
 from howoften.core.records import RunRecord
 from howoften.data.importers import values
 from howoften.data.importers.dates import needs_order
-from howoften.data.importers.fields import field_called, field_of
+from howoften.data.importers.fields import field_called, field_of, name_key
 from howoften.data.importers.reading import Reading
 from howoften.data.importers.table import Notice, RowError
 
@@ -69,14 +69,15 @@ class Summary:
                 name: f"{columns[0]} … {columns[-1]}" if len(columns) > 1 else columns[0]
                 for name, columns in fields.columns.items()
             }
-            self.notices += [*_on_columns(reading), *_on_dates(reading), *_on_runs(reading, self)]
+            self.notices += [*_on_columns(reading), *_on_unused(reading), *_on_dates(reading)]
+            self.notices += _on_runs(reading, self)
 
 
 def _on_columns(reading: Reading) -> Iterator[Notice]:
     fields, table = reading.fields, reading.table
     if "prompt" not in fields and (column := fields.column("prompt_id")):
         ids = set(map(values.text, table.sampled(column)))
-        if unworded := sorted(ids - reading.reader.prompts.keys()):
+        if unworded := sorted(ids - reading.prompts.keys()):
             yield Notice(
                 f"Ids such as “{unworded[0]}” stand in for prompts, as their wording is not in the "
                 f"file. To have it, import a list of {column} and prompt together with this file."
@@ -93,16 +94,24 @@ def _on_columns(reading: Reading) -> Iterator[Notice]:
         if (column := fields.column(given)) and table.sampled(column):
             text = f"The column “{column}” has the {given}; the value given only fills its blanks."
             yield Notice(text, f"--map {given}=")
+
+
+def _on_unused(reading: Reading) -> Iterator[Notice]:
+    fields, table = reading.fields, reading.table
     used = {column for columns in fields.columns.values() for column in columns}
     for column in table.columns:
-        name = field_of(column)
-        if column in used or not (sample := table.sampled(column)):
+        if column in used or not (name := field_of(column)) or not (cells := table.sampled(column)):
             continue
-        unlabelled = "brand" not in fields and name in ("sentiment", "recommendation")
-        if name in ("status", "sentiment") and name not in fields and not unlabelled:
+        if name_key(twin := fields.column(name) or "") == name_key(column):
             yield Notice(
-                f"The column “{column}” was not used: “{str(sample[0])[:40]}” is no {name}."
+                f"The {name} was read from “{twin}”, not “{column}”.", f"--map {name}=COLUMN"
             )
+        elif name in ("status", "sentiment") and name not in (
+            *fields.columns,
+            *reading.choices.columns,
+        ):
+            example = str(cells[0])[:40]
+            yield Notice(f"The column “{column}” was not used, as “{example}” is no {name}.")
     if "brand" not in fields and (
         labels := {"sentiment", "recommendation"} & fields.columns.keys()
     ):
@@ -117,7 +126,7 @@ def _on_dates(reading: Reading) -> Iterator[Notice]:
     sample = reading.table.sampled(reading.fields.column("collected_at") or "")
     if not any(map(needs_order, sample)):
         return
-    order = reading.reader.date_order
+    order = reading.place.date_order
     if isinstance(order, str) and not reading.choices.date_order:
         yield Notice(f"Its dates were read {order.replace('-', ' ')}, as some only work that way.")
     converted = [value for value in sample if isinstance(value, date)]

@@ -23,6 +23,10 @@ class RowError(ValueError):
     """Why one row cannot be read. The rest of the file still can."""
 
 
+def too_long(field: str, text: str, limit: int) -> RowError:
+    return RowError(f"its {field} has {len(text):,} characters, over the limit of {limit:,}")
+
+
 Rows = Iterator[tuple[int, Row | RowError]]
 """Rows with the numbers that a spreadsheet or an editor shows for them."""
 
@@ -33,6 +37,10 @@ class Notice(NamedTuple):
     text: str
     flag: str | None = None
     """The command-line option that reads it another way."""
+
+
+def only_read(sheet: str, others: Sequence[str]) -> Notice:
+    return Notice(f"Only “{sheet}” was read, not “{'”, “'.join(others)}”.", "--sheet NAME")
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +77,7 @@ class Table:
     rectangular: bool = False
     """Whether a row that lacks a column has been cut short."""
     sheets: Sequence[str] = ()
-    """A workbook's sheets, the one that was read first."""
+    """A workbook's sheets or a JSON file's lists, starting with the one that was read."""
     notices: Sequence[Notice] = ()
 
     def sampled(self, column: str) -> list[Any]:
@@ -123,7 +131,6 @@ def grid_table(
     start = find_header(head, score)
     header = head[start]
     columns = _column_names(header)
-    width = len(columns)
 
     def read(progress: Progress) -> Rows:
         for number, cells in enumerate(read_grid(progress), 1):
@@ -133,8 +140,8 @@ def grid_table(
                 yield number, cells
             elif is_empty_row(cells) or cells == header:
                 continue
-            elif len(cells) > width and not is_empty_row(cells[width:]):
-                cause = f"it has {len(cells)} cells but the header has {width}"
+            elif len(cells) > len(header) and not is_empty_row(cells[len(columns) :]):
+                cause = f"it has {len(cells)} cells but the header has {len(header)}"
                 yield number, RowError(f"{cause}; text that holds the separator needs quotes")
             else:
                 yield number, dict(zip(columns, cells, strict=False))

@@ -104,6 +104,10 @@ def number(value: Any) -> float | None:
     return amount
 
 
+def is_refusal(status: Any) -> bool:
+    return text(status).lower().startswith(("refus", "abstain"))
+
+
 def searched(value: Any) -> bool | None:
     """From a yes or no, a count of searches or a list of them."""
     if isinstance(value, list):

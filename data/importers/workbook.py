@@ -16,14 +16,14 @@ from howoften.data.importers.table import (
     HEADER_SEARCH_ROWS,
     HeaderScore,
     InputFile,
-    Notice,
     Table,
     grid_table,
     no_progress,
+    only_read,
 )
 
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^>]*?\br=["\']([A-Z]+)(\d{1,10})[^>]*(?<!/)>')
-_SHARED_CELL = re.compile(rb'\bt=["\']s["\'][^>]*>\s*<(?:\w+:)?v>(\d{1,10})<')
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^<>]*?\br=["\']([A-Z]+)(\d{1,10})[^<>]*(?<!/)>')
+_SHARED_CELL = re.compile(rb'\bt=["\']s["\'][^<>]{0,200}>\s*<(?:\w+:)?v>(\d{1,10})<')
 _SHARED_END = re.compile(rb"</(?:\w+:)?si>|<(?:\w+:)?si/>")
 _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 _USE_CSV = "Save it as CSV, which can be far larger."
@@ -53,10 +53,8 @@ def read_workbook(file: InputFile, score: HeaderScore, wanted: str | None = None
     except _DAMAGE as error:
         raise HowoftenError(f"it is damaged, or not an Excel workbook ({error}).") from None
 
-    notices = []
-    if others := [name for name, fields in scores.items() if name != best and fields >= 2]:
-        text = f"Only the sheet “{best}” was read, not “{'”, “'.join(others)}”."
-        notices.append(Notice(text, "--sheet"))
+    others = [name for name, fields in scores.items() if name != best and fields >= 2]
+    notices = [only_read(best, others)] if others else []
     sheets = [best, *(name for name in book.sheet_names if name != best)]
     return grid_table(lambda progress: _grid(sheet, progress), _head(sheet), score, notices, sheets)
 
