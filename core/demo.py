@@ -47,10 +47,10 @@ CHANGE_DAY = 42
 """The campaign and the shifts all start with the last four weeks."""
 CAMPAIGN_TOPIC, CAMPAIGN_LIFT = "Freelancers", 0.22
 SHIFTS = {
-    (PROMPTS[6][2], "gemini", "US"): (0.90, 0.30),
-    (PROMPTS[6][2], "gemini", "GB"): (0.90, 0.30),
-    (PROMPTS[11][2], "chatgpt", "US"): (0.15, 0.75),
-    (PROMPTS[16][2], "ai-overview", "GB"): (0.40, 0.97),
+    (PROMPTS[6][2], "gemini", "US"): (0.95, 0.20),
+    (PROMPTS[6][2], "gemini", "GB"): (0.95, 0.20),
+    (PROMPTS[11][2], "chatgpt", "US"): (0.10, 0.80),
+    (PROMPTS[16][2], "ai-overview", "GB"): (0.35, 0.97),
 }
 """The true rate of these cells, before and after."""
 NEW_MODEL_DAY = 52

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from sqlalchemy import create_engine
 
+from howoften.data.demo import load_demo
 from howoften.data.store.database import close_databases, database_url, open_database
 from howoften.data.store.projects import ensure_project
 from tests.support.server import Dashboard
@@ -75,6 +76,20 @@ def db(db_target):
 def project(db):
     """The default project, on each engine."""
     return ensure_project(db)
+
+
+@pytest.fixture(scope="session")
+def demo_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("demo") / "demo.db"
+    load_demo(open_database(path))
+    close_databases()
+    return path
+
+
+@pytest.fixture
+def demo_db(demo_file):
+    """A copy of the demo in the test's own SQLite database."""
+    shutil.copy(demo_file, os.environ["HOWOFTEN_DB"])
 
 
 @pytest.fixture

@@ -61,9 +61,9 @@ def classes_sentence(rates: Rates) -> str:
 
 def class_meanings(thresholds: Thresholds) -> dict[CellClass, str]:
     return {
-        "stable": f"Surely named in at least {percent(thresholds.stable_from)} of answers",
-        "contested": "Named in some answers and not in others",
-        "absent": f"Surely named in at most {percent(thresholds.absent_to)} of answers",
+        "stable": f"Named in at least {percent(thresholds.stable_from)} of answers",
+        "contested": "Named some of the time",
+        "absent": f"Named in at most {percent(thresholds.absent_to)} of answers",
         "undecided": "Too few runs to say yet",
     }
 

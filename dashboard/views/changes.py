@@ -13,6 +13,7 @@ from howoften.dashboard.widgets.cells import cell_columns
 from howoften.dashboard.widgets.changes import cell_change_bars, change_bars
 from howoften.dashboard.widgets.periods import choose_periods
 from howoften.dashboard.widgets.tables import download, table
+from howoften.dashboard.widgets.tabs import lazy_tabs
 from howoften.dashboard.widgets.text import lead, method, note
 from howoften.dashboard.widgets.trend import show_trend
 from howoften.data.analysis.change import Changes, changes
@@ -53,12 +54,7 @@ def show(context: Context) -> None:
         "Trend": _trend,
         "Campaign check": _campaign,
     }
-    for tab, view in zip(
-        st.tabs(list(views), key="changes_tab", on_change="rerun"), views.values(), strict=True
-    ):
-        if tab.open:
-            with tab:
-                view(context, found)
+    lazy_tabs(views, "changes_tab", context, found)
     method(words.change_method(found.confidence))
 
 

@@ -70,7 +70,7 @@ def _classes(context: Context, found: Rates) -> None:
                 f':color[{mark.glyph}]{{foreground="{mark.colour}"}} {name.capitalize()}', number
             )
             st.caption(meanings[name])
-            if st.button("See them", key=f"see_{name}", type="tertiary", disabled=not number):
+            if st.button("See them →", key=f"see_{name}", type="tertiary", disabled=not number):
                 st.session_state["classes"] = [name]
                 context.open("prompts")
 
@@ -105,7 +105,7 @@ def _next_steps(context: Context, found: Rates) -> None:
             "Worth working on",
             "Contested prompts, where the assistants have not made up their minds.",
         )
-        cell_bars(context, contested.head(CELLS_SHOWN), "contested")
+        cell_bars(context, contested.drop_duplicates("prompt").head(CELLS_SHOWN), "contested")
     with st.container(horizontal=True):
         context.link("prompts", "See every prompt")
         context.link("changes", "See what changed")

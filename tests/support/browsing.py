@@ -43,3 +43,13 @@ def choose(page, label, option):
 
 def main_text(page):
     return page.get_by_test_id("stMain").inner_text()
+
+
+def click_row(page, row=0, *, chart=0):
+    """Click a row of an interval chart."""
+    bar = page.get_by_test_id("stPlotlyChart").nth(chart).locator(".bars .point").nth(row)
+    bar.scroll_into_view_if_needed()
+    bar.hover(force=True)
+    page.wait_for_timeout(200)
+    bar.click(force=True)
+    return settle(page)

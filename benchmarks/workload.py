@@ -1,0 +1,94 @@
+"""A simulated client of any size: 300 cells, 1,000 runs a day, 3 KB answers, ten brands."""
+
+import csv
+import os
+import random
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from itertools import product
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.matching import invented_brands, simulated_answers
+from howoften.core.matching import BrandSpec
+from howoften.data.store.brands import add_brand
+from howoften.data.store.database import close_databases, open_database
+from howoften.data.store.projects import ensure_project
+
+RUNS_A_DAY = 1000
+BRANDS = invented_brands(10)[::-1]
+COLUMNS = ("prompt", "engine", "market", "topic", "collected_at", "model", "answer", "citations")
+_END = datetime.fromisoformat("2026-12-21T00:00:00+00:00")
+
+
+class Cost(NamedTuple):
+    seconds: float
+    peak_mb: float
+
+
+def rows(runs: int) -> Iterator[tuple[str, ...]]:
+    """Every size ends on the same day, so a larger one only has more history."""
+    rng, answers = random.Random(0), simulated_answers(BRANDS, 5000)
+    cells = list(product(range(50), ("chatgpt", "gemini", "copilot"), ("US", "GB")))
+    for number in range(runs):
+        prompt, engine, market = cells[number % len(cells)]
+        links = (
+            f"https://site{int(rng.paretovariate(0.6)) % 2000}.example/page-{rng.randrange(20)}"
+            for _ in range(6)
+        )
+        yield (
+            f"Which invoicing tool suits a business of kind {prompt}?",
+            engine,
+            market,
+            f"Topic {prompt % 5}",
+            (_END - timedelta(days=(runs - number) / RUNS_A_DAY)).isoformat(timespec="seconds"),
+            "simulated-1",
+            rng.choice(answers),
+            "|".join(links),
+        )
+
+
+def database_in(folder: Path, runs: int) -> Path:
+    return folder / f"{runs}.db"
+
+
+def build(folder: Path, runs: int) -> Cost:
+    """Import a CSV file of this size through the public API, in a process of its own."""
+    source, database = folder / f"{runs}.csv", database_in(folder, runs)
+    with source.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.writer(file)
+        writer.writerow(COLUMNS)
+        writer.writerows(rows(runs))
+    for stale in folder.glob(f"{database.name}*"):
+        stale.unlink()
+    db = open_database(database)
+    project = ensure_project(db)
+    for name in BRANDS:
+        add_brand(db, project.id, BrandSpec(name), competitor=name != BRANDS[0])
+    close_databases()
+
+    start = time.perf_counter()
+    printed = subprocess.run(
+        [sys.executable, "-c", _IMPORT, source],
+        env=os.environ | {"HOWOFTEN_DB": str(database)},
+        capture_output=True,
+        text=True,
+        check=True,
+    ).stdout
+    seconds = time.perf_counter() - start
+    source.unlink()
+    imported, peak_kb = map(int, printed.split())
+    if imported != runs:
+        raise AssertionError(f"Only {imported} of {runs} runs were imported.")
+    return Cost(seconds, peak_kb / 1024)
+
+
+# VmHWM, since the peak that getrusage reports is inherited from the parent.
+_IMPORT = """
+import re, sys, howoften
+imported = howoften.import_files(sys.argv[1]).imported
+print(imported, re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
+"""

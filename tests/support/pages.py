@@ -1,0 +1,28 @@
+"""Running a page without a browser."""
+
+from pathlib import Path
+
+from streamlit.testing.v1 import AppTest
+from streamlit.util import calc_hash
+
+from howoften.dashboard.shell import MENU
+
+TITLES = [title for entries in MENU.values() for _, title, _ in entries]
+
+
+def open_page(title, **query):
+    app = AppTest.from_file(Path(__file__).parents[2] / "dashboard" / "app.py", default_timeout=120)
+    # `switch_page` only knows pages that are files.
+    app._page_hash = calc_hash(title.lower())
+    app.query_params.update(query)
+    return checked(app.run())
+
+
+def checked(app):
+    assert [(each.value, each.stack_trace) for each in app.exception] == []
+    assert [each.value for each in app.error] == []
+    return app
+
+
+def sentences(app):
+    return [each.value for each in app.main.markdown if "-badge[" not in each.value]
