@@ -20,13 +20,10 @@ STANDINGS = {
     "finished": "Finished",
     "cancelled": "Cancelled",
 }
-WHO_COLLECTS = {
-    True: "Runs are collected while howoften is running, even with this tab closed. If it is off "
-    "for more than a day, a rolling study goes on at the same pace and ends later.",
-    False: "This dashboard does not collect. Start it with “howoften”, or run “howoften collect "
-    "--due --wait”.",
-}
-"""By whether this process has a collector."""
+WHO_COLLECTS = (
+    "Runs are collected while howoften is running, even with this tab closed. If it is off for "
+    "more than a day, a study goes on at the same pace and ends later."
+)
 
 
 def price_sentence(quote: Quote) -> str:

@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 import streamlit as st
 
 from howoften.core.engines import engine_label
+from howoften.dashboard.collecting import keep_collecting
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
 from howoften.dashboard.sentences import collection as say
@@ -13,7 +14,6 @@ from howoften.dashboard.widgets.study_card import study_card
 from howoften.dashboard.widgets.study_form import start_pilot
 from howoften.dashboard.widgets.tables import page_of
 from howoften.dashboard.widgets.text import lead, refusals
-from howoften.data.collect.background import is_collecting
 from howoften.data.collect.keys import find_key
 from howoften.data.collect.labelling import count_unlabelled
 from howoften.data.collect.money import MOST_USD, to_usd
@@ -29,6 +29,7 @@ STUDIES_PER_PAGE = 8
 
 
 def show(context: Context) -> None:
+    keep_collecting(context.db)
     project = context.project
     studies = study_progress(context.db, project.id) if project else []
     if project and studies:
@@ -62,7 +63,7 @@ def _studies(context: Context, project: Project) -> None:
     studies = study_progress(context.db, project.id)
     studies.sort(key=lambda each: not each.is_open)
     running = any(each.is_open for each in studies)
-    lead(say.studies_sentence(studies), say.WHO_COLLECTS[is_collecting()] if running else "")
+    lead(say.studies_sentence(studies), say.WHO_COLLECTS if running else "")
     cards = st.container()
     for progress in studies[page_of(len(studies), STUDIES_PER_PAGE, "studies")]:
         with cards:

@@ -138,6 +138,8 @@ def _ask_schedule(proposal: Proposal, days: int) -> Proposal:
             help="Runs are spread over these days. With one day they are all sent at once.",
         )
         repeat = st.selectbox("Repeat", list(REPEATS))
+    if days > 1 and list(proposal.engines) == ["simulated"]:
+        st.caption("To see all the simulated results at once, set Days to 1.")
     return replace(proposal, runs=runs, days=days, every=REPEATS[repeat])
 
 

@@ -1,9 +1,10 @@
 """Collecting for as long as the dashboard is up."""
 
+import atexit
 import logging
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from howoften.data.collect.collector import BUSY_TICK_SECONDS, Collector, collector
 from howoften.data.store.database import Database
@@ -13,6 +14,7 @@ SECONDS_AFTER_ERROR = 30
 
 _log = logging.getLogger("howoften")
 _running: set[Collector] = set()
+_starting = threading.Lock()
 
 
 @contextmanager
@@ -40,8 +42,13 @@ def wake() -> None:
         working.wake.set()
 
 
-def is_collecting() -> bool:
-    return bool(_running)
+def collect_until_exit(db: Database) -> None:
+    """Start collecting for the rest of this process's life, unless it is collecting already."""
+    with _starting:
+        if not _running:
+            held = ExitStack()
+            held.enter_context(collecting(db))
+            atexit.register(held.close)
 
 
 def _keep_collecting(working: Collector, stop: threading.Event) -> None:

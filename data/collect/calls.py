@@ -41,7 +41,8 @@ def send(db: Database, provider: Provider, work: Work, batch: Batch) -> Report:
         result = Failure("lost", f"Collecting stopped before {provider.label}'s reply came.")
     else:
         try:
-            result = [_keyless(each, provider) for each in provider.send(batch.key, batch.requests)]
+            sent = provider.send(batch.key, batch.requests)
+            result = [keyless(each, provider.key) for each in sent]
         except Failure as failure:
             result = failure
     tally = _insist(
@@ -71,7 +72,7 @@ def poll(db: Database, provider: Provider, work: Work, tasks: Sequence[Task]) ->
             continue
         reached = True
         if reply is not None:
-            outcomes[task.key] = _keyless(reply, provider)
+            outcomes[task.key] = keyless(reply, provider.key)
         elif age > GIVEN_UP_AFTER:
             outcomes[task.key] = Failure("lost", f"{provider.label} never finished the task.")
     tally = Tally()
@@ -97,9 +98,8 @@ def _report(tally: Tally, outcomes: Sequence[Outcome]) -> Report:
     return Report(tally, None, tally.collected > 0)
 
 
-def _keyless(outcome: Outcome, provider: Provider) -> Outcome:
+def keyless(outcome: Outcome, key: str) -> Outcome:
     """A reply is stored whole, so a server that echoes the key must not get it stored too."""
-    key = provider.key
     if isinstance(outcome, Ticket) or len(key) < 8:
         return outcome
     if isinstance(outcome, Failure):

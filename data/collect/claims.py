@@ -79,9 +79,12 @@ def _fair_share(session: Session, study: Study, lane: Lane, now: datetime) -> in
     due = select(Lane.id, Lane.reserve, func.count()).join(Task).where(Lane.study_id == study.id)
     due = due.where(Task.state == "planned", Task.due_at <= now).group_by(col(Lane.id))
     rows = session.exec(due).all()
-    wanted = sum(reserve * count for _, reserve, count in rows)
+    wanted = study.reserved + sum(reserve * count for _, reserve, count in rows)
     mine = sum(count for lane_id, _, count in rows if lane_id == lane.id)
-    return math.ceil(mine * ledger.free(study) / wanted) if lane.reserve and wanted else mine
+    if not (lane.reserve and wanted):
+        return mine
+    sent = ledger.count_tasks(session, lane, ledger.UNDER_WAY)
+    return max(1, math.ceil((mine + sent) * (study.cap - study.spent) / wanted) - sent)
 
 
 def _questions(

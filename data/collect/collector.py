@@ -125,11 +125,8 @@ class Collector:
         lane = work.lane
         orphans = [batch for batch in work.batches if self._is_orphan(batch, now)]
         elsewhere = wait and len(work.batches) > len(orphans)
-        if (
-            lane.failures >= ledger.FAILURES_TO_PROBE
-            and ledger.attempts_left(work.study, lane) <= 0
-        ):
-            orphans = orphans if not provider.repeatable else []
+        if provider.repeatable and ledger.is_halted(work.study, lane):
+            orphans = [batch for batch in orphans if now - batch.created_at > calls.REPEATABLE_FOR]
         # One call at a time until one has worked, so that a bad key is tried only once.
         alone = provider.batch_size > 1 or lane.id not in self._proven or lane.failures
         busy = any(call.work.lane.id == lane.id and call.job == "send" for call in self._calls)

@@ -68,6 +68,11 @@ def attempts_left(study: Study, lane: Lane) -> int:
     return (study.cap // lane.price if lane.price else 10**9) - lane.failures
 
 
+def is_halted(study: Study, lane: Lane) -> bool:
+    """Whether even calls in doubt, which cost nothing more, are no longer sent again."""
+    return lane.failures >= FAILURES_TO_PROBE and attempts_left(study, lane) <= 0
+
+
 def room(session: Session, study: Study, lane: Lane) -> int:
     """How many more of the lane's tasks may be sent now."""
     if study.state != "active":

@@ -109,7 +109,8 @@ def _progress(session: Session, study: Study) -> StudyProgress:
     open_lanes = [
         lane
         for lane, each in zip(lanes, shown, strict=True)
-        if study.next_round_at or any(each.tasks[state] for state in ledger.OPEN)
+        if (study.next_round_at and not lane.labels)
+        or any(each.tasks[state] for state in ledger.OPEN)
     ]
     problems = list(dict.fromkeys(filter(None, (_problem(study, lane) for lane in open_lanes))))
     standing: Standing = "running"

@@ -110,13 +110,18 @@ def retry(db: Database, project_id: int, name: str, *, unknown: bool = False) ->
             _forgive(lane)
             by_cell = defaultdict(list)
             failed = select(Task).where(Task.lane_id == lane.id, col(Task.state).in_(states))
-            for task in session.exec(failed.order_by(col(Task.id))):
+            for task in session.exec(failed.order_by(col(Task.id))).all():
                 by_cell[task.id if lane.labels else (task.prompt, task.market)].append(task)
             for tasks in by_cell.values():
                 times = due_times(session, study, len(tasks), now)
                 for task, due_at in zip(tasks, times, strict=True):
                     _plan_again(task, due_at)
                 retried += len(tasks)
+            # Asking after a task is free, and it may only have been sought in the wrong account.
+            lost = select(Task).where(Task.lane_id == lane.id, Task.state == "unknown")
+            for task in session.exec(lost.where(col(Task.ticket).is_not(None))).all():
+                ledger.move(study, task, "waiting", task.amount)
+                retried += 1
     return study, retried
 
 

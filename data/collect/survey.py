@@ -33,7 +33,10 @@ def rounds_due(session: Session, project_id: int | None, now: datetime) -> list[
         study.id
         for study in session.exec(due)
         if project_id in (None, study.project_id)
-        and not all(ledger.is_capped(study, each) for each in ledger.lanes_of(session, study.id))
+        and any(
+            not (lane.labels or ledger.is_capped(study, lane))
+            for lane in ledger.lanes_of(session, study.id)
+        )
     ]
 
 

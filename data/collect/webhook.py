@@ -10,6 +10,7 @@ from starlette.responses import JSONResponse
 from starlette.routing import Route
 
 from howoften.core.errors import HowoftenError
+from howoften.data.collect.calls import keyless
 from howoften.data.collect.keys import find_key
 from howoften.data.collect.ledger import Gone
 from howoften.data.collect.outcomes import record_replies
@@ -81,7 +82,9 @@ def _record(db: Database, task: Any) -> bool:
         return False
     study, lane, ours = found
     if ours.state not in ("done", "failed"):
-        record_replies(db, study, lane, {ours.key: parse(task)}, tables.now())
+        api_key = find_key(*AnswerLine.key_variables)
+        reply = keyless(parse(task), api_key.value if api_key else "")
+        record_replies(db, study, lane, {ours.key: reply}, tables.now())
     return True
 
 

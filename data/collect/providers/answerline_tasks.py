@@ -85,7 +85,8 @@ def error_text(holder: Any) -> str:
 
 def _time(task: Any) -> datetime | None:
     for name in ("completedAt", "finishedAt", "createdAt"):
-        with suppress(ValueError, OverflowError):
+        with suppress(ValueError):
             moment = datetime.fromisoformat(text(task, "task", name) or "")
-            return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
+            if 2000 < moment.year < 3000:  # Some servers write year 1 for "not yet".
+                return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
     return None

@@ -1,0 +1,79 @@
+"""Every provider's address points at loopback, whether or not a test means to call it."""
+
+import subprocess
+import sys
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from howoften.data.collect import claims, collector, outcomes
+from howoften.data.store import tables
+from tests.support.fake_answerline import SECRET, FakeAnswerLine
+from tests.support.providers import KEY, ModelApi
+
+
+@pytest.fixture(autouse=True)
+def answerline(isolated, monkeypatch):
+    server = FakeAnswerLine()
+    monkeypatch.setenv("ANSWERLINE_BASE_URL", server.url)
+    monkeypatch.setenv("ANSWERLINE_API_KEY", KEY)
+    monkeypatch.setenv("ANSWERLINE_WEBHOOK_SECRET", SECRET)
+    monkeypatch.delenv("ANSWERLINE_WEBHOOK_URL", raising=False)
+    yield server
+    server.stop()
+
+
+@pytest.fixture(autouse=True)
+def api(isolated, monkeypatch):
+    server = ModelApi()
+    for vendor in ("OPENAI", "ANTHROPIC", "PERPLEXITY", "GEMINI"):
+        monkeypatch.setenv(f"{vendor}_BASE_URL", server.url + "/v1" * (vendor == "OPENAI"))
+        monkeypatch.setenv(f"{vendor}_API_KEY", KEY)
+    yield server
+    server.stop()
+
+
+@pytest.fixture(autouse=True)
+def no_user_secrets(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
+
+
+@pytest.fixture(autouse=True)
+def short_waits(monkeypatch):
+    monkeypatch.setattr(outcomes, "LONGEST_BACKOFF", 0.01)
+    monkeypatch.setattr(collector, "BUSY_TICK_SECONDS", 0.02)
+    monkeypatch.setattr(claims, "SHORTEST_POLL", timedelta(seconds=0.02))
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Runs on from 09:00 on 2 March 2026. `clock(hours=3)` jumps ahead."""
+    offset = datetime(2026, 3, 2, 9, tzinfo=UTC) - datetime.now(UTC)
+
+    def jump(**amount):
+        nonlocal offset
+        offset += timedelta(**amount)
+
+    monkeypatch.setattr(tables, "now", lambda: datetime.now(UTC) + offset)
+    return jump
+
+
+@pytest.fixture
+def spawn(tmp_path):
+    """`spawn("collect", "--due")` starts a real process, whose output is in `process.log`."""
+    started = []
+
+    def start(*arguments):
+        log = tmp_path / f"process-{len(started)}.log"
+        with log.open("w") as output:
+            command = [sys.executable, "-m", "howoften", *map(str, arguments)]
+            process = subprocess.Popen(command, stdout=output, stderr=subprocess.STDOUT)
+        process.log = log
+        started.append(process)
+        return process
+
+    yield start
+    for process in started:
+        process.kill()
+        process.wait()
