@@ -53,9 +53,9 @@ def test_markup_in_any_field_stays_text_on_every_page(page, serve):
         db,
         project.id,
         [
-            run(f"1. **{brand if day % 2 else rival}**\n2. **{marked}**", day=day, engine=engine,
-                market=marked, model=f"{marked}{day // 6}", entities=(brand if day % 2 else rival,), **fields)
-            for day in range(12)
+            run(f"1. **{name}**\n2. **{marked}**", day=day, engine=engine, market=marked,
+                model=f"{marked}{day // 6}", entities=(name,), **fields)
+            for day, name in enumerate([brand, rival] * 6)
             for engine in ("chatgpt", marked)
         ],
     )  # fmt: skip
@@ -65,10 +65,7 @@ def test_markup_in_any_field_stays_text_on_every_page(page, serve):
     page.on("request", lambda request: asked.append(request.url.partition("?")[0]))
 
     def stays_text():
-        assert (
-            page.locator('img[src*="/leak"], a[href$="/leak"], a[*|href="/leak"], .katex').count()
-            == 0
-        )
+        assert page.locator('img[src*="/leak"], a[*|href$="/leak"], .katex').count() == 0
         assert not [url for url in asked if url.endswith("/leak")]
 
     visit(page, serve())

@@ -2,11 +2,10 @@
 
 import sys
 from collections.abc import Sequence
-from importlib import import_module
-from importlib.util import find_spec
 
 from typer import Typer
 
+from howoften.cli import brands, change, collection, files, plan, rates, report, rivals, serve, team
 from howoften.cli.output import as_plain
 from howoften.core.errors import HowoftenError
 
@@ -16,25 +15,19 @@ app = Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module, names in {
-    "serve": ["serve", "demo"],
-    "files": ["import_", "imports", "export"],
-    "brands": ["brand"],
-    "rates": ["rates"],
-    "change": ["change"],
-    "rivals": ["competitors", "consistency", "sources", "volatility"],
-    "plan": ["plan"],
-    "collection": ["study", "collect", "webhook", "label"],
-    "report": ["report"],
-    "team": ["backup", "move"],
-}.items():
-    if find_spec(f"howoften.cli.{module}"):
-        for name in names:
-            command = getattr(import_module(f"howoften.cli.{module}"), name, None)
-            if isinstance(command, Typer):
-                app.add_typer(command, name=name)
-            elif command:
-                app.command(name.rstrip("_"))(command)
+app.command()(serve.serve)
+app.command()(serve.demo)
+app.command("import")(files.import_)
+app.add_typer(brands.brand, name="brand")
+app.add_typer(collection.study, name="study")
+for command in (
+    *(files.imports, files.export),
+    *(rates.rates, change.change, report.report),
+    *(rivals.competitors, rivals.consistency, rivals.sources, rivals.volatility),
+    *(plan.plan, collection.collect, collection.label, collection.webhook),
+    *(team.backup, team.move),
+):
+    app.command()(command)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -27,14 +27,14 @@ def go_to(page, name):
     return settle(page)
 
 
-def press(page, name, *, within=None):
-    (within or page).get_by_role("button", name=name).first.click()
+def press(page, name, *, within=None, role="button"):
+    (within or page).get_by_role(role, name=name).first.click()
     return settle(page)
 
 
-def choose(page, label, option):
+def choose(page, label, option, *, within=None):
     """Pick an option of a select box, or type a new one."""
-    box = page.get_by_role("combobox", name=label).first
+    box = (within or page).get_by_role("combobox", name=label).first
     box.click()
     box.fill(option)
     page.get_by_role("option", name=option).first.click()
