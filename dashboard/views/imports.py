@@ -61,7 +61,10 @@ def _outcome(context: Context, summaries: list[Summary]) -> None:
         table(
             pd.DataFrame(rows, columns=["File", "Row", "Cause"]),
             "bad-rows",
-            columns={"Cause": st.column_config.TextColumn(width="large")},
+            columns={
+                "Row": st.column_config.NumberColumn(width=60),
+                "Cause": st.column_config.TextColumn(width=640),
+            },
         )
     section("Import more")
 

@@ -14,10 +14,16 @@ from howoften.dashboard.widgets.upload_review import review
 from howoften.data.importers.formats import EXTENSIONS
 from howoften.data.importers.importing import import_readings
 from howoften.data.importers.reading import Choices, Reading, load_table, prompt_lists
+from howoften.data.importers.summary import preview
 from howoften.data.importers.table import InputFile, Table
 
 LAST_IMPORT = "last_import"
 """The project and the summaries of this tab's latest import."""
+EXAMPLE = """\
+prompt,engine,market,date,answer,citations
+Best till for a small shop?,Simulated,US,2026-03-02,"Try Norvik, or Zento.",https://tills.example/
+Best till for a small shop?,Simulated,US,2026-03-03,Zento is the easiest to set up.,
+"""
 _TABLES = "uploaded_tables"
 _ROUND = "upload_round"
 
@@ -34,7 +40,15 @@ def upload_form(context: Context) -> None:
         st.session_state.pop(_TABLES, None)
         st.caption(
             "One row for each answer, with its prompt, engine and date, and its text or the brands "
-            "it names. Exports from Profound and Peec work as they are."
+            "it names. The Profound and Peec layouts are recognised."
+        )
+        st.download_button(
+            "Example file",
+            EXAMPLE,
+            "example.csv",
+            on_click="ignore",
+            type="tertiary",
+            icon=":material/download:",
         )
         return
     st.session_state.pop(LAST_IMPORT, None)
@@ -89,7 +103,10 @@ def _import(context: Context, readings: list[Reading]) -> None:
         summaries = import_readings(context.db, project.name, readings, progress=progress)
     st.session_state[LAST_IMPORT] = project.id, summaries
     st.session_state[_ROUND] = st.session_state.get(_ROUND, 0) + 1
-    if any(summary.rejected for summary in summaries):
+    if any(
+        summary.rejected or not set(summary.notices) <= set(preview(reading)[0].notices)
+        for reading, summary in zip(readings, summaries, strict=True)
+    ):  # The first-run page would move on without showing these.
         context.open("imports")
     st.toast(import_sentence(summaries))
     st.rerun()

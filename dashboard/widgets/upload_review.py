@@ -8,12 +8,12 @@ import pandas as pd
 import streamlit as st
 
 from howoften.core.engines import ENGINES, engine_label
-from howoften.core.markets import country_codes, market_label
+from howoften.core.markets import UNKNOWN_MARKET, country_codes, market_label
 from howoften.core.records import RunRecord
 from howoften.dashboard.escaping import md, printable
 from howoften.dashboard.sentences.words import day_text, shorten
 from howoften.data.importers.reading import Choices, Reading
-from howoften.data.importers.summary import Summary
+from howoften.data.importers.summary import NO_MARKET, preview
 from howoften.data.importers.table import InputFile, Table
 
 FIELD_LABELS = {
@@ -62,7 +62,7 @@ def review(
     if reading.is_export:
         st.caption("An export from howoften, with its brands, reviews and settings.")
         return reading
-    questions, preview = st.container(horizontal=True), st.container()
+    questions, rows = st.container(horizontal=True), st.container()
     with st.expander("Change how it is read", expanded="answer" in reading.missing):
         reading = read(Choices(columns=_chosen_columns(reading, key)))
     with questions:
@@ -77,11 +77,11 @@ def review(
                 key=f"{key}_order",
             )
             reading = read(replace(reading.choices, date_order=order))
-    with preview:
+    with rows:
         if "answer" in reading.missing:
             st.warning("Choose below which column holds the answer text or the list of brands.")
         elif reading.missing or reading.date_doubt:
-            st.caption("The file does not say. Answer above, or choose its column below.")
+            st.caption("The file leaves this open. Answer above, or choose a column below.")
         else:
             _preview(reading, show_rows)
             return reading
@@ -106,8 +106,10 @@ def _chosen_columns(guessed: Reading, key: str) -> dict[str, str]:
             width=260,
         )
     options = ["", *table.columns]
-    slots = [slot for _ in range(0, len(FIELD_LABELS), 4) for slot in st.columns(4)]
-    for slot, (field, label) in zip(slots, FIELD_LABELS.items(), strict=True):
+    others = [field for field in guessed.fields.columns if field not in FIELD_LABELS]
+    labels = FIELD_LABELS | {field: field.capitalize() for field in others}
+    slots = [slot for _ in range(0, len(labels), 4) for slot in st.columns(4)]
+    for slot, (field, label) in zip(slots, labels.items(), strict=False):
         guess = guessed.fields.column(field) or ""
         column = slot.selectbox(
             label,
@@ -116,7 +118,7 @@ def _chosen_columns(guessed: Reading, key: str) -> dict[str, str]:
             format_func=lambda name: name or "No column",
             key=f"{key}_{table.sheets[:1]}_{field}",
         )
-        if column != guess:
+        if column or guess:
             chosen[field] = column
     return chosen
 
@@ -160,14 +162,10 @@ def _given_values(reading: Reading, key: str) -> dict[str, str]:
 
 
 def _preview(reading: Reading, show_rows: bool) -> None:
-    summary, rows = Summary(reading.file.name), reading.preview()
-    for number, run in rows:
-        summary.count(number, run)
-    summary.describe(reading)
-    runs = [run for _, run in rows if isinstance(run, RunRecord)][:PREVIEW_ROWS]
+    summary, runs = preview(reading)
     if runs and show_rows:
         st.dataframe(
-            pd.DataFrame(map(_shown, runs)).dropna(axis="columns", how="all"),
+            pd.DataFrame(map(_shown, runs[:PREVIEW_ROWS])).dropna(axis="columns", how="all"),
             hide_index=True,
             placeholder="–",
             column_config={
@@ -176,7 +174,7 @@ def _preview(reading: Reading, show_rows: bool) -> None:
             },
         )
     for notice in summary.notices:
-        if notice.flag != "--set market=CODE":  # asked above
+        if notice != NO_MARKET:  # asked above
             st.caption(f":material/info: {md(notice.text)}")
     if summary.bad_rows:
         bad = summary.bad_rows[0]
@@ -187,7 +185,7 @@ def _shown(run: RunRecord) -> dict[str, object]:
     texts = {
         "Prompt": run.prompt,
         "Engine": engine_label(run.engine),
-        "Market": None if run.market == "unknown" else market_label(run.market),
+        "Market": None if run.market == UNKNOWN_MARKET else market_label(run.market),
         "Date": day_text(run.collected_at),
         "Answer": run.answer and " ".join(run.answer[:400].split()),
         "Brands": run.brands and ", ".join(run.brands),

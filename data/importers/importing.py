@@ -7,7 +7,7 @@ from howoften.core.errors import HowoftenError
 from howoften.core.records import Progress, RunRecord
 from howoften.data.importers.identity import Keys, fingerprint
 from howoften.data.importers.reading import Reading
-from howoften.data.importers.summary import Summary
+from howoften.data.importers.summary import Summary, preview
 from howoften.data.importers.table import Notice, no_progress
 from howoften.data.project_setup import restore_setup
 from howoften.data.store.bulk import chunks
@@ -59,7 +59,7 @@ def _good_runs(reading: Reading, summary: Summary, progress: Progress) -> Iterat
 
 def _check_readable(reading: Reading) -> None:
     reading.check()
-    if reading.long_form and any(isinstance(run, RunRecord) for _, run in reading.preview()):
+    if reading.long_form and preview(reading)[1]:
         return  # Its true first run is known only after a whole pass.
     trial = Summary(reading.file.name)
     if next(_good_runs(reading, trial, no_progress), None) or (

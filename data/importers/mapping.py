@@ -56,7 +56,7 @@ def map_fields(table: Table, chosen: Mapping[str, str], given: Mapping[str, str]
                 columns["retrieved"] = consulted[:1]
 
     _settle_brand_column(table, columns)
-    if "run_id" not in chosen and _numbers_brands(table, columns):
+    if _numbers_brands(table, columns):
         del columns["run_id"]
 
     defaults = {f: table.defaults[c] for f, c in picked.items() if c not in table.columns}

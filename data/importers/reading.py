@@ -135,13 +135,15 @@ class Reading:
                 for number, row in self.table.read(progress):
                     yield number, row if isinstance(row, RowError) else self._run(row, keys)
 
-    def preview(self) -> list[tuple[int, RunRecord | RowError]]:
+    def first_runs(self) -> list[tuple[int, RunRecord | RowError]]:
         """What the first rows become."""
-        first = replace(self.table, read=lambda progress: _first_rows(self.table))
+        first = replace(self.table, read=lambda told: islice(self.table.read(told), SAMPLE_ROWS))
         reading = Reading(self.file, first, self.choices, self.prompts)
         if any(needs_order(self.fields.value(row, "collected_at")) for row in first.sample):
             reading.place.date_order = self.place.date_order
-        return list(reading.runs())
+        runs = list(reading.runs())
+        self.reader.unread = reading.reader.unread
+        return runs
 
     def _run(self, row: Row, keys: Keys) -> RunRecord | RowError:
         try:
@@ -181,10 +183,6 @@ _MISSING = {
     "answer": "answer text or brand list",
 }
 _EXAMPLES = {"prompt": "TEXT", "engine": "NAME", "collected_at": "YYYY-MM-DD"}
-
-
-def _first_rows(table: Table) -> Iterator[tuple[int, Row | RowError]]:
-    return islice(table.read(no_progress), SAMPLE_ROWS)
 
 
 def plan_readings(files: Sequence[InputFile], choices: Choices) -> list[Reading]:

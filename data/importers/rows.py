@@ -1,6 +1,5 @@
 """From one row of a table to one run."""
 
-from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -43,9 +42,8 @@ class Entry(NamedTuple):
 class RowReader:
     def __init__(self, table: Table, fields: FieldMap, place: PlaceReader) -> None:
         self.table, self.fields, self.place = table, fields, place
-        self.unread: Counter[str] = Counter()
-        """Per field, the values that were left out."""
-        self.unread_example: dict[str, str] = {}
+        self.unread: dict[str, tuple[str, int]] = {}
+        """Per field, the first value that was left out, and how many were."""
         self._has = frozenset({*fields.columns, *fields.defaults})
         self._detail_fields = [field for field in _DETAILS if field in fields]
         self._conditions = [field for field in CONDITIONS if field in fields]
@@ -83,6 +81,8 @@ class RowReader:
             status=status,
             error=error,
             labels=_labels(entries) if entries else (),
+            simulated=place.engine == "simulated"
+            or bool(self._strict(row, "simulated", values.boolean)),
             **details,
         )
 
@@ -119,8 +119,6 @@ class RowReader:
             details["abstained"] = True
         if "entities" in self._has:
             details["entities"] = _in_order(self._entries(value(row, "entities")))
-        if "simulated" in self._has:
-            details["simulated"] = bool(self._strict(row, "simulated", values.boolean))
         if self._conditions:
             stated = {field: values.text(value(row, field)) for field in self._conditions}
             details["conditions"] = {field: text for field, text in stated.items() if text}
@@ -145,8 +143,8 @@ class RowReader:
         try:
             return None if value is None else read(value)
         except ValueError:
-            self.unread[field] += 1
-            self.unread_example.setdefault(field, str(value)[:40])
+            example, count = self.unread.get(field, (str(value)[:40], 0))
+            self.unread[field] = example, count + 1
             return None
 
     def _listed(self, row: Row) -> list[Entry] | None:

@@ -15,6 +15,7 @@ from howoften.data.importers.reading import Reading
 from howoften.data.importers.table import Notice, RowError
 
 BAD_ROWS_LISTED = 10_000
+NO_MARKET = Notice("It names no market, so its runs are filed as unknown.", "--set market=CODE")
 _EXCEL_CELL = 32_767
 _NAMES_KEPT = 300
 
@@ -73,6 +74,15 @@ class Summary:
             self.notices += _on_runs(reading, self)
 
 
+def preview(reading: Reading) -> tuple[Summary, list[RunRecord]]:
+    """The first rows' runs, and what there is to say about them."""
+    summary, rows = Summary(reading.file.name), reading.first_runs()
+    for number, run in rows:
+        summary.count(number, run)
+    summary.describe(reading)
+    return summary, [run for _, run in rows if isinstance(run, RunRecord)]
+
+
 def _on_columns(reading: Reading) -> Iterator[Notice]:
     fields, table = reading.fields, reading.table
     if "prompt" not in fields and (column := fields.column("prompt_id")):
@@ -117,8 +127,7 @@ def _on_unused(reading: Reading) -> Iterator[Notice]:
     ):
         text = f"Its {' and '.join(sorted(labels))} was not used, as no column says of which brand."
         yield Notice(text, "--set brand=NAME")
-    for name, count in reading.reader.unread.items():
-        example = reading.reader.unread_example[name]
+    for name, (example, count) in reading.reader.unread.items():
         yield Notice(f"Unreadable {name} values, such as “{example}”, were left out: {count:,}.")
 
 
@@ -139,7 +148,7 @@ def _on_dates(reading: Reading) -> Iterator[Notice]:
 
 def _on_runs(reading: Reading, summary: Summary) -> Iterator[Notice]:
     if summary.markets == {UNKNOWN_MARKET}:
-        yield Notice("It names no market, so its runs are filed as unknown.", "--set market=CODE")
+        yield NO_MARKET
     if any(market.startswith("US-") for market in summary.markets):
         for spelling in set(
             map(values.text, reading.table.sampled(reading.fields.column("market") or ""))
