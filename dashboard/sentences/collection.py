@@ -99,8 +99,8 @@ def spend_sentence(progress: StudyProgress) -> str:
 
 def cap_sentence(progress: StudyProgress) -> str:
     return (
-        f'"{progress.study.name}" has reached its cap of {dollars(progress.cap)}, with '
-        f"{count(progress.pending, 'run')} unsent. Resume it with a higher cap to go on."
+        f"“{progress.study.name}” has reached its cap of {dollars(progress.cap)}, with "
+        f"{count(progress.pending, 'run')} unsent. Raise the cap to go on."
     )
 
 

@@ -24,7 +24,7 @@ from howoften.data.collect.providers.registry import LABELLERS
 from howoften.data.collect.studies import start_labelling
 from howoften.data.store.tables import Project
 
-SECONDS_TO_REFRESH = 3
+SECONDS_TO_REFRESH = 5
 STUDIES_PER_PAGE = 8
 
 
@@ -38,7 +38,7 @@ def show(context: Context) -> None:
     else:
         lead(
             "No study has been started yet.",
-            "A study asks your prompts again and again, and never spends more than its cap. The "
+            "A study asks your prompts again and again, within a spending cap that you set. The "
             "Planner works out how many runs you need. To try it without a key, choose the "
             "simulated engine.",
         )

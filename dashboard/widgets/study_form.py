@@ -178,7 +178,7 @@ def _ask_what_engines_need(
 
 
 def _confirm(context: Context, project_id: int | None, priced: Quote) -> None:
-    st.markdown(f"#### {md(price_sentence(priced))}", anchors=False)
+    st.header(md(price_sentence(priced)), anchor=False)
     notes = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input("Study name", free_name(context.db, project_id, "Pilot"))

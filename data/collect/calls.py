@@ -5,9 +5,11 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 from typing import Literal, NamedTuple
 
 from howoften.core.errors import HowoftenError
+from howoften.data.collect.claims import poll_again
 from howoften.data.collect.ledger import Gone
 from howoften.data.collect.outcomes import Tally, record_batch, record_replies
 from howoften.data.collect.providers.base import Failure, Outcome, Provider, Ticket
@@ -57,18 +59,18 @@ def send(db: Database, provider: Provider, work: Work, batch: Batch) -> Report:
 
 def poll(db: Database, provider: Provider, work: Work, tasks: Sequence[Task]) -> Report:
     outcomes: dict[str, Outcome] = {}
-    failure, reached = None, False
-    for task in tasks:
+    stop, reached = None, False
+    for place, task in enumerate(tasks):
         age = tables.now() - (task.sent_at or task.due_at)
         try:
             reply = provider.poll(Ticket(task.ticket or ""))
-        except Failure as error:
-            if error.kind == "rejected" and age > FINDABLE_AFTER:
-                outcomes[task.key] = Failure("lost", f"The task is gone. {error.message}")
-            elif error.kind != "rejected":
-                failure = error
-                if error.kind not in ("error", "lost") or not reached:
-                    break
+        except Failure as failure:
+            if failure.kind == "rejected":
+                if age > FINDABLE_AFTER:
+                    outcomes[task.key] = Failure("lost", f"The task is gone. {failure.message}")
+            elif failure.kind not in ("error", "lost") or failure.retry_after or not reached:
+                stop, unasked = failure, tasks[place + 1 :]
+                break
             continue
         reached = True
         if reply is not None:
@@ -76,15 +78,12 @@ def poll(db: Database, provider: Provider, work: Work, tasks: Sequence[Task]) ->
         elif age > GIVEN_UP_AFTER:
             outcomes[task.key] = Failure("lost", f"{provider.label} never finished the task.")
     tally = Tally()
-    if outcomes or failure:
-        tally = _insist(
-            db,
-            work,
-            lambda: record_replies(db, work.study, work.lane, outcomes, tables.now(), failure),
-        )
-    if failure and not reached:
-        return Report(tally, failure)
-    return Report(tally, None, tally.collected > 0)
+    if outcomes or stop:
+        record = partial(record_replies, db, work.study, work.lane, outcomes, tables.now(), stop)
+        tally = _insist(db, work, record)
+    if stop:
+        poll_again(db, work.lane, [task.key for task in unasked])
+    return Report(tally, None if reached else stop, tally.collected > 0)
 
 
 def _report(tally: Tally, outcomes: Sequence[Outcome]) -> Report:

@@ -21,7 +21,7 @@ from howoften.data.store.scoring import tracked_brands
 LEASE = timedelta(minutes=3)
 """How long a silent collector on another machine keeps its claims."""
 POLLS_A_CLAIM = 50
-SHORTEST_POLL, LONGEST_POLL = timedelta(seconds=0.5), timedelta(seconds=60)
+SHORTEST_POLL, LONGEST_POLL = timedelta(seconds=0.5), timedelta(seconds=30)
 
 
 def start_round(db: Database, study_id: int, now: datetime) -> None:
@@ -134,12 +134,15 @@ def claim_polls(db: Database, lane: Lane, due_by: datetime, now: datetime) -> li
         tasks = _due(session, lane, "waiting", due_by, POLLS_A_CLAIM)
         for task in tasks:
             waited = now - (task.sent_at or now)
-            task.due_at = now + min(max(waited / 4, SHORTEST_POLL), LONGEST_POLL)
+            task.due_at = now + min(max(waited / 10, SHORTEST_POLL), LONGEST_POLL)
         return tasks
 
 
-def poll_now(db: Database, lane: Lane, now: datetime) -> None:
+def poll_again(db: Database, lane: Lane, keys: Collection[str] | None = None) -> None:
+    """Make these waiting tasks, or all of the lane's, due to be asked after."""
     with db.write() as session:
         ledger.lock_study(session, lane.study_id)
         waiting = update(Task).where(col(Task.lane_id) == lane.id, col(Task.state) == "waiting")
-        session.connection().execute(waiting.values(due_at=now))
+        if keys is not None:
+            waiting = waiting.where(col(Task.key).in_(keys))
+        session.connection().execute(waiting.values(due_at=Task.sent_at))

@@ -144,7 +144,7 @@ class Collector:
         lane = work.lane
         if lane.id not in self._first_look:
             self._first_look[lane.id] = now
-            claims.poll_now(self.db, lane, now)
+            claims.poll_again(self.db, lane)
             self.wake.set()
             return True
         due_by = now if wait else self._first_look[lane.id]

@@ -9,9 +9,12 @@ from sqlalchemy import func
 from sqlmodel import Session, col, select
 
 from howoften.core.engines import engine_label
+from howoften.core.errors import HowoftenError
 from howoften.data.collect import ledger
+from howoften.data.collect.keys import key_of
 from howoften.data.collect.money import to_usd
 from howoften.data.collect.providers.registry import provider_for
+from howoften.data.store import tables
 from howoften.data.store.collection_tables import Lane, Study, Task
 from howoften.data.store.database import Database
 
@@ -112,7 +115,8 @@ def _progress(session: Session, study: Study) -> StudyProgress:
         if (study.next_round_at and not lane.labels)
         or any(each.tasks[state] for state in ledger.OPEN)
     ]
-    problems = list(dict.fromkeys(filter(None, (_problem(study, lane) for lane in open_lanes))))
+    found = (_missing_key(session, study, lane) or _problem(study, lane) for lane in open_lanes)
+    problems = list(dict.fromkeys(filter(None, found)))
     standing: Standing = "running"
     if study.state == "cancelled":
         standing = "cancelled"
@@ -132,6 +136,18 @@ def _progress(session: Session, study: Study) -> StudyProgress:
 def _states(session: Session, lane: Lane) -> Counter[str]:
     query = select(Task.state, func.count()).where(Task.lane_id == lane.id)
     return Counter(dict(session.exec(query.group_by(col(Task.state))).all()))
+
+
+def _missing_key(session: Session, study: Study, lane: Lane) -> str | None:
+    """Only while work is overdue, since a collector on another machine may have the key."""
+    states = ledger.OPEN if study.state == "active" else ledger.UNDER_WAY
+    due = select(Task.id).where(Task.lane_id == lane.id, Task.due_at <= tables.now())
+    try:
+        if session.exec(due.where(col(Task.state).in_(states)).limit(1)).first():
+            key_of(provider_for(lane.engine))
+    except HowoftenError as error:
+        return str(error)
+    return None
 
 
 def _problem(study: Study, lane: Lane) -> str | None:

@@ -71,7 +71,7 @@ def prompt_warnings(prompts: Sequence[str], brands: Sequence[BrandSpec]) -> list
         )
     if versus:
         warnings.append(
-            f'"X vs Y" prompts: {_examples(versus)}. They fix the shortlist in advance, so they '
+            f"“X vs Y” prompts: {_examples(versus)}. They fix the shortlist in advance, so they "
             "cannot show who would be named unprompted."
         )
     return warnings

@@ -32,7 +32,7 @@ class Webhooks(threading.Thread):
     def run(self):
         rng = Random(2)
         with httpx.Client(timeout=120, trust_env=False) as client:
-            while not self.stopped.wait(0.1):
+            while not self.stopped.wait(0.2):
                 ids = list(self.answerline.tasks)
                 for finished in rng.choices([True, False], [3, 1], k=3) if ids else ():
                     task_id = rng.choice(ids)
@@ -100,7 +100,7 @@ def test_no_answer_is_lost_stored_twice_or_billed_twice(db, answerline, spawn, m
             if process.poll() or ended:
                 assert not process.log.read_text() or ended
                 collectors[place] = spawn("collect", "--due", "--wait")
-        time.sleep(0.1)
+        time.sleep(0.2)
     webhooks.stopped.set()
     webhooks.join()
 

@@ -36,6 +36,7 @@ def test_a_study_waits_for_a_key_and_a_pasted_one_is_its_owners_alone(tmp_path, 
     monkeypatch.delenv(NAME)
     assert NAME in add().warnings[0]
     assert NAME in cli.refusal("collect", "--due")
+    assert NAME in standing()["problems"][0]
     save_key(NAME, KEY)
     assert collect().collected == 3
     (file,) = files_holding(tmp_path, KEY)
