@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Hashable, Set
-from difflib import SequenceMatcher
 
 # Scripts written without spaces: Thai, Lao, Myanmar, Khmer, kana and Han.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
@@ -12,10 +11,9 @@ _INDIC = "\u0900-\u0963\u0966-\u0dff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+(?:[{_INDIC}]+[^\W_{_UNSPACED}]*)*")
 _ASCII_WORD = re.compile(r"[a-z0-9]+")
 _LINK = re.compile(r"https?://\S+")
-_PIECE = re.compile(rf"\s*(?:[{_UNSPACED}]|[^\s{_UNSPACED}]+)|\s+")
+_NOT_PROSE = re.compile(rf"{_LINK.pattern}|^[ \t]*\d+[.)]|&#?\w+;", re.MULTILINE)
 
-Marked = list[tuple[str, bool]]
-"""A text in stretches, each with whether the other text lacks it."""
+Span = tuple[int, int]
 
 
 def jaccard(first: Set[Hashable], second: Set[Hashable]) -> float:
@@ -41,16 +39,20 @@ def words(text: str) -> frozenset[str]:
     return frozenset((_ASCII_WORD if plain.isascii() else _WORD).findall(plain))
 
 
-def mark_differences(first: str, second: str) -> tuple[Marked, Marked]:
-    """Both texts whole, cut at the words where they part.
+def words_missing_from(other: str, text: str) -> list[Span]:
+    """Where `text` has words that `other` never uses, with neighbouring ones joined.
 
-    >>> mark_differences("Try Norvik first", "Try Zento first")[1]
-    [('Try', False), (' Zento', True), (' first', False)]
+    A span holds no link, list number or Markdown sign, so a formatted answer can show it.
+
+    >>> words_missing_from("Try **Norvik** first", "try Zento Pro first")
+    [(4, 13)]
     """
-    left, right = _PIECE.findall(first), _PIECE.findall(second)
-    matcher = SequenceMatcher(None, [w.strip() for w in left], [w.strip() for w in right])
-    edits = matcher.get_opcodes()
-    return (
-        [("".join(left[i:j]), kind != "equal") for kind, i, j, _, _ in edits if j > i],
-        [("".join(right[i:j]), kind != "equal") for kind, _, _, i, j in edits if j > i],
-    )
+    known, spans = words(other), list[Span]()
+    for word in _WORD.finditer(_NOT_PROSE.sub(lambda found: "\n" * len(found[0]), text)):
+        if words(word[0]) <= known:
+            continue
+        start = word.start()
+        if spans and not text[spans[-1][1] : start].strip(" ,.'’-‑"):
+            start = spans.pop()[0]
+        spans.append((start, word.end()))
+    return spans

@@ -87,14 +87,18 @@ class Runs:
 
 
 class Limits(NamedTuple):
-    """The most pairs drawn for one design, by what must be read to compare them."""
+    """The most pairs drawn for one design, by what must be read to compare them.
+
+    Reading is the cost, so where that many pairs would read every run anyway, more are drawn.
+    """
 
     labels: int | None = 200_000
-    lists: int | None = 2_000
-    citations: int | None = 3_000
+    lists: int | None = 1_000
+    citations: int | None = 2_000
     text: int | None = 300
 
 
+_MORE_WHEN_ALL_ARE_READ = 20
 SAMPLED = Limits()
 EVERY_PAIR = Limits(None, None, None, None)
 
@@ -131,6 +135,11 @@ class _Pairing(NamedTuple):
     def draw(self, limit: int | None, among: Bools | None = None) -> Pairs:
         cells, days = self.runs.cells, self.runs.days
         return pair_runs(cells, days, design=self.design, rule=self.rule, among=among, limit=limit)
+
+    def draw_to_read(self, limit: int | None, among: Bools | None = None) -> Pairs:
+        if limit and len(self.runs.cells) <= 2 * limit:
+            limit *= _MORE_WHEN_ALL_ARE_READ
+        return self.draw(limit, among)
 
     def by_cell(self, rows: Ints, values: Floats | None = None) -> Floats:
         return np.bincount(self.runs.cells[rows], values, self.cell_count).astype(float)
@@ -237,7 +246,7 @@ def _abstention_variance(pairing: _Pairing, limit: int | None) -> Tally:
 
 
 def _of_lists(pairing: _Pairing, limit: int | None) -> Measured:
-    ranks, pairs = pairing.runs.ranks, pairing.draw(limit)
+    ranks, pairs = pairing.runs.ranks, pairing.draw_to_read(limit)
     lists = pairing.both(pairs, pairing.runs.read_lists)
     changed = [float(set(a[:3]) != set(b[:3])) if a or b else np.nan for a, b in lists]
     yield "top_three_changed", pairing.tally(pairs, changed)
@@ -250,7 +259,7 @@ def _of_lists(pairing: _Pairing, limit: int | None) -> Measured:
 
 
 def _of_citations(pairing: _Pairing, limit: int | None) -> Measured:
-    pairs = pairing.draw(limit, pairing.runs.has_citations)
+    pairs = pairing.draw_to_read(limit, pairing.runs.has_citations)
     cited = pairing.both(pairs, pairing.runs.read_citations)
     # A site known without its page would make two like answers look unlike.
     pages = [
@@ -272,6 +281,6 @@ def _of_citations(pairing: _Pairing, limit: int | None) -> Measured:
 
 
 def _of_text(pairing: _Pairing, limit: int | None) -> Measured:
-    pairs = pairing.draw(limit, pairing.runs.has_text)
+    pairs = pairing.draw_to_read(limit, pairing.runs.has_text)
     texts = pairing.both(pairs, pairing.runs.read_words)
     yield "text_similarity", pairing.tally(pairs, [jaccard(a, b) for a, b in texts])

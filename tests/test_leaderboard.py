@@ -41,6 +41,13 @@ def test_level_brands_are_rarely_called_apart(days, repeats, rho, shared):
     assert np.mean([set(board) != {"too_close"} for board in boards]) <= 0.07
 
 
+@pytest.mark.parametrize(("days", "repeats"), [(2, 10), (3, 15), (7, 6)])
+def test_very_large_shared_swings_over_few_days_are_a_bounded_limit(days, repeats):
+    rng = np.random.default_rng(7)
+    boards = [simulate(rng, days, repeats, rho=0.1, shared=0.6) for _ in range(150)]
+    assert np.mean([set(board) != {"too_close"} for board in boards]) <= 0.15
+
+
 def test_a_real_lead_is_found():
     rng = np.random.default_rng(7)
     calls = np.array([simulate(rng, 14, 3, lead=0.12) for _ in range(40)])

@@ -115,14 +115,14 @@ def test_the_pattern_is_read_out(cli, db, project, named, sites, words):
 
 
 def test_exact_compares_every_pair_where_the_default_samples(cli, db, project):
-    ingest(db, project.id, runs(15, 30))
+    ingest(db, project.id, runs(60, 120))
 
     def text_pairs(*flags):
         found = cli("volatility", "--brand", "Norvik", "--pairs", "all", *flags)["overall"]
         row = next(row for row in found if row["metric"] == "text_similarity")
         return row["pairs"], row["sampled"]
 
-    assert (text_pairs(), text_pairs("--exact")) == ((300, True), (435, False))
+    assert (text_pairs(), text_pairs("--exact")) == ((6000, True), (7140, False))
 
 
 def test_no_runs_and_unknown_options(cli, project):
@@ -139,6 +139,6 @@ def test_two_runs_show_what_only_one_of_them_has(db, project):
     ingest(db, project.id, [first, second])
     scope = Scope(project.id)
     left, right = compare_runs(db, scope, *(each.id for each in runs_in_cell(db, scope, 1)))
-    assert [text for text, differs in left.text if differs] == [" Norvik or"]
+    assert [first.answer[start:end] for start, end in left.differing] == ["Norvik or"]
     assert (left.brands, right.brands) == ([("Norvik", True), ("Zento", False)], [("Zento", False)])
     assert left.sites == [("a.example", True), ("b.example", False)]

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from howoften.core.similarity import mark_differences, words
+from howoften.core.similarity import words, words_missing_from
 from howoften.core.volatility import METRICS, Cited, Limits, Runs, measure_volatility
 
 NAN = np.nan
@@ -138,8 +138,9 @@ def test_a_sample_says_so_and_stays_near_the_full_figure():
     assert tuple(tallies) == METRICS
 
 
-def test_marked_texts_join_back_into_the_answers():
-    first, second = " One two\n\nthree 耳机好 ", "One 2\nthree 耳机差"
-    left, right = mark_differences(first, second)
-    assert ("".join(t for t, _ in left), "".join(t for t, _ in right)) == (first, second)
-    assert [text.strip() for text, differs in right if differs] == ["2", "差"]
+def test_differences_leave_markdown_and_links_alone():
+    first = "1. **Zento**: fast, cheap\n2. Alda [a](https://a.com/x) 耳机好"
+    second = "- zento: slow\n- Alda [a](https://b.com/y) 耳机差"
+    left, right = words_missing_from(second, first), words_missing_from(first, second)
+    assert [first[start:end] for start, end in left] == ["fast, cheap", "好"]
+    assert [second[start:end] for start, end in right] == ["slow", "差"]

@@ -38,7 +38,9 @@ def leaderboard_bars(brand: str, entries: Sequence[Entry], measure: Measure) -> 
     bars = []
     for entry in entries:
         mark, note = _plain_mark(entry), ""
-        if entry.against and measure == "named":
+        if entry.against is None:
+            note = "Your brand"
+        elif measure == "named":
             mark, note = STANDING_MARKS[entry.against.standing], standing_text(brand, entry.against)
         bars.append(Bar(entry.name, as_rate(getattr(entry, measure)), mark, note=note))
     return interval_bars(bars)

@@ -46,7 +46,8 @@ def leaderboard_sentence(board: Leaderboard) -> str:
         f"{word} {names}" for word, names in (("behind", behind), ("ahead of", ahead)) if names
     ]
     rest = f"; against {close} it is too close to call" if close else ""
-    return f"{board.brand} is {', and '.join(calls)}{rest}."
+    when = "In this one-day snapshot, " * board.snapshot
+    return f"{when}{board.brand} is {', and '.join(calls)}{rest}."
 
 
 def standing_text(brand: str, against: HeadToHead) -> str:

@@ -1,11 +1,11 @@
 """Cited sites and pages in words. A link with being left out is never worded as a cause."""
 
+from howoften.dashboard.sentences.change import periods_text
 from howoften.dashboard.sentences.competitors import some_of
 from howoften.dashboard.sentences.words import (
     count,
     evidence,
     percent,
-    period_text,
 )
 from howoften.data.analysis.cited import Owner
 from howoften.data.analysis.sources import Action, CitedSource, Sources
@@ -39,7 +39,8 @@ def sources_basis(found: Sources) -> str:
     """What the rates rest on, and what they leave out."""
     if not found.runs:
         return "Import a file with a citations column, or collect answers with web search."
-    parts = [f"{count(found.distinct, found.level)} cited in {count(found.runs, 'run')}."]
+    cited = f"{count(found.distinct, found.level)} cited in {count(found.runs, 'run')}"
+    parts = [f"{cited}; every cell weighs the same."]
     if found.unrecorded:
         parts.append(f"Left out: {count(found.unrecorded, 'run')} with no record of citations.")
     if found.branded:
@@ -53,7 +54,7 @@ def sources_basis(found: Sources) -> str:
 def source_changes_sentence(found: Sources) -> str:
     if not found.periods or not found.top:
         return "Changes need answers from two days or more."
-    periods = f"{period_text(found.periods.after)} against {period_text(found.periods.before)}"
+    periods = f"{periods_text(found.periods)}, on the prompts that ran in both"
     verdicts = [(each.name, each.change.verdict) for each in found.top if each.change]
     if all(verdict == "insufficient" for _, verdict in verdicts):
         return f"{periods}: not enough data to compare."

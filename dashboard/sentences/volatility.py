@@ -100,22 +100,24 @@ def readable_designs(found: Volatility) -> list[Design]:
     return sorted(pairs, key=lambda design: -pairs[design])
 
 
-def pattern_sentence(found: Volatility, design: Design | None = None) -> str:
+def pattern_sentence(found: Volatility) -> str:
     """`From one day to another, Norvik is always named, but the sources keep changing.`"""
-    designs = readable_designs(found)
-    if not designs:
-        if found.cells["pairs"].any():
-            return "There are too few repeats to read a pattern yet, so take these figures lightly."
-        return "Nothing can be compared yet: that takes two runs of a prompt on the same engine."
-    design = design or designs[0]
+    if designs := readable_designs(found):
+        return f"{_WHEN[designs[0]]}, {_pattern(found, designs[0])}."
+    if found.cells["pairs"].any():
+        return "There are too few repeats to read a pattern yet, so take these figures lightly."
+    return "Nothing can be compared yet: that takes two runs of a prompt on the same engine."
+
+
+def _pattern(found: Volatility, design: Design) -> str:
     figures = found.overall[design]
     naming = _movement(figures["mention_instability"], 0.15, 0.15)
     citing = _movement(figures["domain_churn"], 0.3, 0.5)
-    sentence = f"{_WHEN[design]}, {found.brand} {_naming_text(found, naming)}"
+    pattern = f"{found.brand} {_naming_text(found, naming)}"
     if citing is None:
-        return f"{sentence}."
+        return pattern
     joiner = "and" if (naming == "steady") == (citing == "steady") else "but"
-    return f"{sentence}, {joiner} the sources {_CITING[citing]}."
+    return f"{pattern}, {joiner} the sources {_CITING[citing]}"
 
 
 def pattern_details(found: Volatility) -> str:
@@ -129,7 +131,11 @@ def pattern_details(found: Volatility) -> str:
         for metric, (low, high, *words) in _DETAILS.items()
         if (movement := _movement(figures[metric], low, high)) in ("steady", "restless")
     ]
-    return " ".join([*details, *(pattern_sentence(found, other) for other in designs[1:])])
+    for other in designs[1:]:
+        pattern = _pattern(found, other)
+        alike = pattern == _pattern(found, designs[0])
+        details.append(f"{_WHEN[other]}, {'the pattern is the same' if alike else pattern}.")
+    return " ".join(details)
 
 
 _WHEN = {"fixed": "Asked again on the same day", "rolling": "From one day to another"}
@@ -148,7 +154,7 @@ def _movement(figure: Figure | None, steady_to: float, restless_from: float) -> 
         return None
     low = figure.value if figure.low is None else figure.low
     high = figure.value if figure.high is None else figure.high
-    if high <= steady_to or not figure.value:
+    if high <= steady_to or not figure.value:  # With no change at all, that is simply a fact.
         return "steady"
     return "restless" if low >= restless_from else "mixed"
 

@@ -34,5 +34,5 @@ def show(context: Context) -> None:
         leaderboard(context, board)
         details["Find more competitors"] = suggestions
     st.space("xxsmall")
-    lazy_tabs(details, "competitor_details", context)
+    lazy_tabs(details, "competitors_tab", context)
     method(leaderboard_method(board), CONSISTENCY_METHOD)

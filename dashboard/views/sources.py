@@ -42,5 +42,5 @@ def show(context: Context) -> None:
         "What changed": lambda: changes(context, level),
         "Whose sites": lambda: owners(context, sites),
     }
-    lazy_tabs(views, "source_details")
+    lazy_tabs(views, "sources_tab")
     method(words.sources_method(found))

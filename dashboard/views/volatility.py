@@ -51,7 +51,7 @@ def show(context: Context) -> None:
         "Each cell": lambda: _cells(context, found, metrics),
         "Thresholds": lambda: thresholds(context),
     }
-    lazy_tabs(views, "volatility_details")
+    lazy_tabs(views, "volatility_tab")
     method(words.VOLATILITY_METHOD, NOT_OWNERS)
 
 

@@ -24,8 +24,8 @@ def load_checks(context: Context) -> list[Check]:
 
 def show_check(check: Check) -> None:
     alert, icon = {
-        "breached": (st.error, "notification_important"),
-        "maybe": (st.warning, "help"),
+        "breached": (st.warning, "notification_important"),
+        "maybe": (st.info, "help"),
         "within": (st.success, "check"),
         "not_measured": (st.info, "hourglass_empty"),
     }[check.state]

@@ -6,9 +6,8 @@ import pandas as pd
 import streamlit as st
 
 from howoften.core.records import Design
-from howoften.core.similarity import Marked
 from howoften.dashboard.context import Context
-from howoften.dashboard.escaping import markup
+from howoften.dashboard.escaping import answer_html, markup
 from howoften.dashboard.sentences.words import day_text, place, shorten
 from howoften.data.analysis.two_runs import CellRun, Side, compare_runs, runs_in_cell, telling_pair
 
@@ -56,20 +55,19 @@ def _run_label(number: int, run: CellRun) -> str:
 
 def _side_html(side: Side) -> str:
     run = side.answer.run
-    sites = "not recorded" if run.citations is None else _marked(side.sites, ", ") or "none"
-    facts = {"Brands": _marked(side.brands, ", ") or "none", "Sites": sites}
+    sites = "not recorded" if run.citations is None else _marked(side.sites)
+    facts = {"Brands": _marked(side.brands), "Sites": sites}
     if run.model:
         facts["Model"] = markup(run.model)
     lines = "<br>".join(f"<b>{name}:</b> {value}" for name, value in facts.items())
-    text = _marked(side.text, "") or "The text was not kept."
-    return (
-        f'<div class="answer"><p>{lines}</p>'
-        f'<p dir="auto" style="white-space: pre-wrap; font-size: 0.9rem">{text}</p></div>'
+    text = answer_html(run.answer or "The text was not kept.", side.differing)
+    # Much of an answer can differ, which would be hard to read in a brand's strong mark.
+    body = f"<p>{lines}</p>{text}".replace(
+        "<mark>", '<mark style="font-weight: inherit; background: #f5c21140">'
     )
+    return f'<div class="answer" dir="auto">{body}</div>'
 
 
-def _marked(parts: Marked, joiner: str) -> str:
-    return joiner.join(
-        f'<mark style="font-weight: inherit">{markup(text)}</mark>' if differs else markup(text)
-        for text, differs in parts
-    )
+def _marked(names: list[tuple[str, bool]]) -> str:
+    shown = (f"<mark>{markup(name)}</mark>" if only else markup(name) for name, only in names)
+    return ", ".join(shown) or "none"

@@ -64,7 +64,12 @@ def source_bars(context: Context, found: Sources) -> None:
 def changes(context: Context, level: Level) -> None:
     found = context.load(sources, level, context.load(usual_periods))
     st.markdown(md(words.source_changes_sentence(found)))
-    moved = [(each.name, each.change) for each in found.top if each.change]
+    moved = [
+        (each.name, each.change)
+        for each in found.top
+        if each.change
+        and any(rate and rate.rate for rate in (each.change.before, each.change.after))
+    ]
     if not (found.periods and moved):
         return
     bars = [
@@ -106,9 +111,11 @@ def actions(context: Context, found: Sources) -> None:
         badges = " :orange-badge[More than chance explains]" * action.linked
         badges += " :gray-badge[A competitor's site]" * (action.owner == "competitor")
         detail = words.action_text(found, action)
-        with cards.container(border=True, horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**{md(action.site)}**{badges}  \n{md(detail)}", width="stretch")
-            pressed = st.button("Read the answers", key=f"gaps_{action.site}", size="small")
+        with cards.container(border=True, gap="xxsmall"):
+            title_row = st.container(horizontal=True, vertical_alignment="center")
+            title_row.markdown(f"**{md(action.site)}**{badges}", width="stretch")
+            pressed = title_row.button("Read the answers", key=f"gaps_{action.site}", size="small")
+            st.caption(md(detail))
         if pressed:
             which = Which(run_ids=context.load(answers_citing, "site", action.site, True))
             title = f"Answers that cite {action.site} and name only competitors"

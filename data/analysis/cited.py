@@ -46,7 +46,7 @@ class CitedBy:
         """Citations that hide their site, or their page."""
         kept &= names != ""
         codes, self.names = pd.factorize(names[kept], sort=True)
-        pairs = np.unique(codes * len(table) + rows[kept])
+        pairs = np.sort(pd.unique(codes * len(table) + rows[kept]))
         self._codes, self._rows = np.divmod(pairs, max(len(table), 1))
         self.runs: Ints = np.bincount(self._codes, minlength=len(self.names))
         """How many runs cite each of `names`."""

@@ -1,7 +1,7 @@
 """The brands, sources and words of chosen runs, read only when asked for."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,9 +13,9 @@ from howoften.core.names import shortlist_key
 from howoften.core.similarity import words
 from howoften.core.volatility import Cited
 from howoften.data.analysis.run_table import RunTable
-from howoften.data.analysis.scope import literal_ids
+from howoften.data.analysis.scope import UNTRACKED, literal_ids
 from howoften.data.store.bulk import chunks
-from howoften.data.store.tables import Answer, Citation
+from howoften.data.store.tables import Answer, Citation, Mention
 
 RUNS_PER_READ = 5000
 
@@ -33,32 +33,34 @@ class RunContents:
             for brand in self.reader.brands
             for alias in brand.aliases
         }
-        self._brand_keys = [self._key(brand.name) for brand in self.reader.brands]
+        for brand in self.reader.brands:
+            self._key(brand.name)
 
     def shortlists(self, rows: Ints) -> list[list[str]]:
         """Keys in order: a run's imported list, or else its tracked brands and entities."""
         stored = {row[0]: row[1:] for row in self._read(Answer, rows, "brands", "entities")}
+        ids, identify = self.table.ids[rows].tolist(), self.reader.scorer.matcher.identify
+        tracked = self._tracked(rows[[stored[run_id][0] is None for run_id in ids]])
         lists = []
-        for row, run_id in zip(rows.tolist(), self.table.ids[rows].tolist(), strict=True):
-            imported, entities = stored[run_id]
-            keys = self._known(row, entities) if imported is None else map(self._key, imported)
-            lists.append(list(dict.fromkeys(filter(None, keys))))
+        for run_id in ids:
+            names, entities = stored[run_id]
+            if names is None:
+                names = [name for name in entities or () if identify(name) is None]
+                for rank, name in sorted(tracked[run_id]):
+                    names.insert(rank - 1, name)
+            lists.append(list(dict.fromkeys(filter(None, map(self._key, names)))))
         return lists
 
-    def _known(self, row: int, entities: list[str] | None) -> list[str]:
-        identify = self.reader.scorer.matcher.identify
-        keys = [self._key(name) for name in entities or () if identify(name) is None]
-        ranks = self._ranks[row].tolist()
-        for rank, key in sorted(
-            pair for pair in zip(ranks, self._brand_keys, strict=True) if pair[0]
-        ):
-            keys.insert(rank - 1, key)
-        return keys
-
-    @cached_property
-    def _ranks(self) -> Ints:
-        ranks = [self.table.ranks(brand) for brand in self.reader.brands]
-        return np.array(ranks, np.int64).reshape(len(ranks), len(self.table)).T
+    def _tracked(self, rows: Ints) -> defaultdict[int, list[tuple[int, str]]]:
+        """The rank and name of each tracked brand, by the id of the run that names it."""
+        names, found = {brand.id: brand.name for brand in self.reader.brands}, defaultdict(list)
+        if UNTRACKED in names:
+            mentions = self.reader.mentions("run_id", "brand_id", "rank").to_numpy().tolist()
+        else:
+            mentions = self._read(Mention, rows, "brand_id", "rank")
+        for run_id, brand_id, rank in mentions:
+            found[run_id].append((rank, names[brand_id]))
+        return found
 
     def _key(self, name: str) -> str:
         if name not in self._keys:
@@ -81,7 +83,9 @@ class RunContents:
         found = {run_id: words(text or "") for run_id, text in self._read(Answer, rows, "text")}
         return [found[run_id] for run_id in self.table.ids[rows].tolist()]
 
-    def _read(self, table: type[Answer | Citation], rows: Ints, *columns: str) -> Iterator[Any]:
+    def _read(
+        self, table: type[Answer | Citation | Mention], rows: Ints, *columns: str
+    ) -> Iterator[Any]:
         query = select(col(table.run_id), *(getattr(table, name) for name in columns))
         for ids in chunks(np.sort(self.table.ids[rows]).tolist(), RUNS_PER_READ):
             some = query.where(col(table.run_id).in_(literal_ids(ids)))

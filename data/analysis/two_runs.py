@@ -12,7 +12,7 @@ from sqlalchemy import select
 from sqlmodel import col
 
 from howoften.core.records import Design
-from howoften.core.similarity import Marked, mark_differences
+from howoften.core.similarity import Span, words_missing_from
 from howoften.data.analysis.answers import ScoredAnswer, read_answers
 from howoften.data.analysis.run_contents import RunContents
 from howoften.data.analysis.run_table import RunTable
@@ -23,12 +23,13 @@ from howoften.data.store.tables import Run
 
 @dataclass(frozen=True)
 class Side:
-    """One run. Each stretch of text, brand and site is marked if the other run lacks it."""
+    """One run. Each brand and site comes with whether the other run lacks it."""
 
     answer: ScoredAnswer
-    text: Marked
-    brands: Marked
-    sites: Marked
+    differing: list[Span]
+    """Where its text has words that the other's lacks."""
+    brands: list[tuple[str, bool]]
+    sites: list[tuple[str, bool]]
 
 
 class CellRun(NamedTuple):
@@ -83,11 +84,11 @@ def compare_runs(db: Database, scope: Scope, first: int, second: int) -> list[Si
             return []
         brands = [[contents.names[key] for key in keys] for keys in contents.shortlists(rows)]
         sites = [sorted(cited.domains) for cited in contents.citations(rows)]
-    texts = mark_differences(*(answer.run.answer or "" for answer in answers))
+    texts = [answer.run.answer or "" for answer in answers]
     return [
         Side(
             answers[side],
-            texts[side],
+            words_missing_from(texts[1 - side], texts[side]),
             [(name, name not in brands[1 - side]) for name in brands[side]],
             [(site, site not in sites[1 - side]) for site in sites[side]],
         )
