@@ -103,10 +103,12 @@ def _vacuum_into(source: Database, draft: Path, progress: Progress) -> None:
     """SQLite's own copy, which is quicker. It reads every row, so damage is not passed on."""
     size = Path(source.name).stat().st_size
     draft.touch()
+
+    def report() -> None:
+        progress(min(1, draft.stat().st_size / size))
+
     with source.bare_sqlite() as connection:
-        connection.set_progress_handler(
-            lambda: progress(min(1, draft.stat().st_size / size)), 10**5
-        )
+        connection.set_progress_handler(report, 50_000)
         try:
             connection.execute("VACUUM INTO ?", [str(draft)])
         finally:
