@@ -1,0 +1,76 @@
+"""A report for a client: a deck, a web page or a workbook."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from howoften.api.change import Range, read_periods
+from howoften.api.files import FilePath
+from howoften.api.result import Result
+from howoften.api.selection import Day, Names, as_tuple, select
+from howoften.core.errors import HowoftenError
+from howoften.dashboard.reports.compose import compose
+from howoften.dashboard.reports.findings import SECTIONS, Findings
+from howoften.dashboard.reports.formats import format_of
+from howoften.dashboard.reports.style import LOGO_MEGABYTES, read_colour, read_logo, saved_style
+
+
+def report(
+    brand: str | None = None,
+    *,
+    out: FilePath,
+    before: Range | None = None,
+    after: Range | None = None,
+    start: Day | None = None,
+    end: Day | None = None,
+    engines: Names = None,
+    markets: Names = None,
+    topics: Names = None,
+    sections: Names = None,
+    comment: str = "",
+    logo: FilePath | None = None,
+    colour: str | None = None,
+    project: str | None = None,
+) -> Result:
+    """Write a .pptx, .html or .xlsx report.
+
+    Rates cover `start` to `end`; without those, the `after` period if it is given, or else all
+    runs. `logo` and `colour` replace those saved on the Report page, for this report only.
+    """
+    path = Path(out).expanduser()
+    form, periods, chosen = format_of(path), read_periods(before, after), _sections(sections)
+    if periods and start is None and end is None:
+        start, end = periods.after.first, periods.after.last
+    db, scope = select(project, brand, start, end, engines, markets, topics)
+    style = saved_style(db, scope.project_id)
+    if colour is not None:
+        style = replace(style, colour=read_colour(colour))
+    if logo is not None:
+        style = replace(style, logo=_logo(Path(logo).expanduser()))
+    made = compose(Findings(db, scope, periods, chosen), comment)
+    form.save(made, style, path)
+    compared = made.findings.periods
+    return Result(
+        " ".join([f"Wrote {path}.", made.headline, *made.left_out]),
+        brand=made.findings.rates.brand,
+        simulated=made.simulated,
+        out=path,
+        dates=str(made.findings.rates.span),
+        before=compared and str(compared.before),
+        after=compared and str(compared.after),
+        left_out=made.left_out,
+    )
+
+
+def _sections(names: Names) -> tuple[str, ...]:
+    chosen = tuple("-".join(name.lower().split()) for name in as_tuple(names))
+    if unknown := [name for name in chosen if name not in SECTIONS]:
+        raise HowoftenError(f'"{unknown[0]}" is not a section. Choose from: {", ".join(SECTIONS)}.')
+    return chosen or tuple(SECTIONS)
+
+
+def _logo(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return read_logo(file.read(LOGO_MEGABYTES * 2**20 + 1))
+    except OSError as error:
+        raise HowoftenError(f"The logo {path} cannot be read: {error.strerror}.") from error
