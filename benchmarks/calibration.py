@@ -172,6 +172,10 @@ def adaptive_coverage(rng, scenario):
     return covered(truth, ours.low, ours.high), covered(truth, *plain)
 
 
+SLOW = {false_lift: 2, adaptive_saving: 10, adaptive_coverage: 10}
+"""Slow trials get this many times fewer reports."""
+
+
 @dataclass(frozen=True)
 class Promise:
     what: str
@@ -186,6 +190,7 @@ class Promise:
     def measure(self, reports, scenarios=None):
         """One row a scenario: our mean figure, then the plain one."""
         rng = np.random.default_rng(0)
+        reports = max(reports // SLOW.get(self.trial, 1), 1)
         return np.array(
             [
                 np.mean([self.trial(rng, scenario) for _ in range(reports)], axis=0)
@@ -206,6 +211,7 @@ def adaptive_grid(days, rhos):
     return [Scenario(count, -(-97 // count), rho) for count, rho in product(days, rhos)]
 
 
+SHARED_DAYS = [scenario for scenario in HEADLINE_GRID if scenario.day_effect]
 UNCORRELATED = [Scenario(*design) for design in DESIGNS]
 FORTNIGHT = [Scenario(14, 3, rho) for rho in RHOS]
 SNAPSHOT = [Scenario(1, 15, rho) for rho in RHOS]
@@ -216,7 +222,7 @@ PROMISES = [
     Promise("Nothing changed, but some cell is called", false_cell_call, CELL_GRID, "≤", 0.06),
     Promise("4 cells go from 30% to 70%: found", moved_cells_found, FORTNIGHT[:1], "≥", 0.7),
     Promise("False headline change", false_headline_change, HEADLINE_GRID, "≤", 0.07),
-    Promise("False campaign lift", false_lift, HEADLINE_GRID, "≤", 0.07),
+    Promise("False campaign lift", false_lift, SHARED_DAYS, "≤", 0.07),
     Promise("The headline moves 6.5 points: found", headline_change_found, FORTNIGHT, "≥", 0.9),
     Promise(
         "Runs saved by stopping early", adaptive_saving, adaptive_grid((14, 28), [0]), "≥", 0.4

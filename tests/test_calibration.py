@@ -19,9 +19,7 @@ REPORTS = 600
 
 @pytest.mark.parametrize("promise", PROMISES, ids=lambda promise: promise.trial.__name__)
 def test_promise_holds_on_average_over_its_scenarios(promise):
-    # Adaptive trials replay every day, and each already averages over 40 cells.
-    reports = REPORTS // 10 if "adaptive" in promise.trial.__name__ else REPORTS
-    figures = promise.measure(max(reports // len(promise.scenarios), 1))
+    figures = promise.measure(REPORTS // len(promise.scenarios))
     assert promise.holds(figures[:, 0].mean())
 
 

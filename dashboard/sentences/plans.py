@@ -125,10 +125,10 @@ def slower_sentence(plan: Plan, slower: Plan) -> str:
 def saving_sentence(plan: Plan, saving: float) -> str:
     if saving < 0.005:
         return "This would save next to nothing here: hardly a cell is clear before the end."
-    cost = None if plan.cost is None else plan.cost * (1 - saving)
+    cost = f", bringing the cost to {money(plan.cost * (1 - saving))}" if plan.cost else ""
     return (
         f"Leaving each cell once it is precise enough should save about "
-        f"{percent(saving)} of the runs{_for(cost)}."
+        f"{percent(saving)} of the runs{cost}."
     )
 
 

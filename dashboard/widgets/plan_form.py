@@ -50,7 +50,7 @@ def ask_brief(
         return st.slider(
             label,
             least,
-            max(most, start),
+            most,
             start,
             format=unit,
             help=why or None,
@@ -90,8 +90,9 @@ def ask_brief(
         key=f"plan_engines_{usual}",
         persist_state="session",
     )
-    prompts = slider("Prompts", 1, 200, stored.prompts if stored else Brief.prompts)
-    markets = slider("Markets", 1, 20, stored.markets if stored else Brief.markets)
+    so_far = stored or Brief
+    prompts = slider("Prompts", 1, max(200, 2 * so_far.prompts), so_far.prompts)
+    markets = slider("Markets", 1, max(20, 2 * so_far.markets), so_far.markets)
     days = slider("Days", 1, 90, Brief.days, why="The days that one measurement is spread over.")
     if stored and not st.toggle(
         md(f"Plan from {stored.brand}'s stored runs"),
