@@ -118,6 +118,11 @@ def position_stability(
 def _mean(
     values: Sequence[float], prompts: Sequence[int], runs: int, confidence: float
 ) -> Estimate | None:
-    return bootstrap_ratio(
+    mean = bootstrap_ratio(
         np.array(values), np.ones(len(values)), np.array(prompts), n=runs, confidence=confidence
     )
+    if mean is None or mean.low is None or mean.high is None:
+        return mean
+    # As in one cell, prompts that all agree still leave room for one answer that differs.
+    low, high = min(mean.low, mean.value - 1 / runs), max(mean.high, mean.value + 1 / runs)
+    return Estimate(mean.value, max(low, 0.0), min(high, 1.0), runs)

@@ -113,17 +113,23 @@ def _ratio(
     within = residuals - np.bincount(cells, residuals)[cells] / size * (size > 1)
     # Two imagined runs, one off by 1 each way, keep answers that all agree from looking certain.
     floor = 2 * float(np.mean(weights[bottom > 0] ** 2))
-    variance = float((within**2 * size / np.maximum(size - 1, 1)).sum()) + floor
+    squares = within**2 * size / np.maximum(size - 1, 1)
     degrees = min(n - 1, len(cells) - int(np.count_nonzero(sizes > 1)))
-    margin = t_multiple(degrees, confidence) * variance**0.5
+    margin = t_multiple(degrees, confidence) * (float(squares.sum()) + floor) ** 0.5
 
-    # Days that hold few of the runs count for less (Kish's effective number).
-    shares = np.bincount(days, 1 / size)
-    count = float(shares.sum() ** 2 / (shares**2).sum())
-    if np.count_nonzero(shares) > 1:
-        seen = float((np.bincount(days, within) ** 2).sum()) * count / (count - 1)
-        prior = variance * (1 + PRIOR_DAY_SHARE * max(len(cells) / count - 1, 0))
+    # Only cells that ran on several days can show how days differ.
+    last_day = np.zeros(len(sizes), np.int64)
+    last_day[cells] = days
+    spread = np.bincount(cells, days != last_day[cells])[cells] > 0
+    if spread.any():
+        # Days that hold few of the runs count for less (Kish's effective number).
+        shares = np.bincount(days[spread], 1 / size[spread])
+        count = float(shares.sum() ** 2 / (shares**2).sum())
+        seen = float((np.bincount(days[spread], within[spread]) ** 2).sum()) * count / (count - 1)
+        by_run = float(squares[spread].sum()) + floor
+        prior = by_run * (1 + PRIOR_DAY_SHARE * (int(spread.sum()) / count - 1))
         pooled = count - 1 + PRIOR_DEGREES
         blended = ((count - 1) * seen + PRIOR_DEGREES * prior) / pooled
-        margin = max(margin, t_multiple(pooled, confidence) * max(seen, blended) ** 0.5)
+        variance = max(seen, blended) + float(squares[~spread].sum())
+        margin = max(margin, t_multiple(pooled, confidence) * variance**0.5)
     return Estimate(value, max(value - margin, bounds[0]), min(value + margin, bounds[1]), n)

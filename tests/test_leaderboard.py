@@ -63,6 +63,17 @@ def test_one_cell_on_one_day_is_close_to_a_paired_t_interval():
     assert (lead.low, lead.high) == pytest.approx(expected, abs=0.001)
 
 
+def test_off_topic_cells_asked_on_one_day_do_not_hide_a_wide_lead():
+    week = layout(50, 7, 1)
+    answers = Answers(np.append(week.cells, range(50, 100)), np.append(week.days, [0] * 50))
+    ours, theirs = (np.random.default_rng(0).random((2, 400)) < [[0.9], [0.2]]) & (
+        answers.cells < 50
+    )
+    found = head_to_head(answers, ours, theirs, everything(answers), competitors=5)
+    assert found.standing == "ahead"
+    assert found.lead.low > 0.15
+
+
 def test_pairing_separates_brands_whose_own_ranges_overlap():
     answers = layout(1, 1, 100)
     ours, theirs = np.arange(100) < 60, np.arange(100) < 48

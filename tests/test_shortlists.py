@@ -32,6 +32,7 @@ def test_runs_with_fewer_than_two_brands_are_skipped():
 def test_identical_lists_still_leave_room_for_doubt():
     assert scored("ab", "ab", "ab", "ab").consistency.low == 0.75
     assert scored("ab", "ab").consistency.low is None
+    assert mean_consistency([scored("ab", "ab")] * 2, [0, 1]).low == 0.75
 
 
 def test_a_cells_interval_leaves_out_one_day_at_a_time():

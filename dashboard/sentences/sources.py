@@ -6,6 +6,7 @@ from howoften.dashboard.sentences.words import (
     count,
     evidence,
     percent,
+    shorten,
 )
 from howoften.data.analysis.cited import Owner
 from howoften.data.analysis.sources import Action, CitedSource, Sources
@@ -23,8 +24,8 @@ def sources_sentence(found: Sources) -> str:
     if found.top:
         first = found.top[0]
         return (
-            f"The most cited {found.level} is {first.name}, in {percent(first.cited.rate)} of "
-            f"answers ({evidence(first.cited)})."
+            f"The most cited {found.level} is {shorten(first.name, 80)}, "
+            f"in {percent(first.cited.rate)} of answers ({evidence(first.cited)})."
         )
     if found.unknown:
         return f"These answers have citations, but none shows which {found.level} it leads to."

@@ -22,7 +22,8 @@ from howoften.data.analysis.answers import Which
 from howoften.data.analysis.consistency import Consistency, answers_listing, consistency
 
 POSITIONS_SHOWN = 5
-WIDE = st.column_config.TextColumn(width=300)
+WIDE = st.column_config.TextColumn(width=260)
+NAMES = st.column_config.TextColumn(width=190)
 CELL_HEADINGS = {
     "consistency": "Overlap",
     "low": "Likely from",
@@ -59,7 +60,7 @@ def shortlists(context: Context) -> None:
         cell_columns(_names_joined(cells), CELL_HEADINGS),
         "shortlists",
         percent=["Overlap", "Likely from", "Likely to"],
-        columns={"Prompt": WIDE},
+        columns={"Prompt": WIDE, "Core": NAMES, "Tail": NAMES},
         on_pick=lambda row: _open_cell(context, cells.iloc[row]),
         simulated=found.simulated,
     )
