@@ -57,7 +57,7 @@ def metric_panels(
         "y": [y - 0.16 * bool(found and is_share(metric)) for _, y, metric, found in slots],
         "text": [_figure_text(metric, found) for *_, metric, found in slots],
         "textposition": "middle right",
-        "textfont": {"size": 13},
+        "textfont": {"size": 14, "color": BRAND.colour},
     }
     plain = {"showgrid": False, "zeroline": False, "tickfont": {"size": 13}, "automargin": True}
     return figure(

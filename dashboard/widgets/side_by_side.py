@@ -50,7 +50,7 @@ def side_by_side(
 def _run_label(number: int, run: CellRun) -> str:
     time = f" {run.when:%H:%M}" if isinstance(run.when, datetime) else ""
     named = f"named, rank {run.rank}" if run.rank else "not named"
-    return f"{number}. {day_text(run.when)}{time} · {named}"
+    return f"Run {number} · {day_text(run.when)}{time} · {named}"
 
 
 def _side_html(side: Side) -> str:
