@@ -12,6 +12,7 @@ from howoften.core.markets import UNKNOWN_MARKET, country_codes, market_label
 from howoften.core.records import RunRecord
 from howoften.dashboard.escaping import md, printable
 from howoften.dashboard.sentences.words import day_text, shorten
+from howoften.data.importers.decoding import ENCODING_FLAG
 from howoften.data.importers.reading import Choices, Reading
 from howoften.data.importers.summary import NO_MARKET, preview
 from howoften.data.importers.table import InputFile, Table
@@ -94,7 +95,7 @@ def _chosen_columns(guessed: Reading, key: str) -> dict[str, str]:
         sheets = sorted(table.sheets)
         st.selectbox("Sheet", sheets, sheets.index(table.sheets[0]), key=f"{key}_sheet", width=260)
     if st.session_state.get(f"{key}_encoding") or any(
-        n.flag == "--encoding" for n in table.notices
+        n.flag == ENCODING_FLAG for n in table.notices
     ):
         st.selectbox(
             "Alphabet",

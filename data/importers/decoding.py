@@ -27,6 +27,7 @@ _MISREAD_LETTER = re.compile(r"[^\W\d][¡-¬¯±µ¶¸¹º³¼-¿Žž][^\W\d]")
 _NOT_WESTERN = re.compile(_MISREAD_LETTER.pattern + r"|[À-ÿ]{4}|[^\x00-\x7f]{6}|\ufffd")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
+ENCODING_FLAG = "--encoding NAME"
 DAMAGED = RowError("it holds bytes that are not text in the file's encoding")
 
 
@@ -66,7 +67,7 @@ def detect_encoding(file: InputFile, stated: str | None = None) -> Encoding:
         return Encoding("utf-8", damaged=True)
     name = _legacy_encoding(evidence)
     shown = name.replace("cp", "Windows-")
-    notice = Notice(f"It is not UTF-8 and was read as {shown}: check its accents.", "--encoding")
+    notice = Notice(f"It is not UTF-8 and was read as {shown}: check its accents.", ENCODING_FLAG)
     return Encoding(name, not _decodes(file, name), (notice,))
 
 

@@ -4,11 +4,11 @@ MB = 1_000_000
 
 TEXT_FILE_BYTES = 10_000 * MB
 ROW_CHARACTERS = 20 * MB
-"""One line of a delimited file, or one JSON row with its payload."""
+"""One cell of a delimited file, or one JSON row with its payload."""
 ANSWER_CHARACTERS = 1_000_000
 PROMPT_CHARACTERS = 20_000
 NAME_CHARACTERS = 200
-"""An engine, a market or a model."""
+"""An engine, a market or a prompt's id."""
 COLUMNS = 2_000
 NESTING = 64
 

@@ -87,10 +87,10 @@ class PlaceReader:
         return name.strip("\0")
 
     def _read_cell(self, prompt: str, engine: str, market: str, state: str = "") -> tuple[str, ...]:
-        prompt, engine = tidy(prompt), engine_name(engine)
+        prompt, engine = tidy(prompt), engine_name(tidy(engine))
         if not prompt or not engine:
             raise RowError(f"it has no {'engine' if prompt else 'prompt'}")
-        market = market_code(market, us_states=self._us_states)
+        market = market_code(tidy(market), us_states=self._us_states)
         state = market_code(state, us_states=True)
         in_state = market in ("US", UNKNOWN_MARKET) and state.startswith("US-")
         return prompt, engine, state if in_state else market

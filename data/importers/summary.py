@@ -13,6 +13,7 @@ from howoften.data.importers.dates import needs_order
 from howoften.data.importers.fields import field_called, field_of, name_key
 from howoften.data.importers.reading import Reading
 from howoften.data.importers.table import Notice, RowError
+from howoften.data.store.bulk import storable
 
 BAD_ROWS_LISTED = 10_000
 NO_MARKET = Notice("It names no market, so its runs are filed as unknown.", "--set market=CODE")
@@ -50,7 +51,7 @@ class Summary:
         if isinstance(run, RowError):
             self.rejected += 1
             if self.rejected <= BAD_ROWS_LISTED:
-                cause = str(run)
+                cause = storable(str(run))
                 self.bad_rows.append(BadRow(self.file, number, f"{cause[0].upper()}{cause[1:]}."))
             return
         self.excluded += run.status != "ok"
@@ -109,22 +110,18 @@ def _on_columns(reading: Reading) -> Iterator[Notice]:
 def _on_unused(reading: Reading) -> Iterator[Notice]:
     fields, table = reading.fields, reading.table
     used = {column for columns in fields.columns.values() for column in columns}
+    settled = {*fields.columns, *reading.choices.columns}
     for column in table.columns:
         if column in used or not (name := field_of(column)) or not (cells := table.sampled(column)):
             continue
         if name_key(twin := fields.column(name) or "") == name_key(column):
-            yield Notice(
-                f"The {name} was read from “{twin}”, not “{column}”.", f"--map {name}=COLUMN"
-            )
-        elif name in ("status", "sentiment") and name not in (
-            *fields.columns,
-            *reading.choices.columns,
-        ):
+            text = f"The {name} was read from “{twin}”, not “{column}”."
+            yield Notice(text, f"--map {name}=COLUMN")
+        elif name in ("status", "sentiment") and name not in settled:
             example = str(cells[0])[:40]
             yield Notice(f"The column “{column}” was not used, as “{example}” is no {name}.")
-    if "brand" not in fields and (
-        labels := {"sentiment", "recommendation"} & fields.columns.keys()
-    ):
+    labels = {"sentiment", "recommendation"} & fields.columns.keys()
+    if labels and "brand" not in fields:
         text = f"Its {' and '.join(sorted(labels))} was not used, as no column says of which brand."
         yield Notice(text, "--set brand=NAME")
     for name, (example, count) in reading.reader.unread.items():
@@ -150,14 +147,12 @@ def _on_runs(reading: Reading, summary: Summary) -> Iterator[Notice]:
     if summary.markets == {UNKNOWN_MARKET}:
         yield NO_MARKET
     if any(market.startswith("US-") for market in summary.markets):
-        for spelling in set(
-            map(values.text, reading.table.sampled(reading.fields.column("market") or ""))
-        ):
+        spellings = reading.table.sampled(reading.fields.column("market") or "")
+        for spelling in sorted(set(map(values.text, spellings))):
             country, state = market_code(spelling), market_code(spelling, us_states=True)
             if country != state and country in summary.markets:
-                yield Notice(
-                    f"“{spelling}” was read as {market_label(country)}; the state is {state}."
-                )
+                name = market_label(country)
+                yield Notice(f"“{spelling}” was read as {name}; the state is {state}.")
     if unknown := sorted(engine for engine in summary.engines if not is_known_engine(engine)):
         yield Notice(f"Unfamiliar engines were kept as written: {', '.join(unknown[:8])}.")
     if summary.days and max(summary.days) > datetime.now(UTC).date() + timedelta(days=1):

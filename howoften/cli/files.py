@@ -120,7 +120,7 @@ def _details(figures: dict[str, Any]) -> list[str]:
             lines.append(f"  Columns: {columns}")
         for notice in figures["notices"]:
             if notice["file"] == name:
-                option = f" Change with {notice['option']}" if notice["option"] else ""
+                option = f" ({notice['option']})" if notice["option"] else ""
                 lines.append(f"  Note: {notice['notice']}{option}")
         bad_rows = [bad for bad in figures["bad_rows"] if bad["file"] == name][:BAD_ROWS_SHOWN]
         lines += [f"  Row {bad['row']}: {bad['cause']}" for bad in bad_rows]
