@@ -1,13 +1,12 @@
 """Every provider's address points at loopback, whether or not a test means to call it."""
 
-import subprocess
-import sys
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from howoften.data.collect import claims, collector, outcomes
 from howoften.data.store import tables
+from tests.support import spawning
 from tests.support.fake_answerline import SECRET, FakeAnswerLine
 from tests.support.providers import KEY, ModelApi
 
@@ -65,15 +64,10 @@ def spawn(tmp_path):
     started = []
 
     def start(*arguments):
-        log = tmp_path / f"process-{len(started)}.log"
-        with log.open("w") as output:
-            command = [sys.executable, "-m", "howoften", *map(str, arguments)]
-            process = subprocess.Popen(command, stdout=output, stderr=subprocess.STDOUT)
-        process.log = log
-        started.append(process)
-        return process
+        started.append(spawning.start(tmp_path / f"process-{len(started)}.log", *arguments))
+        return started[-1]
 
     yield start
     for process in started:
         process.kill()
-        process.wait()
+        process.join()

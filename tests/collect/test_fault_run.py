@@ -87,7 +87,7 @@ def test_no_answer_is_lost_stored_twice_or_billed_twice(db, answerline, spawn, m
     webhooks.start()
 
     deadline = time.monotonic() + 900
-    while any(each.poll() != 0 for each in collectors) or standing()["state"] in (
+    while any(each.exitcode != 0 for each in collectors) or standing()["state"] in (
         "running",
         "stalled",
     ):
@@ -95,9 +95,9 @@ def test_no_answer_is_lost_stored_twice_or_billed_twice(db, answerline, spawn, m
         with db.read() as session:
             study = session.exec(select(Study)).one()
         assert study.spent + study.reserved <= study.cap
-        ended = all(each.poll() == 0 for each in collectors)
+        ended = all(each.exitcode == 0 for each in collectors)
         for place, process in enumerate(collectors):
-            if process.poll() or ended:
+            if process.exitcode or ended:
                 assert not process.log.read_text() or ended
                 collectors[place] = spawn("collect", "--due", "--wait")
         time.sleep(0.2)

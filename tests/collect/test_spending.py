@@ -175,7 +175,7 @@ def test_after_a_kill_a_restart_resumes_at_once(db, api, held, spawn):
     process = spawn("collect", "--due")
     until(lambda: api.calls)
     process.kill()
-    process.wait()
+    process.join()
     held.set()
     done = howoften.collect()
     assert (done.collected, done.failed, done.pending, len(api.calls)) == (2, 1, 0, 3)

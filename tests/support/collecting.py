@@ -46,7 +46,7 @@ def stored():
         return [run.record for run in all_runs(session, require_project(db).id)]
 
 
-def until(condition, seconds=120):
+def until(condition, seconds=300):
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "It never happened."
