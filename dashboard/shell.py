@@ -7,6 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from howoften.dashboard.access import admitted
+from howoften.dashboard.collecting import keep_collecting
 from howoften.dashboard.context import Context
 from howoften.dashboard.filters import choose_context
 from howoften.dashboard.sentences.words import SIMULATED
@@ -50,6 +51,7 @@ def _show_page() -> None:
     def view(name: str, is_result: bool) -> Callable[[], None]:
         def run() -> None:
             context = choose_context(open_database(), pages, visible=is_result)
+            keep_collecting(context.db)
             if not is_result or _ready_for_results(context):
                 import_module(f"howoften.dashboard.views.{name}").show(context)
 

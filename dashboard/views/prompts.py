@@ -115,12 +115,17 @@ def _table(context: Context, found: Rates, cells: pd.DataFrame) -> None:
     table(
         cell_columns(cells, HEADINGS | (WORKINGS if workings else {})),
         "prompts",
-        percent=["Rate", "Likely from", "Likely to"],
+        percent=[
+            "Rate",
+            "Likely from",
+            "Likely to",
+            *["Standard error", "Plain margin"] * workings,
+        ],
         columns={
             "Prompt": st.column_config.TextColumn(width="large"),
             "Effective runs": st.column_config.NumberColumn(format="%.1f"),
-            "Standard error": st.column_config.NumberColumn(format="percent", step=0.001),
-            "Plain margin": st.column_config.NumberColumn(format="percent", step=0.001),
+            "Standard error": st.column_config.NumberColumn(format="%.1f%%"),
+            "Plain margin": st.column_config.NumberColumn(format="%.1f%%"),
         },
         on_pick=lambda row: open_cell(context, cells.iloc[row]),
         simulated=found.simulated,

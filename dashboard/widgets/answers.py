@@ -102,7 +102,10 @@ def _badges(answer: ScoredAnswer) -> list[str]:
     ):
         value = f"{label} ({LABEL_SOURCES[source]})" if label and source else NOT_MEASURED
         badges.append(f":gray-badge[{name}: {value}]")
-    return [f":green-badge[:material/check: Named, rank {mention.rank}{reviewed}]", *badges]
+    return [
+        f":green-badge[:material/check: Named{reviewed}, rank {mention.rank} of known brands]",
+        *badges,
+    ]
 
 
 def _link(source: Source) -> str:

@@ -9,7 +9,8 @@ import streamlit as st
 
 from howoften.core.spreadsheet import as_text
 
-PERCENT = st.column_config.NumberColumn(format="percent", step=0.01)
+# Streamlit's own "percent" format cuts digits off where it should round.
+PERCENT = st.column_config.NumberColumn(format="%.0f%%")
 RATE_HEADINGS = {"rate": "Rate", "low": "Likely from", "high": "Likely to", "n": "Runs"}
 
 
@@ -27,17 +28,18 @@ def table(
     `percent` columns hold fractions. `on_pick` is given the position of a row that is clicked.
     """
     config = dict.fromkeys(percent, PERCENT) | dict(columns or {})
+    shown = frame.assign(**{name: frame[name].astype(float) * 100 for name in percent})
     options: dict[str, Any] = {"hide_index": True, "column_config": config, "placeholder": "–"}
     if on_pick:
         key = picking_key(name)
         event = st.dataframe(
-            frame, key=key, on_select="rerun", selection_mode="single-cell", **options
+            shown, key=key, on_select="rerun", selection_mode="single-cell", **options
         )
         if event.selection.cells:
             forget_pick(name)
             on_pick(event.selection.cells[0][0])
     else:
-        st.dataframe(frame, **options)
+        st.dataframe(shown, **options)
     download(frame, name, simulated=simulated)
 
 

@@ -3,14 +3,12 @@
 from typing import Any
 
 from howoften.api.result import Result, rate_figures
-from howoften.api.selection import Day, Names, read_day, select
+from howoften.api.selection import Names, Range, read_periods, select
 from howoften.core.change import Change
 from howoften.core.errors import HowoftenError
-from howoften.core.periods import Period, Periods, parse_period
 from howoften.dashboard.sentences import change as words
 from howoften.data.analysis.change import changes, usual_periods
 
-Range = str | tuple[Day, Day]
 CELL_KEYS = [
     *("prompt", "market", "engine", "topic", "branded", "measured_in"),
     *("difference", "low", "high", "verdict", "watch", "class_before", "class_after"),
@@ -52,19 +50,6 @@ def change(
             for grouping, members in found.groups.items()
         },
         cells=found.cells[CELL_KEYS],
-    )
-
-
-def read_periods(before: Range | None, after: Range | None) -> Periods | None:
-    if before is None and after is None:
-        return None
-    if before is None or after is None:
-        raise HowoftenError("Give both periods, before and after, or neither.")
-    return Periods(
-        *(
-            parse_period(each) if isinstance(each, str) else Period(*map(read_day, each))
-            for each in (before, after)
-        )
     )
 
 

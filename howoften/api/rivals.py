@@ -5,10 +5,9 @@ from typing import Any, get_args
 import pandas as pd
 
 from howoften.api.result import Result
-from howoften.api.selection import Day, Names, select
+from howoften.api.selection import Day, Names, Range, read_periods, select
 from howoften.core.errors import HowoftenError
 from howoften.core.pairs import Rule
-from howoften.core.periods import Periods, parse_period
 from howoften.core.records import Design
 from howoften.core.volatility import METRICS
 from howoften.dashboard.sentences.competitors import leaderboard_sentence
@@ -98,8 +97,8 @@ def sources(
     *,
     pages: bool = False,
     top: int = citations.TOP,
-    before: str | None = None,
-    after: str | None = None,
+    before: Range | None = None,
+    after: Range | None = None,
     start: Day | None = None,
     end: Day | None = None,
     engines: Names = None,
@@ -111,15 +110,10 @@ def sources(
 
     `before` and `after` are the periods to compare, written like `2026-03-01..2026-03-07`.
     """
-    if (before is None) != (after is None):
-        raise HowoftenError("Give both periods to compare, before and after, or neither.")
     if top < 1:
         raise HowoftenError(f"The number of sources to list must be 1 or more, not {top}.")
     db, scope = select(project, brand, start, end, engines, markets, topics)
-    if before is None or after is None:
-        periods = usual_periods(db, scope)
-    else:
-        periods = Periods(parse_period(before), parse_period(after))
+    periods = read_periods(before, after) or usual_periods(db, scope)
     found = citations.sources(db, scope, "page" if pages else "site", periods, top)
     sentences = [sources_sentence(found), sources_basis(found)]
     if found.top:
@@ -132,7 +126,8 @@ def sources(
         simulated=found.simulated,
         runs=found.runs,
         unrecorded=found.unrecorded,
-        periods=found.periods,
+        before=found.periods and str(found.periods.before),
+        after=found.periods and str(found.periods.after),
         by_owner=found.by_owner,
         sources=found.table(),
         gaps=found.gaps,

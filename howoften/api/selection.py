@@ -6,13 +6,14 @@ from datetime import date
 from howoften.core.engines import engine_name
 from howoften.core.errors import HowoftenError
 from howoften.core.markets import market_code
-from howoften.core.periods import Period
+from howoften.core.periods import Period, Periods, parse_period
 from howoften.data.analysis.outline import outline
 from howoften.data.analysis.scope import Scope
 from howoften.data.store.database import Database, open_database
 from howoften.data.store.projects import require_project
 
 Day = date | str
+Range = str | tuple[Day, Day]
 Names = Sequence[str] | str | None
 
 
@@ -60,3 +61,16 @@ def read_day(day: Day) -> date:
         )
     except ValueError:
         raise HowoftenError(f'"{day}" is not a date. Write it like 2026-03-01.') from None
+
+
+def read_periods(before: Range | None, after: Range | None) -> Periods | None:
+    if before is None and after is None:
+        return None
+    if before is None or after is None:
+        raise HowoftenError("Give both periods, before and after, or neither.")
+    return Periods(
+        *(
+            parse_period(each) if isinstance(each, str) else Period(*map(read_day, each))
+            for each in (before, after)
+        )
+    )

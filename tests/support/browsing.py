@@ -38,6 +38,8 @@ def choose(page, label, option, *, within=None):
     box.click()
     box.fill(option)
     page.get_by_role("option", name=option).first.click()
+    if settle(page).get_by_role("listbox").count():  # A multiselect stays open.
+        page.keyboard.press("Escape")
     return settle(page)
 
 
