@@ -50,6 +50,7 @@ def new_deck(style: Style) -> Any:
     """The colours and font are the theme's, so slides added by hand match."""
     deck: Any = Presentation()
     deck.slide_width, deck.slide_height = Pt(WIDTH), Pt(HEIGHT)
+    deck.element.sldSz.attrib.pop("type", None)
     for layout in list(deck.slide_layouts):
         if layout.name not in ("Title Slide", "Title Only"):
             deck.slide_layouts.remove(layout)
@@ -90,7 +91,7 @@ class Canvas:
         if colour in named and colour not in (TEXT, "#000000", "#ffffff"):
             target.theme_color = named[colour]
         else:
-            target.rgb = RGBColor(*bytes.fromhex(colour[1:]))
+            target.rgb = RGBColor.from_string(colour[1:])
 
     def fill(self, target: Any, colour: str) -> None:
         target.solid()

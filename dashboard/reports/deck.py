@@ -1,6 +1,5 @@
 """A report as a PowerPoint deck. Text that a slide has to shorten is whole in its notes."""
 
-import math
 from datetime import UTC, datetime
 from itertools import chain
 from typing import Any, BinaryIO
@@ -79,9 +78,9 @@ def _slide(deck: Any, report: Report, style: Style, page: Page) -> tuple[Canvas,
     canvas.slide.notes_slide.notes_text_frame.text = _notes(page)
 
     body = sizes.TITLE._replace(height=sizes.FOOTER - 10 - sizes.TITLE.top)
-    titles = [Paragraph(page.title, size, bold=True) for size in (24, 23, 22)]
+    titles = [Paragraph(page.title, size, bold=True) for size in (24, 23, 22, 21)]
     on_one_line = [each for each in titles if each.lines(INNER) == 1]
-    title = on_one_line[:1] or fitted(titles[-1:], INNER, sizes.TITLE.height, 17)
+    title = on_one_line[:1] or fitted(titles[2:3], INNER, sizes.TITLE.height, 17)
     body = _put(canvas, body, title, 5, canvas.slide.shapes.title)
     if page.lead:
         body = _put(canvas, body, fitted([Paragraph(page.lead, 15, MUTED)], INNER, 40))
@@ -128,7 +127,7 @@ def _fill(canvas: Canvas, body: Box, page: Page) -> None:
 
 
 def _tiles(canvas: Canvas, box: Box, tiles: list[Tile]) -> None:
-    width = (box.width - 12 * 3) / 4
+    width = (box.width + 12) / len(tiles) - 12
     room = width - 18
     for number, tile in enumerate(tiles):
         glyph = (tile.mark.glyph, tile.mark.colour) if tile.mark else None
@@ -145,7 +144,7 @@ def _tiles(canvas: Canvas, box: Box, tiles: list[Tile]) -> None:
 
 def _prose(prose: Prose, size: float, style: Style) -> list[Paragraph]:
     heading = [Paragraph(prose.heading, size, style.ink, True, size)] * bool(prose.heading)
-    return heading + [*chain(*(_item(each, size, TEXT) for each in prose.items))]
+    return [*heading, *chain(*(_item(each, size, TEXT) for each in prose.items))]
 
 
 def _item(item: Item, size: float, heading_colour: str) -> list[Paragraph]:
@@ -163,15 +162,15 @@ def _prose_slides(deck: Any, report: Report, style: Style, page: Page, prose: Pr
     canvas, body = _slide(deck, report, style, page)
     across = 3 if len(prose.items) > 6 and prose.items[0].heading else 1
     width = min((body.width - 24 * (across - 1)) / across, 760)
-    for size in range(14, 11, -1) if across > 1 else range(20, 13, -1):
+    for size in range(14, 10, -1) if across > 1 else range(20, 13, -1):
         groups = [_item(each, size, style.ink) for each in prose.items]
         poured = columns(groups, width, body.height)
         if len(poured) <= across:
             break
     tall, tallest_group = body.height, max(height(group, width) for group in groups)
-    while across > 1 and (tall := tall - 10) >= tallest_group:
+    while 1 < len(poured) <= across and (tall := tall - 10) >= tallest_group:
         evener = columns(groups, width, tall)
-        if len(evener) > math.ceil(len(poured) / across) * across:
+        if len(evener) > across:
             break
         poured = evener
     for number, column in enumerate(poured):

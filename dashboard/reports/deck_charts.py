@@ -26,7 +26,7 @@ from howoften.dashboard.reports.style import MUTED, RULE, TEXT, WHITE
 
 _AXIS, _GUTTER, _TALLEST_ROW = 20, 20, 60
 """Room for an axis's labels, and beside a plot for the half of its end labels that sticks out."""
-_FORMATS = {"rate": "0%", "points": "+0;−0;0"}
+_FORMATS = {"rate": "0%", "points": '+0;"−"0;0'}
 
 
 class _ChartData(CategoryChartData):

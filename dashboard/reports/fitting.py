@@ -47,7 +47,7 @@ class Paragraph(NamedTuple):
 
     def cut_to(self, room: float, lines: int, ending: str = "") -> "Paragraph":
         """Shortened in the middle, since a long prompt tends to end with its question."""
-        text, kept = self.text, min(len(self.text), 600)
+        text, kept = self.text, min(len(self.text), int(5 * lines * room / self.size))
         while True:
             tail = kept // 3
             head = re.sub(r" \S{0,12}$", "", text[: kept - tail])
@@ -55,7 +55,7 @@ class Paragraph(NamedTuple):
             cut = self._replace(text=(text if kept == len(text) else f"{head} … {end}") + ending)
             if kept <= 3 or cut.lines(room) <= lines:
                 return cut
-            kept -= 2
+            kept -= 1 + kept // 40
 
 
 def text_width(text: str, size: float, bold: bool = False) -> float:
@@ -95,17 +95,17 @@ def shrunk(
 def fitted(
     paragraphs: Sequence[Paragraph], room: float, tall: float, smallest: float = 11
 ) -> list[Paragraph]:
-    """Shrunk, and if that is not enough, with lines taken from the longest paragraph."""
+    """Shrunk, and if that is not enough, shortened: the longest paragraphs first."""
     found = shrunk(paragraphs, room, tall, smallest)
-    whole, lines = list(found), [each.lines(room) for each in found]
-    while sum(lines) > 1 and height(found, room) > tall:
-        longest = lines.index(max(lines))
-        if lines[longest] == 1:
-            del found[-1], lines[-1]
-        else:
-            lines[longest] -= 1
-            found[longest] = whole[longest].cut_to(room, lines[longest])
-    return found
+    lines = [each.lines(room) for each in found]
+    excess = height(found, room) - tall
+    while excess > 0 and sum(lines) > 1:
+        at = lines.index(max(lines)) if max(lines) > 1 else -1
+        lines[at] -= 1
+        excess -= found[at].size * LEADING
+        if not lines[at]:
+            del found[at], lines[at]
+    return [each.cut_to(room, most) for each, most in zip(found, lines, strict=True)]
 
 
 def columns(

@@ -59,14 +59,23 @@ def method_page(found: Findings, dates: str, left_out: list[str]) -> Page:
     }
     return Page(
         "Method",
-        f"The rates rest on {count(int(rates.cells['n'].sum()), 'usable run')} of "
-        f"{count(len(prompts), 'prompt')} on {count(rates.cells['engine'].nunique(), 'engine')}.",
+        _title(rates),
         period_text(how.span) if how.span else dates,
         Prose("", [Item(heading, text) for heading, text in facts.items() if text]),
         method=rates_method(rates),
         table=full_table(
             "prompt", ["Prompt", "Topic"], prompts[["prompt", "topic"]].fillna("").values.tolist()
         ),
+    )
+
+
+def _title(rates: Rates) -> str:
+    cells = rates.headline_cells if rates.overall else rates.cells
+    return (
+        f"The {'headline' if rates.overall else 'report'} rests on "
+        f"{count(int(cells['n'].sum()), 'usable run')} of "
+        f"{count(cells['prompt_id'].nunique(), 'prompt')} on "
+        f"{count(cells['engine'].nunique(), 'engine')}."
     )
 
 

@@ -48,8 +48,13 @@ def verdict_page(found: Findings, dates: str) -> Page:
     title, tiles = rate_words.headline_sentence(rates), []
     if overall := rates.overall:
         tiles = [Tile(f"Named, {dates}", percent(overall.rate), evidence(overall))]
-    lead, caveats = ONE_PERIOD, []
+    lead, caveats, covered = ONE_PERIOD, [], dates
     if changes:
+        covered = words.periods_text(changes.periods)
+        if rates.span != changes.periods.after:
+            covered = f"{dates} · compares {covered}"
+        elif overall and changes.overall.after and overall.n == changes.overall.after.n:
+            tiles = []  # The later period's tile says the same.
         lead, caveats = words.verdict_sentence(changes), words.caveats(changes)
         tiles += _comparison_tiles(changes)
         if changes.overall.verdict != "insufficient":
@@ -67,7 +72,7 @@ def verdict_page(found: Findings, dates: str) -> Page:
     return Page(
         "Verdict",
         title,
-        f"{dates} · compares {words.periods_text(changes.periods)}" if changes else dates,
+        covered,
         _group_bars(rates, dates, len(tiles) < 2) if overall else Prose("", [Item("", basis)]),
         lead,
         tiles if len(tiles) > 1 else [],
@@ -214,7 +219,7 @@ def changes_page(found: Findings, _dates: str) -> Page | LeftOut:
     ]
     by_group = "No engine, market or topic clearly changed as a whole." * bool(groups)
     if moved:
-        by_group = f"By engine, market and topic, the real changes are: {some_of(moved, 2)}."
+        by_group = f"Real changes by engine, market or topic: {some_of(moved, 2)}."
     if judged:
         title, lead = words.cells_sentence(changes), by_group
         rows = [_change_bar(c["prompt"], c["change"], cell_place(c)) for c in _telling(judged)]

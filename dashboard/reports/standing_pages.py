@@ -180,8 +180,8 @@ def targets(cited: Sources) -> list[Action]:
 
 
 def target_text(cited: Sources, action: Action) -> str:
-    return (
-        f"Cited in {action.gaps:,} of {count(cited.gaps or 0, 'answer')} that name only "
-        f"competitors, and {action.with_us:,} of {cited.named:,} that name {cited.brand}. "
-        + ("That is more than chance explains." if action.linked else "There is no clear link.")
-    )
+    gaps = f"Cited in {action.gaps:,} of {count(cited.gaps or 0, 'answer')} naming only competitors"
+    if not cited.named:
+        return f"{gaps}."
+    link = "more than chance explains" if action.linked else "no clear link"
+    return f"{gaps}, against {action.with_us:,} of {cited.named:,} naming {cited.brand}: {link}."

@@ -128,6 +128,7 @@ class _Writer:
 
     def prose(self, name: str, title: str, detail: str, items: list[Item]) -> Any:
         sheet = self._start(name, title, detail, [Column("", "About"), Column("", name, "long")])
+        sheet.set_column(0, 0, 32)
         sheet.set_column(1, 1, 120)
         sheet.fit_to_pages(1, 0)
         sheet.hide_gridlines(2)

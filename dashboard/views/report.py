@@ -39,13 +39,17 @@ def show(context: Context) -> None:
         help="Volatility is a line under Prompts and a sheet in Excel. Runs is only in Excel.",
     )
     words, looks = st.columns([3, 2])
-    comment = words.text_area(
-        "Your comment",
-        placeholder="What you make of it. It goes with the verdict.",
-        max_chars=LONGEST_COMMENT,
-        key=f"report_comment_{context.scope.project_id}",
-        persist_state="session",
-    )
+    # A form, or a download clicked straight after typing could race the rerun and lack the comment.
+    with words.form("report_comment", border=False):
+        comment = st.text_area(
+            "Your comment",
+            placeholder="What you make of it. It goes with the verdict.",
+            max_chars=LONGEST_COMMENT,
+            height=68,
+            key=f"report_comment_{context.scope.project_id}",
+            persist_state="session",
+        )
+        st.form_submit_button("Put it in the report")
     with looks:
         style = _choose_style(context)
     found = Findings(context.db, context.scope, periods, tuple(sections), cached)
