@@ -39,7 +39,9 @@ def price_sentence(quote: Quote) -> str:
 
 
 def labelling_sentence(lane: Lane, answers: int) -> str:
-    cost = dollars(to_usd(lane.price * answers))
+    cost = dollars(to_usd(lane.price * max(answers, 1)))
+    if not answers:
+        return f"Labelling each new answer with {lane.model} will cost about {cost}."
     return f"Labelling {count(answers, 'answer')} with {lane.model} will cost about {cost}."
 
 

@@ -5,7 +5,6 @@ from zoneinfo import ZoneInfo
 import streamlit as st
 
 from howoften.core.engines import engine_label
-from howoften.dashboard.collecting import keep_collecting
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
 from howoften.dashboard.sentences import collection as say
@@ -29,7 +28,6 @@ STUDIES_PER_PAGE = 8
 
 
 def show(context: Context) -> None:
-    keep_collecting(context.db)
     project = context.project
     studies = study_progress(context.db, project.id) if project else []
     if project and studies:

@@ -64,7 +64,9 @@ def _controls(context: Context, progress: StudyProgress) -> None:
     if standing == "cancelled" or (standing == "finished" and not progress.failures):
         return
     if standing in ("paused", "stalled") and st.button(
-        "Resume", f"resume_{study.id}", icon=":material/play_arrow:"
+        "Resume" if standing == "paused" else "Try again",
+        f"resume_{study.id}",
+        icon=":material/play_arrow:",
     ):
         studies.resume(*which)
         st.rerun()

@@ -68,6 +68,8 @@ def start_pilot(
         proposal = _ask_what_engines_need(context, project_id, proposal)
     if not texts:
         st.caption("Add a prompt to see the price. Nothing is sent until you press Start.")
+    elif set(proposals.unpriced(context.db, project_id, proposal.engines)) - set(proposal.prices):
+        st.caption("Give the price of a run, since a cap cannot be kept without it.")
     elif GROUNDED not in proposal.engines or proposal.accept_grounding_terms:
         with refusals():
             _confirm(context, project_id, proposals.quote(context.db, project_id, proposal))

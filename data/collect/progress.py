@@ -155,7 +155,7 @@ def _problem(study: Study, lane: Lane) -> str | None:
         return lane.problem
     then = "It is tried again now and then."
     if ledger.attempts_left(study, lane) <= 0:
-        then = "Nothing more is sent until you resume the study."
+        then = "Nothing more is sent until you resume the study or press Try again."
     failed = f"{lane.failures:,} times in a row" if lane.failures > 1 else "once"
     cause = (lane.problem or "").rstrip(".")
     return f"{engine_label(lane.engine)} has failed {failed}. {cause}. {then}"

@@ -114,9 +114,8 @@ def parse_gemini(body: Json) -> tuple[Reply, Usage | None]:
     calls = items(body, "steps", of="google_search_call")
     asked = [at(call, "arguments", "queries") for call in calls]
     queries = {text(query) for each in asked if isinstance(each, list) for query in each} - {None}
-    searches = len(queries) or sum(
-        number(each, "count") or 0 for each in items(body, "usage", "grounding_tool_count")
-    )
+    counts = [number(each, "count") or 0 for each in items(body, "usage", "grounding_tool_count")]
+    searches: float = len(queries) or sum(counts)
     state = text(body, "status") or "completed"
     cause = text(body, "error", "message") or state
     reply = _ended(joined(parts), _STATES.get(state, "failed"), cause) | Reply(
