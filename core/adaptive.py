@@ -12,20 +12,6 @@ FEWEST_RUNS = 15
 FEWEST_DAYS = 3
 
 
-def settled(
-    runs_by_day: ArrayLike,
-    hits_by_day: ArrayLike,
-    *,
-    margin: float,
-    confidence: float = 0.95,
-    rho: float | None = None,
-) -> bool:
-    """Whether one cell can stop. `rho` is its engine's; `None` or NaN means not known."""
-    return bool(
-        settled_cells(runs_by_day, hits_by_day, margin=margin, confidence=confidence, rho=rho or 0)
-    )
-
-
 def settled_cells(
     runs: ArrayLike, hits: ArrayLike, *, margin: float, confidence: float = 0.95, rho: ArrayLike = 0
 ) -> Bools:

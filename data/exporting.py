@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -19,26 +18,17 @@ from howoften.data.project_setup import read_setup
 from howoften.data.store.database import Database
 from howoften.data.store.runs import all_runs
 from howoften.data.store.tables import Run
+from howoften.data.whole_file import whole_file
 
 
 def export_file(db: Database, project_id: int, path: Path, progress: Progress = no_progress) -> int:
-    """Write in the format that the name ends in, and return the number of runs.
-
-    The file appears only when it is whole, so a failure leaves any earlier one as it was.
-    """
+    """Write in the format that the name ends in, and return the number of runs."""
     extension = path.suffix.lower().removeprefix(".")
     if extension not in FORMATS:
         why = " An Excel cell cannot hold a long answer whole." if "xls" in extension else ""
         raise HowoftenError(f"End the file's name in .jsonl, .json or .csv.{why}")
-    try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".howoften-") as folder:
-            draft = Path(folder, path.name)
-            with draft.open("wb") as stream:
-                runs = _write(db, project_id, stream, extension, progress)
-            draft.replace(path)
-    except OSError as error:
-        raise HowoftenError(f"{path} cannot be written: {error.strerror}.") from error
-    return runs
+    with whole_file(path) as draft, draft.open("wb") as stream:
+        return _write(db, project_id, stream, extension, progress)
 
 
 def export_bytes(db: Database, project_id: int, extension: str) -> bytes:

@@ -10,7 +10,7 @@ from statsmodels.stats.proportion import (
     samplesize_proportions_2indep_onetail,
 )
 
-from howoften.core.adaptive import settled, stop_early
+from howoften.core.adaptive import settled_cells, stop_early
 from howoften.core.change import compare
 from howoften.core.errors import HowoftenError
 from howoften.core.planning import Design, margin_of_difference, runs_for_change, runs_for_margin
@@ -158,15 +158,15 @@ def test_stopping_early_saves_most_on_clear_cells():
 
 
 def test_a_cell_needs_fifteen_runs_over_three_days_to_stop():
-    assert not settled([50, 50], [0, 0], margin=0.1)
-    assert not settled([1] * 14, [0] * 14, margin=0.3)
-    assert settled([5, 5, 5], [0, 0, 0], margin=0.3)
-    assert not settled([], [], margin=0.3)
+    assert not settled_cells([50, 50], [0, 0], margin=0.1)
+    assert not settled_cells([1] * 14, [0] * 14, margin=0.3)
+    assert settled_cells([5, 5, 5], [0, 0, 0], margin=0.3)
+    assert not settled_cells([], [], margin=0.3)
 
 
 def test_correlation_delays_stopping():
-    assert settled([10] * 3, [0] * 3, margin=0.1, rho=math.nan)
-    assert not settled([10] * 3, [0] * 3, margin=0.1, rho=0.3)
+    assert settled_cells([10] * 3, [0] * 3, margin=0.1, rho=math.nan)
+    assert not settled_cells([10] * 3, [0] * 3, margin=0.1, rho=0.3)
 
 
 def test_a_stopped_cell_gets_no_more_runs():

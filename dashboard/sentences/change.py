@@ -92,7 +92,8 @@ def cells_sentence(changes: Changes) -> str:
     )
     if not real + watch + noise:
         return "No single cell has enough runs in both periods for a verdict of its own."
-    parts = [f"{count(real, 'cell')} really changed" if real else "No cell really changed"]
+    moved = "differed, perhaps only for the day" if changes.snapshot else "really changed"
+    parts = [f"{count(real, 'cell')} {moved}" if real else "No cell clearly changed"]
     for number, state in ((watch, "worth watching"), (noise, "too close to call")):
         parts += [f"{count(number, 'is', 'are')} {state}"] * bool(number)
     return listed(parts + [f"{count(thin, 'has', 'have')} too few runs"] * bool(thin)) + "."
@@ -120,7 +121,10 @@ def caveats(changes: Changes) -> list[str]:
     if unshared := len(changes.of_kind("unshared")):
         found.append(f"Not compared: {count(unshared, 'cell')} measured in only one period.")
     if changes.snapshot:
-        found.append("A period rests on a single day, so day-to-day swings could not be measured.")
+        found.append(
+            "A period rests on a single day, so a cell that looks up or down may only have had a "
+            "good or a bad day. Repeat on more days before quoting it."
+        )
     return found
 
 

@@ -72,13 +72,11 @@ def imports(
     as_json: options.Json = False,
 ) -> None:
     """List past imports, or undo one."""
-    from howoften.api import files
-
     if undo is not None:
-        show(files.undo_import(undo, project=project), as_json)
+        show(howoften.undo_import(undo, project=project), as_json)
         return
     show(
-        files.imports(project=project),
+        howoften.imports(project=project),
         as_json,
         imports={
             "Id": "id",
