@@ -25,8 +25,8 @@ def admitted() -> bool:
     _screen(
         "Sign-in is not set up",
         "Other machines can reach this dashboard, so it shows nothing without sign-in. Whoever "
-        f"runs it can set that up in {sign_in.SECRETS}, or start it with the command howoften to "
-        "keep it to one machine.",
+        f"runs it can set that up in {sign_in.SECRETS}, or keep it to one machine by starting it "
+        "with howoften serve. That command can also waive sign-in.",
     )
     return False
 

@@ -11,7 +11,7 @@ redirect_uri = "{home}/oauth2callback"
 cookie_secret = "{"hunter2" * 5}"
 client_id = "howoften"
 client_secret = "hunter2"
-server_metadata_url = "http://localhost:{provider_port}/.well-known/openid-configuration"
+server_metadata_url = "http://127.0.0.1:{provider_port}/.well-known/openid-configuration"
 """
 
 
