@@ -98,7 +98,7 @@ def test_no_answer_is_lost_stored_twice_or_billed_twice(db, answerline, spawn, m
         ended = all(each.exitcode == 0 for each in collectors)
         for place, process in enumerate(collectors):
             if process.exitcode or ended:
-                assert not process.log.read_text() or ended
+                assert process.exitcode <= 0, process.log.read_text()
                 collectors[place] = spawn("collect", "--due", "--wait")
         time.sleep(0.2)
     webhooks.stopped.set()
