@@ -91,7 +91,7 @@ class Canvas:
         if colour in named and colour not in (TEXT, "#000000", "#ffffff"):
             target.theme_color = named[colour]
         else:
-            target.rgb = RGBColor.from_string(colour[1:])
+            target.rgb = RGBColor.from_string(colour[1:])  # type: ignore[no-untyped-call]
 
     def fill(self, target: Any, colour: str) -> None:
         target.solid()

@@ -160,10 +160,12 @@ def sources_page(found: Findings, dates: str) -> Page | LeftOut:
         dates,
         Bars("Answers that cite each site", rows),
         lead,
-        side=[Prose("Sites to go after", items)] if items else [],
+        side=[Prose("Sites to go after" if linked else "Sites worth a look", items)]
+        if items
+        else [],
         footnote=joined(
             source_words.sources_basis(cited),
-            source_words.NOT_CAUSE * bool(items),
+            source_words.NOT_CAUSE * bool(linked),
             source_words.NOT_OWNERS,
         ),
         method=source_words.sources_method(cited),

@@ -7,7 +7,7 @@ from unicodedata import east_asian_width
 
 import pandas as pd
 
-from howoften.core.records import RunRecord
+from howoften.core.records import RECOMMENDED, RunRecord
 from howoften.data.analysis.scope import Reader, Scope, reading
 from howoften.data.store.database import Database
 from howoften.data.store.runs import load_runs
@@ -15,6 +15,7 @@ from howoften.data.store.runs import load_runs
 LENGTH = 260
 _RUNS_TRIED = 50
 _LEAD_IN = 110
+_ITALIC = re.compile(r"(?<![\w*])\*(?=\w)([^*\n]{1,200})(?<=\S)\*(?![\w*])")
 _LINK = re.compile(r"(?<!!)\[([^\[\]\n]{1,200})\]\(https?://[^\s)]*\)")
 _FORMATTING = re.compile(r"\*\*|(?m:^#{1,6} |^[ |:-]{3,}$)| ?\[\d{1,3}\]")
 _BULLET = re.compile(r"(?m)(?<=\n)[ \t]*[-*] ")
@@ -34,18 +35,19 @@ class Excerpt:
 def excerpts(db: Database, scope: Scope, preferred: tuple[int, ...] = ()) -> list[Excerpt]:
     """From unbranded prompts, and from the first `preferred` cell that has one of the kind.
 
-    Within a cell, the answer that names the brand earliest wins, and then the newest.
+    An answer that recommends the brand beats one that only names it. Within a cell the best rank
+    wins, and then the newest.
     """
     with reading(db, scope) as reader:
         runs = reader.runs("has_text", "abstained")
         fair = runs["cell_id"].isin(reader.cells.loc[~reader.branded(), "cell_id"])
         runs = runs[fair & (runs["has_text"] == 1) & (runs["abstained"] != 1)]
         places = {cell_id: place for place, cell_id in enumerate(preferred)}
-        ranks = reader.mentions("run_id", "rank", brand=reader.brand).set_index("run_id")["rank"]
-        runs = runs.assign(place=runs["cell_id"].map(places), rank=runs["run_id"].map(ranks))
-        runs = runs.sort_values(
-            ["place", "rank", "day", "run_id"], ascending=[True, True, False, False]
-        )
+        mentions = reader.mentions("run_id", "rank", "recommendation", brand=reader.brand)
+        runs = runs.join(mentions.set_index("run_id"), on="run_id")
+        runs = runs.assign(
+            aside=~runs["recommendation"].isin(RECOMMENDED), place=runs["cell_id"].map(places)
+        ).sort_values(["aside", "place", "rank", "day"], ascending=[True, True, True, False])
         naming = runs["rank"].notna()
         found = (_first(reader, runs[naming == named], named) for named in (True, False))
         return [each for each in found if each]
@@ -55,8 +57,11 @@ def _first(reader: Reader, runs: pd.DataFrame, named: bool) -> Excerpt | None:
     own = reader.scorer.ids.index(reader.brand.id)
     for stored in load_runs(reader.session, runs["run_id"].head(_RUNS_TRIED)):
         text = _FORMATTING.sub("", _LINK.sub(r"\1", stored.record.answer or "")).strip()
+        text = _ITALIC.sub(r"\1", text)
         matches = reader.scorer.matcher.find(text)
         starts = [match.start for match in matches if (match.brand == own) == named]
+        if not named and starts and starts[0] < LENGTH - 40:
+            starts = []  # The opening words already show who was named instead.
         if text and (starts or not named):
             at = min(starts, key=lambda start: _in_table(text, start), default=0)
             return Excerpt(passage(text, at), named, stored.record, date.fromordinal(stored.day))

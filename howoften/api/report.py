@@ -3,10 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
-from howoften.api.change import Range, read_periods
 from howoften.api.files import FilePath
 from howoften.api.result import Result
-from howoften.api.selection import Day, Names, as_tuple, select
+from howoften.api.selection import Day, Names, Range, as_tuple, read_periods, select
 from howoften.core.errors import HowoftenError
 from howoften.dashboard.reports.compose import compose
 from howoften.dashboard.reports.findings import SECTIONS, Findings
