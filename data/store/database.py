@@ -42,7 +42,7 @@ class Database:
         """Where it is, without a password."""
         if self.is_sqlite:
             self.engine = self._reader = _sqlite_engine(url)
-            self._writer = self.engine.execution_options(begin="BEGIN IMMEDIATE")
+            self._writer: Engine = self.engine.execution_options(begin="BEGIN IMMEDIATE")
         else:
             defaults = {"connect_timeout": "20", "client_encoding": "utf8"}
             self.engine = self._writer = create_engine(

@@ -1,7 +1,6 @@
 """Copying a whole database: over to PostgreSQL, or into a backup."""
 
 import os
-import tempfile
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from datetime import datetime
@@ -17,6 +16,7 @@ from howoften.data.store.bulk import insert_rows
 from howoften.data.store.collection_tables import Study
 from howoften.data.store.database import Database, database_url
 from howoften.data.store.tables import Project, Run
+from howoften.data.whole_file import whole_file
 
 ROWS_AT_ONCE = 500
 
@@ -56,21 +56,16 @@ def copy_database(source: Database, target: Database, progress: Progress) -> Con
 
 def back_up(source: Database, path: Path, progress: Progress, *, overwrite: bool) -> Contents:
     """Write one snapshot as a SQLite file, which appears only once it is whole."""
-    try:
+    with whole_file(path) as draft:
         _check_replaceable(source, path, overwrite)
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".howoften-") as folder:
-            draft = Path(folder, path.name)
-            try:
-                held = _write_backup(source, draft, progress)
-            except HowoftenError as error:
-                cause = str(error).replace(str(draft.resolve()), str(path))
-                raise HowoftenError(f"No backup was made at {path}. {cause}") from error
-            with draft.open("rb+") as file:
-                os.fsync(file.fileno())
-            _check_replaceable(source, path, overwrite)
-            draft.replace(path)
-    except OSError as error:
-        raise HowoftenError(f"{path} cannot be written: {error.strerror}.") from error
+        try:
+            held = _write_backup(source, draft, progress)
+        except HowoftenError as error:
+            cause = str(error).replace(str(draft.resolve()), str(path))
+            raise HowoftenError(f"No backup was made at {path}. {cause}") from error
+        with draft.open("rb+") as file:
+            os.fsync(file.fileno())
+        _check_replaceable(source, path, overwrite)  # One may have appeared since.
     return held
 
 

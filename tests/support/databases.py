@@ -48,7 +48,7 @@ def every_row(target):
             table.name: sorted(
                 connection.execute(
                     select(*(c.cast(Text) if isinstance(c.type, JSON) else c for c in table.c))
-                ).tuples(),
+                ),
                 key=repr,
             )
             for table in tables_of(connection)
