@@ -69,6 +69,8 @@ def run_a_pilot(page, says, brand=None):
     if brand:
         dialog.get_by_label("Your brand").fill(brand)
     dialog.get_by_label("Prompts, one to a line").fill("Which tool would you pick?")
+    page.keyboard.press("Control+Enter")
+    settle(page)
     engines = dialog.get_by_test_id("stMultiSelect").first
     engines.get_by_role("button", name="Clear").click()
     choose(settle(page), "Engines", "Simulated", within=dialog)
@@ -77,7 +79,7 @@ def run_a_pilot(page, says, brand=None):
     days.press("Enter")
     says("Spending cap", DIALOG)
     press(page, "Start collecting", within=dialog)
-    says(re.compile("finished|done|complete", re.IGNORECASE), MAIN)
+    says("has finished")
 
 
 def make_the_deck(page, says, brand):
@@ -112,7 +114,7 @@ def test_on_the_demo(page, serve, says):
     assert "engine=Gemini" in page.url
     visit(page, page.url.partition("?")[0])
     choose(page, "Compare", "Around an event")
-    says("Freelancer guides published", MAIN)
+    says("Tallivo")
     press(page, "Campaign check", role="tab")
     says("The targeted prompts gained", MAIN)
     make_the_deck(page, says, "Tallivo")

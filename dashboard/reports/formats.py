@@ -2,7 +2,6 @@
 
 import io
 import re
-import tempfile
 from importlib import import_module
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -10,6 +9,7 @@ from typing import BinaryIO, NamedTuple
 from howoften.core.errors import HowoftenError
 from howoften.dashboard.reports.content import Report
 from howoften.dashboard.reports.style import Style
+from howoften.data.whole_file import whole_file
 
 
 class Format(NamedTuple):
@@ -29,15 +29,8 @@ class Format(NamedTuple):
         return out.getvalue()
 
     def save(self, report: Report, style: Style, path: Path) -> None:
-        """The file appears only when it is whole, so a failure leaves any earlier one as it was."""
-        try:
-            with tempfile.TemporaryDirectory(dir=path.parent, prefix=".howoften-") as folder:
-                draft = Path(folder, path.name)
-                with draft.open("wb") as stream:
-                    self.write(report, style, stream)
-                draft.replace(path)
-        except OSError as error:
-            raise HowoftenError(f"{path} cannot be written: {error.strerror}.") from error
+        with whole_file(path) as draft, draft.open("wb") as stream:
+            self.write(report, style, stream)
 
     def file_name(self, report: Report) -> str:
         rates = report.findings.rates

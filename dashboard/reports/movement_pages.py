@@ -143,7 +143,7 @@ def trend_page(found: Findings, _dates: str) -> Page | LeftOut:
         side=[Prose("Model changes and events", events)] if events else [],
         footnote=joined(
             f"Each point rests on {runs}.",
-            words.trend_notes(line).replace("The band", "Its whisker"),
+            words.trend_notes(line, "Its whisker"),
             "An event beside a move does not show that it caused the move." * bool(events),
         ),
         table=full_table(

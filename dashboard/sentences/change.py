@@ -137,9 +137,9 @@ def happening_text(happening: Happening) -> str:
     return f"{day}: {happening.label}"
 
 
-def trend_notes(timeline: Timeline) -> str:
+def trend_notes(timeline: Timeline, range_shown_as: str = "The band") -> str:
     notes = {
-        "The band is the likely range.": True,
+        f"{range_shown_as} is the likely range.": True,
         f"A hollow point is an unfinished {timeline.step}.": any(
             point.unfinished for point in timeline.points
         ),
