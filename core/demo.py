@@ -31,10 +31,10 @@ PROMPTS = (
      "and we bill in two currencies. Which tool would save us the most time at month end?"),
     ("Pricing", 0.02, "Is there any free accounting software worth using?"),
     ("Pricing", 0.04, "What is the cheapest way to send invoices online?"),
-    ("Pricing", 0.50, "Which invoicing software gives the best value for money?"),
+    ("Freelancers", 0.45, "Which invoicing app is the best value for a contractor?"),
     ("Pricing", 0.15, "Accounting apps with no monthly fee per user"),
     ("Features", 0.95, "Which invoicing app sends automatic payment reminders?"),
-    ("Features", 0.60, "Best accounting tool for scanning receipts on a phone"),
+    ("Freelancers", 0.55, "Best app for a sole trader to scan receipts on a phone"),
     ("Features", 0.02, "Which accounting software includes payroll?"),
     ("Features", 0.80, "What is a good tool for recurring invoices and subscriptions?"),
     ("Switching", 0.45, "What should I use instead of spreadsheets for my books?"),
@@ -48,7 +48,6 @@ CHANGE_DAY = 42
 CAMPAIGN_TOPIC, CAMPAIGN_LIFT = "Freelancers", 0.22
 SHIFTS = {
     (PROMPTS[6][2], "gemini", "US"): (0.95, 0.20),
-    (PROMPTS[6][2], "gemini", "GB"): (0.95, 0.20),
     (PROMPTS[11][2], "chatgpt", "US"): (0.10, 0.80),
     (PROMPTS[16][2], "ai-overview", "GB"): (0.35, 0.97),
 }

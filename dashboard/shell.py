@@ -52,6 +52,8 @@ def _show_page() -> None:
         def run() -> None:
             context = choose_context(open_database(), pages, visible=is_result)
             keep_collecting(context.db)
+            if name in ("planner", "brands") and context.outline.simulated:
+                _label_as_simulated()
             if not is_result or _ready_for_results(context):
                 import_module(f"howoften.dashboard.views.{name}").show(context)
 
@@ -82,10 +84,14 @@ def _ready_for_results(context: Context) -> bool:
         ask_for_brand(context)
         return False
     if context.load(outline).simulated:
-        st.badge(SIMULATED, icon=":material/science:", color="violet")
+        _label_as_simulated()
     engines = context.outline.engines
     if SIMULATED_ENGINE in engines and len(engines) > 1 and not context.scope.engines:
         st.caption(
             "Runs on the simulated engine are kept apart. Choose it under Engine to see them."
         )
     return True
+
+
+def _label_as_simulated() -> None:
+    st.badge(SIMULATED, icon=":material/science:", color="violet")

@@ -166,4 +166,4 @@ def test_on_published_answers(page, serve, says, shared):
     says("Too close to call")
     press(page, "Campaign check", role="tab")
     choose(page, "Targeted topics", "coffee")
-    says("Too close to call: a lift of", MAIN)
+    says("Not enough data: it takes both targeted and untouched prompts", MAIN)
