@@ -79,6 +79,12 @@ _LEAD_IN = re.compile(r"(?i)\W*(?:as for|regarding|about|on|concerning|\w+(?: \w
 _MOVES_ON = re.compile(
     r":|, (?!or |and )(?:[a-z]|[*_]{0,2}(?:[A-Z][\w.]{0,30}+[*_]{0,2} ){1,4}(?!or |and )[a-z])"
 )
+# Knowing of nothing cheaper than a brand, or of no problems with it, speaks well of the brand.
+_VOUCHES = re.compile(
+    r"\b(?:than|as (?!well|far)\w+ as) (?=[*_\"“\[]*[A-Z])"
+    r"|\b(?:(?:problem|issue|complaint|downside|drawback|fault|flaw|outage)s?|breach(?:es)?"
+    r"|wrong|bad) (?:with|about|against|to|of|in|at)\b"
+)
 _ASKED = re.compile(r"(?i)\byou(?: asked|['’]re asking| are asking| mentioned)\b")
 _GUESSING = re.compile(
     r"(?i)\?|\b(?:if|may|might|could|possibl[ey]|perhaps|whether|mean|tell me|more about|check"
@@ -130,8 +136,9 @@ def without_echoes(folded: Folded, spans: list[Span]) -> list[Span]:
 def _disclaimed(text: str, position: int, phrase_end: int) -> tuple[int, int]:
     """The stretch of text whose names a disclaimer speaks of."""
     start, end = _clause(text, position)
-    if moves_on := _MOVES_ON.search(text, phrase_end, end):
-        end = moves_on.start()
+    for pattern in (_MOVES_ON, _VOUCHES):
+        if turn := pattern.search(text, phrase_end, end):
+            end = turn.start()
     if asked := _ASKED.search(text, max(0, start - 80), position):
         return min(start, asked.start()), end
     if text[start - 1 : start] in ("?", "—") and len(text[start:end].split()) <= 6:

@@ -210,6 +210,14 @@ def test_an_address_cites_without_naming(brand, marked):
     Tavo | I have no information about Tavo's prices. «Tavo» is a solid CRM.
     Tavo | I don't know your budget, so start with «Tavo».
     Tavo | I can't find a better tool than «Tavo».
+    Tavo | I don't know of anything cheaper than «Tavo».
+    Tavo | I haven't found anything faster than **«Tavo»**.
+    Tavo | I don't know any tool as quick as «Tavo».
+    Tavo | I'm not aware of any security problems with «Tavo».
+    Tavo | I couldn't find anything wrong with «Tavo».
+    Tavo | I have no information about Zento as well as Tavo.
+    Tavo | I have no information newer than 2023 about Tavo.
+    Tavo | I have no information about Tavo or problems with it.
     Tavo | «Tavo» has no data caps and needs no knowledge of code.
     Tavo | If you are not familiar with «Tavo», it is a CRM.
     Tavo | If you haven't heard of «Tavo», it is a CRM.
