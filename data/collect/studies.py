@@ -130,8 +130,8 @@ def study_id(session: Session, project_id: int, name: str) -> int:
     for each, found in names.items():
         if each.casefold() == tidy(name).casefold():
             return found
-    choices = ", ".join(names) or "none"
-    raise HowoftenError(f'There is no study "{name}". The studies are: {choices}.')
+    choices = f"The studies are: {', '.join(names)}." if names else "This project has none yet."
+    raise HowoftenError(f'There is no study "{name}". {choices}')
 
 
 def free_name(db: Database, project_id: int | None, stem: str) -> str:

@@ -71,6 +71,8 @@ def test_a_name_is_used_once_and_a_dry_run_saves_nothing(cli):
     flags = "--prompt", "A?", "--engine", "copilot", "--engine", "chatgpt", "--market", "uk"
     command = "study", "add", "Pilot", *flags, "--runs", 10, "--cap", 1, "--price", 0.002
     assert cli(*command, "--dry-run")["cost"] == 0.026
+    cli("brand", "add", "Norvik")
+    assert "has none yet" in cli.refusal("study", "pause", "Pilot")
     cli(*command)
     assert "already a study" in cli.refusal(*command)
     assert "The studies are: Pilot" in cli.refusal("study", "pause", "Other")
