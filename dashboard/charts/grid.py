@@ -4,7 +4,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from howoften.core.engines import engine_label
-from howoften.core.markets import market_label
+from howoften.core.markets import UNKNOWN_MARKET, market_label
 from howoften.dashboard.charts.layout import figure, hover_text, quiet, wrapped
 from howoften.dashboard.escaping import markup
 from howoften.dashboard.palette import CLASS_MARKS, translucent
@@ -65,7 +65,8 @@ def prompt_grid(cells: pd.DataFrame) -> go.Figure:
             "tickvals": list(range(len(places))),
             "ticktext": [
                 "<br>".join(
-                    wrapped(prompt, 52, 2) + [quiet(market_label(market))] * (market != "unknown")
+                    wrapped(prompt, 52, 2)
+                    + [quiet(market_label(market))] * (market != UNKNOWN_MARKET)
                 )
                 for prompt, market in places
             ],

@@ -26,7 +26,3 @@ def full_table(noun: str, columns: list[str], rows: list[list[str]]) -> Table:
     if len(rows) > TABLE_ROWS:
         heading = f"See the first {TABLE_ROWS:,} of {count(len(rows), noun)}"
     return Table(heading, columns, rows[:TABLE_ROWS])
-
-
-def joined(*sentences: str) -> str:
-    return " ".join(filter(None, sentences))

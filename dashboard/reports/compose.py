@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from howoften.core.errors import HowoftenError
+from howoften.core.markets import UNKNOWN_MARKET
 from howoften.dashboard.reports.content import Item, LeftOut, Page, Prose, Report
 from howoften.dashboard.reports.findings import Findings
 from howoften.dashboard.reports.method_page import method_page
@@ -11,9 +12,8 @@ from howoften.dashboard.reports.movement_pages import changes_page, trend_page, 
 from howoften.dashboard.reports.standing_pages import competitors_page, prompts_page, sources_page
 from howoften.dashboard.reports.steps_page import steps_page
 from howoften.dashboard.sentences.change import periods_text
-from howoften.dashboard.sentences.competitors import some_of
 from howoften.dashboard.sentences.rates import headline_sentence
-from howoften.dashboard.sentences.words import group_label, period_text
+from howoften.dashboard.sentences.words import dotted, group_label, period_text, some_of
 
 LONGEST_COMMENT = 5000
 _COMMENT_BESIDE_VERDICT = 200
@@ -61,12 +61,12 @@ def compose(found: Findings, comment: str = "") -> Report:
 
 def _cover_lines(found: Findings) -> list[str]:
     def names(grouping: str) -> str:
-        present = sorted(set(found.rates.cells[grouping].dropna()) - {"unknown"})
+        present = sorted(set(found.rates.cells[grouping].dropna()) - {UNKNOWN_MARKET})
         return some_of([group_label(grouping, name) for name in present], 4)
 
     topics = f"Only prompts on {names('topic')}" if found.scope.topics else ""
     return [
-        " · ".join(filter(None, (names("engine"), names("market"), topics))),
+        dotted(names("engine"), names("market"), topics),
         f"Compared: {periods_text(found.periods)}" if found.periods else "",
     ]
 

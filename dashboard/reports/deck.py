@@ -12,7 +12,7 @@ from howoften.dashboard.reports.content import Bars, Item, Page, Prose, Report, 
 from howoften.dashboard.reports.deck_charts import draw_bars, draw_trend
 from howoften.dashboard.reports.fitting import Paragraph, columns, fitted, height
 from howoften.dashboard.reports.style import MUTED, ON_WARNING, PANEL, TEXT, WARNING, Style
-from howoften.dashboard.sentences.words import SIMULATED
+from howoften.dashboard.sentences.words import SIMULATED, dotted
 
 _GAP, _PADDING, _TILE = 14, 14, 78
 _SIDE, _QUOTES = 270, 400
@@ -183,13 +183,10 @@ def _prose_slides(deck: Any, report: Report, style: Style, page: Page, prose: Pr
 def _notes(page: Page) -> str:
     lines = [page.title, page.lead]
     if isinstance(page.main, Bars):
-        lines += [
-            " · ".join(filter(None, (row.label, row.place, row.text, row.detail)))
-            for row in page.main.rows
-        ]
+        lines += [dotted(row.label, row.place, row.text, row.detail) for row in page.main.rows]
     elif isinstance(page.main, Prose):
         lines += [" ".join(item).strip() for item in page.main.items if page.side]
     elif page.table:
-        lines += [" · ".join(filter(None, row)) for row in page.table.rows]
+        lines += [dotted(*row) for row in page.table.rows]
     lines += [" ".join(item).strip() for prose in page.side for item in prose.items]
     return "\n".join(one_line(line) for line in (*lines, page.footnote, page.method) if line)

@@ -23,6 +23,7 @@ from howoften.dashboard.reports.cells import new_workbook, write_text
 from howoften.dashboard.reports.content import Bar, Bars, Trend
 from howoften.dashboard.reports.fitting import LEADING, Paragraph, fitted, text_width
 from howoften.dashboard.reports.style import MUTED, RULE, TEXT, WHITE
+from howoften.dashboard.sentences.words import dotted
 
 _AXIS, _GUTTER, _TALLEST_ROW = 20, 20, 60
 """Room for an axis's labels, and beside a plot for the half of its end labels that sticks out."""
@@ -68,7 +69,7 @@ def draw_bars(canvas: Canvas, box: Box, bars: Bars) -> None:
 
     frame = Box(box.left + left, box.top, box.width - left - right, step * len(rows) + _AXIS)
     plot = Box(_GUTTER, 0, frame.width - 2 * _GUTTER, step * len(rows))
-    names = [" · ".join(filter(None, (row.label, row.place))) for row in rows]
+    names = [dotted(row.label, row.place) for row in rows]
     data = _data(bars.heading, names, [(r.value, r.low, r.high, r.n) for r in rows], bars.unit)
     chart = _chart(canvas, XL_CHART_TYPE.BAR_CLUSTERED, frame, plot, data, bars.ticks, bars.unit)
     chart.category_axis.reverse_order = True

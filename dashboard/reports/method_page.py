@@ -1,15 +1,29 @@
 """What a reader needs to know to trust the figures, or to repeat them."""
 
 from howoften.core.engines import engine_label
-from howoften.core.markets import market_label
-from howoften.dashboard.reports.bars import full_table, joined
+from howoften.core.markets import UNKNOWN_MARKET, market_label
+from howoften.dashboard.reports.bars import full_table
 from howoften.dashboard.reports.content import Item, Page, Prose
 from howoften.dashboard.reports.findings import Findings
-from howoften.dashboard.sentences.change import periods_text
-from howoften.dashboard.sentences.competitors import some_of
-from howoften.dashboard.sentences.rates import CELL_MEANING, SNAPSHOT, STATUS_WORDS, rates_method
+from howoften.dashboard.sentences.change import compared_sentence
+from howoften.dashboard.sentences.rates import (
+    CELL_MEANING,
+    SNAPSHOT,
+    branded_sentence,
+    excluded_sentence,
+    prompts_in_cells,
+    rates_method,
+)
 from howoften.dashboard.sentences.volatility import RULE_WORDS
-from howoften.dashboard.sentences.words import SIMULATED, count, listed, period_text
+from howoften.dashboard.sentences.words import (
+    SIMULATED,
+    count,
+    count_range,
+    joined,
+    listed,
+    period_text,
+    some_of,
+)
 from howoften.data.analysis.disclosure import Disclosure, EngineUse
 from howoften.data.analysis.rates import Rates
 
@@ -32,8 +46,10 @@ _LIMITS = (
 def method_page(found: Findings, dates: str, left_out: list[str]) -> Page:
     rates, how = found.rates, found.disclosure
     prompts = rates.cells.drop_duplicates("prompt_id")
-    compared = f"Compared: {periods_text(found.periods)}." if found.periods else ""
-    markets = [market_label(each) if each != "unknown" else "not recorded" for each in how.markets]
+    compared = compared_sentence(found.periods)
+    markets = [
+        "not recorded" if code == UNKNOWN_MARKET else market_label(code) for code in how.markets
+    ]
     facts = {
         "Prompts": _prompts(rates),
         "Engines and surfaces": _by_engine(
@@ -87,7 +103,7 @@ def _prompts(rates: Rates) -> str:
     cells = rates.cells
     topics = sorted(cells["topic"].dropna().unique())
     return joined(
-        f"{count(cells['prompt_id'].nunique(), 'prompt')} in {count(len(cells), 'cell')}.",
+        f"{prompts_in_cells(cells)}.",
         CELL_MEANING,
         f"Topics: {some_of(topics, 6)}." if topics else "",
     )
@@ -113,7 +129,7 @@ def _design(how: Disclosure) -> str:
     fewest, most = how.runs_a_day
     if not most:
         return "No usable runs."
-    runs = f"{fewest:,} to " * (fewest < most) + count(most, "run")
+    runs = count_range(fewest, most, "run")
     seen = ["fixed"] * (most > 1) + ["rolling"] * (how.days > 1) or ["a single pass"]
     meanings = {"fixed": "fixed (repeats within a day)", "rolling": "rolling (repeats across days)"}
     names = listed(meanings.get(design, design) for design in how.designs or seen)
@@ -125,13 +141,10 @@ def _design(how: Disclosure) -> str:
 
 
 def _exclusions(rates: Rates) -> str:
-    causes = listed(f"{runs:,} {STATUS_WORDS[why]}" for why, runs in rates.excluded.items())
-    branded = rates.cells.loc[rates.cells["branded"], "prompt_id"].nunique()
-    naming = count(branded, "prompt that names", "prompts that name")
     return joined(
-        f"Runs that count neither way: {causes}." if causes else "No run was excluded.",
+        excluded_sentence(rates) or "No run was excluded.",
         "A refusal counts as not named.",
-        f"Kept out of the headline: {naming} {rates.brand}." if branded else "",
+        branded_sentence(rates),
     )
 
 

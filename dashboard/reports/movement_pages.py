@@ -6,8 +6,8 @@ from typing import Any
 
 from howoften.core.change import Change
 from howoften.core.periods import Period, calendar_period
-from howoften.dashboard.palette import QUIET, VERDICT_MARKS
-from howoften.dashboard.reports.bars import cell_place, full_table, joined, rate_bar, shown_of
+from howoften.dashboard.palette import QUIET, VERDICT_MARKS, Mark
+from howoften.dashboard.reports.bars import cell_place, full_table, rate_bar, shown_of
 from howoften.dashboard.reports.content import (
     Bar,
     Bars,
@@ -22,18 +22,20 @@ from howoften.dashboard.reports.content import (
 from howoften.dashboard.reports.findings import Findings
 from howoften.dashboard.sentences import change as words
 from howoften.dashboard.sentences import rates as rate_words
-from howoften.dashboard.sentences.competitors import some_of
 from howoften.dashboard.sentences.words import (
     count,
+    count_range,
     day_text,
     evidence,
     group_label,
+    joined,
     likely,
     percent,
     period_text,
     point_range,
     points,
     rate_text,
+    some_of,
 )
 from howoften.data.analysis.change import Changes
 from howoften.data.analysis.rates import Rates
@@ -94,10 +96,14 @@ def _comparison_tiles(changes: Changes) -> list[Tile]:
     ]
     if change.verdict != "insufficient":
         size, low, high = _difference(change)
-        mark = VERDICT_MARKS[change.verdict] if change.real else QUIET
+        mark = _mark(change)
         span = f"likely {point_range(low, high)}"
         tiles.append(Tile(words.verdict_word(change), points(size, signed=True), span, mark))
     return tiles
+
+
+def _mark(change: Change) -> Mark:
+    return VERDICT_MARKS[change.verdict] if change.real else QUIET
 
 
 def _difference(change: Change) -> tuple[float, float, float]:
@@ -131,9 +137,9 @@ def trend_page(found: Findings, _dates: str) -> Page | LeftOut:
     ]
     if unmarked := len(line.happenings) - len(marked):
         events.append(Item("", f"Not marked: {count(unmarked, 'other')}."))
-    compared = f"Compared: {words.periods_text(found.periods)}." if found.periods else ""
-    fewest, most = (pick(point.rate.n for point in line.points) for pick in (min, max))
-    runs = f"{fewest:,} to " * (fewest < most) + count(most, "run")
+    compared = words.compared_sentence(found.periods)
+    sizes = [point.rate.n for point in line.points]
+    runs = count_range(min(sizes), max(sizes), "run")
     return Page(
         "Trend",
         _trend_title(line, found.changes),
@@ -265,7 +271,7 @@ def _change_bar(label: str, change: Change, place: str = "") -> Bar:
         f"{percent(rate.rate)} ({likely(rate.low, rate.high)}, {count(rate.n, 'run')})"
         for rate in rates
     )
-    mark = VERDICT_MARKS[change.verdict] if change.real else QUIET
+    mark = _mark(change)
     runs = sum(rate.n for rate in rates)
     text = words.verdict_text(change)
     return Bar(label, size, low, high, runs, text, detail, place, mark, strong=change.real)

@@ -5,14 +5,14 @@ from typing import Any
 
 from howoften.core.classes import CLASSES
 from howoften.dashboard.palette import CLASS_MARKS, QUIET
-from howoften.dashboard.reports.bars import cell_place, full_table, joined, rate_bar, shown_of
+from howoften.dashboard.reports.bars import cell_place, full_table, rate_bar, shown_of
 from howoften.dashboard.reports.content import Bars, Item, LeftOut, Page, Prose, Tile
 from howoften.dashboard.reports.findings import Findings
 from howoften.dashboard.sentences import competitors as rival_words
 from howoften.dashboard.sentences import rates as rate_words
 from howoften.dashboard.sentences import sources as source_words
 from howoften.dashboard.sentences.volatility import pattern_sentence, readable_designs
-from howoften.dashboard.sentences.words import count, rate_text
+from howoften.dashboard.sentences.words import count, joined, rate_text, share_text, some_of
 from howoften.data.analysis.rates import Rates, rate_in
 from howoften.data.analysis.sources import Action, Sources
 
@@ -107,7 +107,7 @@ def competitors_page(found: Findings, dates: str) -> Page | LeftOut:
         dates,
         Bars("Answers that name each brand", rows),
         f"{board.brand} comes first in {rate_text(own.first_place)}. "
-        f"Share of voice: {rival_words.share_text(own.share_of_voice)}." * bool(own.first_place),
+        f"Share of voice: {share_text(own.share_of_voice)}." * bool(own.first_place),
         footnote=joined(
             shown_of(len(rows), len(measured), "brand"),
             "Ahead and behind compare two brands on the same answers, so they can be clear even "
@@ -123,7 +123,7 @@ def competitors_page(found: Findings, dates: str) -> Page | LeftOut:
                     entry.name,
                     rate_text(entry.named),
                     rate_text(entry.first_place),
-                    rival_words.share_text(entry.share_of_voice),
+                    share_text(entry.share_of_voice),
                     rival_words.lead_text(entry.against) if entry.against else "",
                 ]
                 for entry in board.entries
@@ -151,7 +151,7 @@ def sources_page(found: Findings, dates: str) -> Page | LeftOut:
         lead = title
         title = (
             f"When competitors are named and {cited.brand} is not, answers cite "
-            f"{rival_words.some_of(linked)} more often."
+            f"{some_of(linked)} more often."
         )
     items = [Item(each.site, target_text(cited, each)) for each in sites]
     return Page(

@@ -8,13 +8,12 @@ from typing import Any, BinaryIO
 import pandas as pd
 from PIL import Image
 
-from howoften.dashboard.reports.bars import joined
 from howoften.dashboard.reports.cells import new_workbook, write_text
 from howoften.dashboard.reports.content import Item, Prose, Report
 from howoften.dashboard.reports.fitting import Paragraph
 from howoften.dashboard.reports.sheets import Column, Kind, Sheet, sheets
 from howoften.dashboard.reports.style import MUTED, ON_WARNING, WARNING, Style
-from howoften.dashboard.sentences.words import SIMULATED
+from howoften.dashboard.sentences.words import SIMULATED, dotted, joined
 
 HEADER_ROW = 2
 _KINDS: dict[Kind, tuple[int, str]] = {
@@ -109,7 +108,7 @@ class _Writer:
             if page is not report.method:
                 items.append(Item(page.name, joined(page.title, page.lead, f"({page.dates})")))
                 items += [
-                    Item(block.heading, " · ".join(filter(None, item)))
+                    Item(block.heading, dotted(*item))
                     for block in (page.main, *page.side)
                     if isinstance(block, Prose)
                     for item in block.items

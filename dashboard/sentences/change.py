@@ -1,6 +1,6 @@
 """Verdicts, trends and campaigns in words."""
 
-from howoften.core.change import Change
+from howoften.core.change import FEWEST_RUNS, Change
 from howoften.core.engines import engine_label
 from howoften.core.models import ModelChange
 from howoften.core.periods import Periods
@@ -62,7 +62,8 @@ def _what_is_missing(change: Change) -> str:
         return "the latest answers are not all in, so wait for the rest"
     if not change.cells:
         return (
-            "it takes the same prompts, engines and markets in both periods, with 10 runs in each"
+            "it takes the same prompts, engines and markets in both periods, "
+            f"with {FEWEST_RUNS} runs in each"
         )
     sides = zip(change.more_runs, ("earlier", "later"), strict=True)
     return "it takes " + listed(
@@ -72,6 +73,10 @@ def _what_is_missing(change: Change) -> str:
 
 def periods_text(periods: Periods) -> str:
     return f"{period_text(periods.after)} against {period_text(periods.before)}"
+
+
+def compared_sentence(periods: Periods | None) -> str:
+    return f"Compared: {periods_text(periods)}." if periods else ""
 
 
 def comparison_sentence(changes: Changes) -> str:
@@ -157,8 +162,8 @@ def campaign_sentence(campaign: Campaign) -> str:
     lift = campaign.lift
     if lift.verdict == "insufficient" or lift.lift is None or lift.low is None or lift.high is None:
         return (
-            "Not enough data: it takes both targeted and untouched prompts, each with 10 runs "
-            "before the start and 10 after."
+            "Not enough data: it takes both targeted and untouched prompts, each with "
+            f"{FEWEST_RUNS} runs before the start and {FEWEST_RUNS} after."
         )
     span = f"likely {point_range(lift.low, lift.high)}"
     if lift.verdict == "noise":

@@ -5,7 +5,7 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from howoften.core.engines import engine_label
-from howoften.dashboard.sentences.words import count, day_text, listed, points
+from howoften.dashboard.sentences.words import count, listed, moment_text, points
 from howoften.data.collect.money import dollars, to_usd
 from howoften.data.collect.progress import StudyProgress
 from howoften.data.collect.proposals import Quote
@@ -46,8 +46,7 @@ def labelling_sentence(lane: Lane, answers: int) -> str:
 
 
 def time_text(moment: datetime, zone: ZoneInfo) -> str:
-    local = moment.astimezone(zone)
-    return "now" if moment <= now() else f"{day_text(local, year=False)}, {local:%H:%M}"
+    return "now" if moment <= now() else moment_text(moment.astimezone(zone), year=False)
 
 
 def next_sentence(progress: StudyProgress, zone: ZoneInfo) -> str:

@@ -4,13 +4,12 @@ from howoften.core.estimates import Estimate
 from howoften.core.leaderboard import HeadToHead, Standing
 from howoften.dashboard.sentences.words import (
     NOT_MEASURED,
+    basis,
     count,
-    likely,
-    listed,
-    percent,
     point_range,
     points,
     rate_text,
+    some_of,
 )
 from howoften.data.analysis.competitors import Entry, Leaderboard, Tone
 
@@ -20,13 +19,6 @@ STANDING_WORDS: dict[Standing, str] = {
     "too_close": "too close to call",
     "insufficient": "not enough data",
 }
-_NAMES_SHOWN = 3
-
-
-def some_of(names: list[str], shown: int = _NAMES_SHOWN) -> str:
-    """`a, b, c and 4 others`"""
-    rest = len(names) - shown
-    return listed(names if rest <= 1 else [*names[:shown], f"{rest:,} others"])
 
 
 def leaderboard_sentence(board: Leaderboard) -> str:
@@ -66,24 +58,12 @@ def lead_text(against: HeadToHead | None) -> str:
     return f"{points(lead.value, signed=True)} ({basis(span, count(lead.n, 'run'))})"
 
 
-def share_text(share: Estimate | None) -> str:
-    """`58% (likely 48–67%, 100 runs)`"""
-    if share is None:
-        return NOT_MEASURED
-    span = "" if share.low is None or share.high is None else likely(share.low, share.high)
-    return f"{percent(share.value)} ({basis(span, count(share.n, 'run'))})"
-
-
 def rank_text(rank: Estimate | None) -> str:
     """`2.4 (likely 2.1–2.7, 100 runs)`"""
     if rank is None:
         return NOT_MEASURED
     span = "" if rank.low is None else f"{rank.low:.2f}–{rank.high:.2f}"
     return f"{rank.value:.2f} ({basis(span, count(rank.n, 'run'))})"
-
-
-def basis(span: str, evidence: str) -> str:
-    return f"likely {span}, {evidence}" if span else f"{evidence}, no likely range yet"
 
 
 def head_to_head_sentence(brand: str, entry: Entry) -> str:

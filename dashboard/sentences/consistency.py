@@ -3,8 +3,7 @@
 from typing import Any
 
 from howoften.core.engines import engine_label
-from howoften.dashboard.sentences.competitors import share_text, some_of
-from howoften.dashboard.sentences.words import count
+from howoften.dashboard.sentences.words import count, joined, share_text, some_of
 from howoften.data.analysis.consistency import Consistency
 
 NOT_CORRECT = "Stable does not mean correct: an engine can repeat the same mistake every time."
@@ -30,12 +29,11 @@ def slots_sentence(found: Consistency) -> str:
     """The core and the tail, and the sample if there is one."""
     if not found.overall:
         return ""
-    sample = f" Based on an even sample of {found.read:,} of the {found.runs:,} runs."
-    return (
+    sample = f"Based on an even sample of {found.read:,} of the {found.runs:,} runs."
+    return joined(
         f"Of {count(found.slots, 'slot')} (one brand in one cell), {found.core:,} are core, there "
-        f"in every run, and {found.tail:,} are tail, there only once."
-        + sample
-        * (found.read < found.runs)
+        f"in every run, and {found.tail:,} are tail, there only once.",
+        sample if found.read < found.runs else "",
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from howoften.core.engines import engine_label
 from howoften.core.markets import UNKNOWN_MARKET, market_label
 from howoften.core.periods import Period
-from howoften.dashboard.sentences.words import count, listed, period_text
+from howoften.dashboard.sentences.words import count, period_text, some_of
 from howoften.data.importers.summary import Summary
 
 
@@ -32,14 +32,10 @@ def contents_sentence(summary: Summary) -> str:
     if not summary.days:
         return "It holds no runs."
     period = Period(min(summary.days), max(summary.days))
-    engines = _some(sorted(map(engine_label, summary.engines)))
-    markets = _some(sorted(map(market_label, summary.markets - {UNKNOWN_MARKET})))
+    engines = some_of(sorted(map(engine_label, summary.engines)), 5)
+    markets = some_of(sorted(map(market_label, summary.markets - {UNKNOWN_MARKET})), 5)
     return f"Answers from {engines}{f' in {markets}' if markets else ''}, {period_text(period)}."
 
 
 def undo_sentence(removed: int) -> str:
     return f"Removed {count(removed, 'run')}."
-
-
-def _some(names: list[str]) -> str:
-    return listed(names if len(names) <= 6 else [*names[:5], f"{len(names) - 5} more"])

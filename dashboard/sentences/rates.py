@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from howoften.core.classes import CellClass, Thresholds
-from howoften.dashboard.sentences.words import count, evidence, listed, percent, period_text
+from howoften.dashboard.sentences.words import count, evidence, joined, listed, percent, period_text
 from howoften.data.analysis.rates import Rates
 
 STATUS_WORDS = {
@@ -34,17 +34,25 @@ def headline_sentence(rates: Rates) -> str:
 
 def basis_sentence(rates: Rates) -> str:
     """What the headline rests on, and what it leaves out."""
-    cells, parts = rates.headline_cells, []
+    covered = ""
     if rates.span and rates.overall:
-        prompts = count(cells["prompt_id"].nunique(), "prompt")
-        parts.append(f"{period_text(rates.span)}: {prompts} in {count(len(cells), 'cell')}.")
-    if branded := rates.cells.loc[rates.cells["branded"], "prompt_id"].nunique():
-        naming = count(branded, "prompt that names", "prompts that name")
-        parts.append(f"Kept out of the headline: {naming} {rates.brand}.")
-    if rates.excluded:
-        causes = listed(f"{n:,} {STATUS_WORDS[why]}" for why, n in rates.excluded.items())
-        parts.append(f"Runs that count neither way: {causes}.")
-    return " ".join(parts)
+        covered = f"{period_text(rates.span)}: {prompts_in_cells(rates.headline_cells)}."
+    return joined(covered, branded_sentence(rates), excluded_sentence(rates))
+
+
+def prompts_in_cells(cells: pd.DataFrame) -> str:
+    return f"{count(cells['prompt_id'].nunique(), 'prompt')} in {count(len(cells), 'cell')}"
+
+
+def branded_sentence(rates: Rates) -> str:
+    branded = rates.cells.loc[rates.cells["branded"], "prompt_id"].nunique()
+    naming = count(branded, "prompt that names", "prompts that name")
+    return f"Kept out of the headline: {naming} {rates.brand}." if branded else ""
+
+
+def excluded_sentence(rates: Rates) -> str:
+    causes = listed(f"{n:,} {STATUS_WORDS[why]}" for why, n in rates.excluded.items())
+    return f"Runs that count neither way: {causes}." if causes else ""
 
 
 def classes_sentence(rates: Rates) -> str:

@@ -1,12 +1,12 @@
 """Cited sites and pages in words. A link with being left out is never worded as a cause."""
 
 from howoften.dashboard.sentences.change import periods_text
-from howoften.dashboard.sentences.competitors import some_of
 from howoften.dashboard.sentences.words import (
     count,
     evidence,
     percent,
     shorten,
+    some_of,
 )
 from howoften.data.analysis.cited import Owner
 from howoften.data.analysis.sources import Action, CitedSource, Sources

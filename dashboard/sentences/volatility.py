@@ -5,8 +5,7 @@ from typing import Literal, NamedTuple
 from howoften.core.pairs import Rule
 from howoften.core.records import Design
 from howoften.core.volatility import IN_PLACES, Figure, Metric
-from howoften.dashboard.sentences.competitors import basis
-from howoften.dashboard.sentences.words import NOT_MEASURED, count, likely, percent
+from howoften.dashboard.sentences.words import NOT_MEASURED, basis, count, likely, percent
 from howoften.data.analysis.volatility import Volatility
 
 FEWEST_PAIRS = 10

@@ -1,12 +1,13 @@
 """How numbers, dates and places are written everywhere."""
 
 from collections.abc import Iterable, Mapping
-from datetime import date
+from datetime import date, datetime
 from typing import Any
 
 from howoften.core.engines import engine_label
+from howoften.core.estimates import Estimate
 from howoften.core.intervals import Rate
-from howoften.core.markets import market_label
+from howoften.core.markets import UNKNOWN_MARKET, market_label
 from howoften.core.periods import Period
 
 NOT_MEASURED = "not measured"
@@ -30,14 +31,31 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def count_range(fewest: int, most: int, noun: str) -> str:
+    """`3 to 5 runs`, or `5 runs`."""
+    return f"{fewest:,} to " * (fewest < most) + count(most, noun)
+
+
+def basis(span: str, counted: str) -> str:
+    return f"likely {span}, {counted}" if span else f"{counted}, no likely range yet"
+
+
 def evidence(rate: Rate) -> str:
     """`likely 48–67%, 100 runs`"""
-    return f"likely {likely(rate.low, rate.high)}, {count(rate.n, 'run')}"
+    return basis(likely(rate.low, rate.high), count(rate.n, "run"))
 
 
 def rate_text(rate: Rate | None) -> str:
     """`58% (likely 48–67%, 100 runs)`"""
     return f"{percent(rate.rate)} ({evidence(rate)})" if rate else NOT_MEASURED
+
+
+def share_text(share: Estimate | None) -> str:
+    """`58% (likely 48–67%, 100 runs)`"""
+    if share is None:
+        return NOT_MEASURED
+    span = "" if share.low is None or share.high is None else likely(share.low, share.high)
+    return f"{percent(share.value)} ({basis(span, count(share.n, 'run'))})"
 
 
 def point_number(difference: float, *, signed: bool = False) -> str:
@@ -62,6 +80,12 @@ def day_text(day: date, *, year: bool = True) -> str:
     return f"{day.day} {day:%b}" + (f" {day.year}" if year else "")
 
 
+def moment_text(when: date, *, year: bool = True) -> str:
+    """`2 Mar 2026, 08:15`, or the day alone where the time is not known."""
+    day = day_text(when, year=year)
+    return f"{day}, {when:%H:%M}" if isinstance(when, datetime) else day
+
+
 def period_text(period: Period) -> str:
     """`2–8 Mar 2026`, `23 Feb – 1 Mar 2026`, or one day."""
     first, last = period.first, period.last
@@ -78,6 +102,22 @@ def listed(names: Iterable[str], joiner: str = "and") -> str:
     return f"{', '.join(others)} {joiner} {last}" if others else last
 
 
+def some_of(names: list[str], shown: int = 3) -> str:
+    """`a, b, c and 4 others`"""
+    rest = len(names) - shown
+    return listed(names if rest <= 1 else [*names[:shown], f"{rest:,} others"])
+
+
+def joined(*sentences: str) -> str:
+    """Those that are not empty, as one paragraph."""
+    return " ".join(filter(None, sentences))
+
+
+def dotted(*facts: str | None) -> str:
+    """`a · b`, without those that are empty."""
+    return " · ".join(filter(None, facts))
+
+
 def shorten(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"
 
@@ -85,7 +125,7 @@ def shorten(text: str, length: int) -> str:
 def place(cell: Any) -> str:
     """A row's engine and market: `ChatGPT · United States`."""
     engine, market = engine_label(cell["engine"]), cell["market"]
-    return engine if market == "unknown" else f"{engine} · {market_label(market)}"
+    return engine if market == UNKNOWN_MARKET else f"{engine} · {market_label(market)}"
 
 
 def group_label(grouping: str, name: str) -> str:

@@ -9,7 +9,7 @@ import streamlit as st
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md, printable
 from howoften.dashboard.sentences.imports import contents_sentence, import_sentence, undo_sentence
-from howoften.dashboard.sentences.words import count, day_text
+from howoften.dashboard.sentences.words import count, moment_text
 from howoften.dashboard.widgets.tables import page_of, table
 from howoften.dashboard.widgets.text import lead, refusals, section
 from howoften.dashboard.widgets.upload import LAST_IMPORT, upload_form
@@ -79,7 +79,7 @@ def _past_imports(context: Context, project: Project) -> None:
         name, runs, time, undo = rows.columns([5, 2, 2, 1], vertical_alignment="center")
         name.markdown(md(upload.name))
         runs.caption(count(upload.runs, "run"))
-        time.caption(f"{day_text(when)}, {when:%H:%M}")
+        time.caption(moment_text(when))
         if undo.button("Undo", key=f"undo_{upload.id}", type="tertiary", icon=":material/undo:"):
             _confirm_undo(context, project, upload)
 

@@ -2,7 +2,6 @@
 
 import html
 from dataclasses import replace
-from datetime import datetime
 from typing import Any, get_args
 
 import streamlit as st
@@ -12,7 +11,14 @@ from howoften.core.urls import locate, safe_link
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import answer_html, markup, md
 from howoften.dashboard.sentences.rates import STATUS_WORDS
-from howoften.dashboard.sentences.words import NOT_MEASURED, count, day_text, place, shorten
+from howoften.dashboard.sentences.words import (
+    NOT_MEASURED,
+    count,
+    dotted,
+    moment_text,
+    place,
+    shorten,
+)
 from howoften.dashboard.widgets.tables import page_of
 from howoften.dashboard.widgets.text import refusals
 from howoften.data.analysis.answers import ScoredAnswer, Which, find_answers, read_answers
@@ -67,11 +73,10 @@ def open_answers(
 
 
 def show_answer(answer: ScoredAnswer) -> None:
-    run, when = answer.run, answer.when
-    time = f" {when:%H:%M}" if isinstance(when, datetime) else ""
-    facts = [day_text(when) + time, place({"engine": run.engine, "market": run.market}), run.model]
+    run = answer.run
+    where = place({"engine": run.engine, "market": run.market})
     st.markdown(" ".join(_badges(answer)))
-    st.caption(md(" · ".join([*filter(None, facts), shorten(run.prompt, 140)])))
+    st.caption(md(dotted(moment_text(answer.when), where, run.model, shorten(run.prompt, 140))))
     if run.answer:
         body = answer_html(run.answer, answer.own_spans, answer.other_spans)
     elif run.status == "ok":

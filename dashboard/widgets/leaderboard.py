@@ -11,7 +11,7 @@ from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
 from howoften.dashboard.palette import BRAND, QUIET
 from howoften.dashboard.sentences import competitors as words
-from howoften.dashboard.sentences.words import listed, rate_text
+from howoften.dashboard.sentences.words import listed, rate_text, share_text
 from howoften.dashboard.widgets.answers import LABEL_SOURCES, open_answers
 from howoften.dashboard.widgets.plots import plot
 from howoften.dashboard.widgets.tables import RATE_HEADINGS, download, page_of, table
@@ -76,7 +76,7 @@ def _in_words(board: Leaderboard) -> pd.DataFrame:
             "Brand": entry.name,
             "You are": entry.against and words.STANDING_WORDS[entry.against.standing],
             "Named in": rate_text(entry.named),
-            "Share of voice": words.share_text(entry.share_of_voice),
+            "Share of voice": share_text(entry.share_of_voice),
             "First place": rate_text(entry.first_place),
             "Mean rank": words.rank_text(entry.mean_rank),
             "Your lead": entry.against and words.lead_text(entry.against),

@@ -1,14 +1,12 @@
 """Two runs of one cell, with what only one of them has marked."""
 
-from datetime import datetime
-
 import pandas as pd
 import streamlit as st
 
 from howoften.core.records import Design
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import answer_html, markup
-from howoften.dashboard.sentences.words import day_text, place, shorten
+from howoften.dashboard.sentences.words import moment_text, place, shorten
 from howoften.data.analysis.two_runs import CellRun, Side, compare_runs, runs_in_cell, telling_pair
 
 
@@ -48,9 +46,8 @@ def side_by_side(
 
 
 def _run_label(number: int, run: CellRun) -> str:
-    time = f" {run.when:%H:%M}" if isinstance(run.when, datetime) else ""
     named = f"named, rank {run.rank}" if run.rank else "not named"
-    return f"Run {number} · {day_text(run.when)}{time} · {named}"
+    return f"Run {number} · {moment_text(run.when)} · {named}"
 
 
 def _side_html(side: Side) -> str:

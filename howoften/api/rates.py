@@ -3,6 +3,7 @@
 from howoften.api.result import Result, rate_figures
 from howoften.api.selection import Day, Names, select
 from howoften.dashboard.sentences.rates import SNAPSHOT, basis_sentence, headline_sentence
+from howoften.dashboard.sentences.words import joined
 from howoften.data.analysis import rates as analysis
 
 CELL_KEYS = [
@@ -23,9 +24,8 @@ def rates(
 ) -> Result:
     """The headline rate and each cell's rate and class. Any name will do, tracked or not."""
     found = analysis.rates(*select(project, brand, start, end, engines, markets, topics))
-    sentences = [headline_sentence(found), basis_sentence(found), SNAPSHOT * found.snapshot]
     return Result(
-        " ".join(filter(None, sentences)),
+        joined(headline_sentence(found), basis_sentence(found), SNAPSHOT * found.snapshot),
         brand=found.brand,
         simulated=found.simulated,
         overall=rate_figures(found.overall)

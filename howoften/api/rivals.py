@@ -26,6 +26,7 @@ from howoften.dashboard.sentences.sources import (
     sources_sentence,
 )
 from howoften.dashboard.sentences.volatility import pattern_details, pattern_sentence
+from howoften.dashboard.sentences.words import joined
 from howoften.data.analysis import competitors as leaderboard
 from howoften.data.analysis import consistency as shortlists
 from howoften.data.analysis import sources as citations
@@ -50,7 +51,7 @@ def competitors(
     found = leaderboard.competitors(db, scope)
     brands = found.table().merge(leaderboard.tone_table(leaderboard.tones(db, scope)), on="name")
     return Result(
-        _joined(leaderboard_sentence(found), SNAPSHOT * found.snapshot),
+        joined(leaderboard_sentence(found), SNAPSHOT * found.snapshot),
         brand=found.brand,
         simulated=found.simulated,
         brands=brands,
@@ -71,7 +72,7 @@ def consistency(
     found = shortlists.consistency(*select(project, brand, start, end, engines, markets, topics))
     sentences = consistency_sentence(found), engines_sentence(found), slots_sentence(found)
     return Result(
-        _joined(*sentences, NOT_CORRECT * bool(found.overall)),
+        joined(*sentences, NOT_CORRECT * bool(found.overall)),
         brand=found.brand,
         simulated=found.simulated,
         overall=found.overall and found.overall.value,
@@ -121,7 +122,7 @@ def sources(
     if found.top and not pages:
         sentences += [actions_sentence(found), NOT_CAUSE * bool(found.actions)]
     return Result(
-        _joined(*sentences),
+        joined(*sentences),
         brand=found.brand,
         simulated=found.simulated,
         runs=found.runs,
@@ -160,7 +161,7 @@ def volatility(
     found = repeats.volatility(db, scope, pairs, designs, exact)
     counted = [f"{metric}_{unit}" for metric in METRICS for unit in ("pairs", "runs")]
     return Result(
-        _joined(pattern_sentence(found), pattern_details(found), NOT_CORRECT),
+        joined(pattern_sentence(found), pattern_details(found), NOT_CORRECT),
         brand=found.brand,
         simulated=found.simulated,
         rule=found.rule,
@@ -172,7 +173,3 @@ def volatility(
 def _one_of(what: str, given: Any, allowed: tuple[str, ...]) -> None:
     if given not in allowed:
         raise HowoftenError(f'"{given}" is not a {what}. Choose from: {", ".join(allowed)}.')
-
-
-def _joined(*sentences: str) -> str:
-    return " ".join(filter(None, sentences))

@@ -20,7 +20,8 @@ def competitors(
     as_json: options.Json = False,
 ) -> None:
     """The leaderboard, and where the brand stands against each competitor."""
-    from howoften.dashboard.sentences.competitors import STANDING_WORDS, rank_text, share_text
+    from howoften.dashboard.sentences.competitors import STANDING_WORDS, rank_text
+    from howoften.dashboard.sentences.words import share_text
     from howoften.data.analysis.figures import estimate_in
 
     result = howoften.competitors(
@@ -57,8 +58,7 @@ def consistency(
     as_json: options.Json = False,
 ) -> None:
     """How far repeats of a prompt give the same shortlist of brands."""
-    from howoften.dashboard.sentences.competitors import share_text
-    from howoften.dashboard.sentences.words import place
+    from howoften.dashboard.sentences.words import place, share_text
     from howoften.data.analysis.figures import estimate_in
 
     result = howoften.consistency(
