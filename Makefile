@@ -6,8 +6,10 @@ BIN := .venv/bin
 run: .venv/.app
 	$(BIN)/howoften serve
 
+# A browser and its server fill two cores by themselves, so those tests go one at a time.
 test: .venv/.dev
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 -m "not browser"
+	$(BIN)/pytest -m browser
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

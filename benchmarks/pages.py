@@ -4,7 +4,6 @@ python -m benchmarks.pages DATABASE
 """
 
 import os
-import shutil
 import sys
 import tempfile
 import time
@@ -15,7 +14,7 @@ from playwright.sync_api import Page, sync_playwright
 from howoften.dashboard.shell import MENU
 from howoften.data.store.database import open_database
 from howoften.data.store.projects import require_project
-from tests.support.browsing import visit
+from tests.support.browsing import launch, visit
 from tests.support.server import Dashboard
 
 # Timed inside the page, so that the driver's own polling is not counted.
@@ -50,7 +49,7 @@ def main(database: str) -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         dashboard = Dashboard(Path(folder) / "server.log")
         try:
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            browser = launch(playwright)
             page = browser.new_page(viewport={"width": 1366, "height": 768})
             page.set_default_timeout(300_000)
             visit(page, f"{dashboard.url}/settings")

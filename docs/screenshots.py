@@ -1,14 +1,13 @@
 """Redraws the pictures in the docs from the demo: python -m docs.screenshots"""
 
 import os
-import shutil
 import tempfile
 from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
 import howoften
-from tests.support.browsing import click_row, go_to, visit
+from tests.support.browsing import click_row, go_to, launch, visit
 from tests.support.server import Dashboard
 
 
@@ -24,7 +23,7 @@ def main() -> None:
         howoften.demo()
         dashboard = Dashboard(Path(folder) / "server.log")
         try:
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            browser = launch(playwright)
             page = browser.new_page(viewport={"width": 1366, "height": 740})
             save(visit(page, dashboard.url), "overview")
             save(go_to(page, "Changes"), "changes")

@@ -7,11 +7,13 @@ import uuid
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import sync_playwright
 from sqlalchemy import create_engine
 
 from howoften.data.demo import load_demo
 from howoften.data.store.database import close_databases, database_url, open_database
 from howoften.data.store.projects import ensure_project
+from tests.support.browsing import CHROMIUM, launch
 from tests.support.server import Dashboard
 
 SHARED = Path(__file__).parents[2] / "shared"
@@ -22,6 +24,13 @@ def need(available, reason):
     """Skip on a user's machine. CI has everything, so there a skip would hide a fault."""
     if not available:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in getattr(item, "fixturenames", ()):
+            item.add_marker("browser")
 
 
 @pytest.fixture(autouse=True)
@@ -123,12 +132,9 @@ def cli(capsys):
 
 @pytest.fixture
 def browser():
-    executable = shutil.which("chromium") or shutil.which("chromium-browser")
-    need(executable, "needs Chromium on the PATH")
-    from playwright.sync_api import sync_playwright
-
+    need(CHROMIUM, "needs Chromium on the PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable)
+        yield launch(playwright)
 
 
 @pytest.fixture

@@ -45,6 +45,16 @@ class Changes:
         return self.cells[self.cells["kind"].isin(kinds)]
 
     @property
+    def compared(self) -> pd.DataFrame:
+        """Cells that both periods measured."""
+        return self.cells[self.cells["kind"] != "unshared"]
+
+    def cells_behind(self, grouping: str, name: str) -> tuple[int, ...]:
+        """The ids of the cells on which one of `groups` was judged."""
+        cells = self.compared
+        return tuple(cells.loc[~cells["branded"] & (cells[grouping] == name), "cell_id"].tolist())
+
+    @property
     def class_moves(self) -> pd.DataFrame:
         """Cells that went from one settled class to another."""
         before, after = self.cells["class_before"], self.cells["class_after"]
@@ -66,7 +76,7 @@ class Campaign:
 def usual_periods(db: Database, scope: Scope) -> Periods | None:
     """The scope's period against the one before it; failing that, against its own first part."""
     with reading(db, scope) as reader:
-        days = [date.fromordinal(day) for day in sorted(set(reader.tally["day"].tolist()))]
+        days = reader.days()
         if not days or scope.first is None or scope.first == date.min:
             return default_periods(days)
         earlier_scope = scope.during(None, scope.first - timedelta(1))

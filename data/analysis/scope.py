@@ -170,6 +170,11 @@ class Reader:
         last = self.session.scalar(days.order_by(col(Run.day).desc()))
         return Period(date.fromordinal(first), date.fromordinal(last)) if first and last else None
 
+    def days(self) -> list[date]:
+        """The days with runs, in order."""
+        days = select(col(Run.day)).distinct().where(*self.where(Run)).order_by(col(Run.day))
+        return list(map(date.fromordinal, self.session.scalars(days)))
+
     @cached_property
     def tally(self) -> pd.DataFrame:
         """The number of `runs` for each `day`, `cell_id`, `status` and `model`."""

@@ -1,8 +1,18 @@
 """Driving the dashboard in Chromium."""
 
+import shutil
+
 from playwright.sync_api import expect
 
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+
 expect.set_options(timeout=60_000)
+
+
+def launch(playwright):
+    # Without a graphics card, emulating one takes more time than the pages do.
+    flags = ["--disable-gpu", "--disable-software-rasterizer", "--disable-gpu-rasterization"]
+    return playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
 
 
 def settle(page):
