@@ -4,15 +4,11 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import select
-from sqlmodel import col
-
 from howoften.core.records import Correction, LabelSource, RunRecord
 from howoften.core.scoring import Mention
 from howoften.data.analysis.scope import Reader, Scope, reading
 from howoften.data.store.database import Database
 from howoften.data.store.runs import StoredRun, load_runs
-from howoften.data.store.tables import Citation
 
 
 @dataclass(frozen=True)
@@ -23,8 +19,6 @@ class Which:
     run_ids: tuple[int, ...] | None = None
     named: bool | None = None
     """Whether the scope's brand is named."""
-    domain: str | None = None
-    page: str | None = None
     excluded: bool = False
     """The runs that rates leave out, instead of the usable ones."""
 
@@ -64,12 +58,6 @@ def find_answers(db: Database, scope: Scope, which: Which) -> list[int]:
         if which.named is not None:
             naming = reader.mentions("run_id", brand=reader.brand)["run_id"]
             kept &= runs["run_id"].isin(naming) == which.named
-        for column, value in ((Citation.domain, which.domain), (Citation.page, which.page)):
-            if value is not None:
-                citing = select(col(Citation.run_id)).where(col(column) == value)
-                kept &= runs["run_id"].isin(
-                    reader.frame(citing.where(*reader.where(Citation)))["run_id"]
-                )
         return runs[kept].sort_values(["day", "run_id"], ascending=False)["run_id"].tolist()
 
 

@@ -1,6 +1,5 @@
 """Studies, and collecting their answers."""
 
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
@@ -8,12 +7,13 @@ from typing import Any, Literal
 import pandas as pd
 
 from howoften.api.result import Result
-from howoften.api.selection import Names, as_tuple
+from howoften.api.selection import FilePath, Names, as_tuple, project_if_any
 from howoften.core.engines import engine_name
 from howoften.core.errors import HowoftenError
 from howoften.core.records import Design
 from howoften.dashboard.sentences import collection as sentences
 from howoften.dashboard.sentences.words import count
+from howoften.data.analysis.scope import SIMULATED_ENGINE
 from howoften.data.collect import studies as stored
 from howoften.data.collect.collector import collector
 from howoften.data.collect.keys import key_of
@@ -38,7 +38,7 @@ def add_study(
     name: str,
     *,
     prompts: Names = None,
-    prompts_file: str | os.PathLike[str] | None = None,
+    prompts_file: FilePath | None = None,
     engines: Names,
     markets: Names,
     runs: int,
@@ -62,9 +62,9 @@ def add_study(
     db = open_database()
     found = find_project(db, project)
     project_id = found.id if found else None
-    listed = read_prompts(InputFile.at(Path(prompts_file))) if prompts_file else []
+    listed = read_prompts(InputFile.at(Path(prompts_file).expanduser())) if prompts_file else []
     if isinstance(price, int | float):
-        paid = [each for each in map(engine_name, as_tuple(engines)) if each != "simulated"]
+        paid = [each for each in map(engine_name, as_tuple(engines)) if each != SIMULATED_ENGINE]
         price = dict.fromkeys(unpriced(db, project_id, paid) or paid, price)
     proposal = Proposal(
         prompts=[*as_tuple(prompts), *listed],
@@ -102,7 +102,7 @@ def add_study(
 def studies(*, project: str | None = None) -> Result:
     """Each study's progress and spending, and the causes of its failed runs."""
     db = open_database()
-    found = require_project(db, project) if project else find_project(db)
+    found = project_if_any(db, project)
     every = study_progress(db, found.id) if found else []
     failures = [(each.study.name, *failed) for each in every for failed in each.failures]
     return Result(

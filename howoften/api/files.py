@@ -8,6 +8,7 @@ from typing import Literal
 import pandas as pd
 
 from howoften.api.result import Result
+from howoften.api.selection import FilePath, project_if_any
 from howoften.core.errors import HowoftenError
 from howoften.core.records import Progress
 from howoften.dashboard.sentences.imports import contents_sentence, import_sentence, undo_sentence
@@ -17,10 +18,8 @@ from howoften.data.importers.importing import import_readings
 from howoften.data.importers.reading import Choices, plan_readings
 from howoften.data.importers.table import InputFile, no_progress
 from howoften.data.store.database import open_database
-from howoften.data.store.projects import find_project, require_project
+from howoften.data.store.projects import require_project
 from howoften.data.store.uploads import list_uploads, undo_upload
-
-FilePath = str | os.PathLike[str]
 
 
 def import_files(
@@ -81,7 +80,7 @@ def import_files(
 def imports(*, project: str | None = None) -> Result:
     """Past imports, newest first, with the runs that each added."""
     db = open_database()
-    found = require_project(db, project) if project else find_project(db)
+    found = project_if_any(db, project)
     past = list_uploads(db, found.id) if found else []
     return Result(
         "Past imports, newest first." if past else "Nothing has been imported yet.",

@@ -3,9 +3,17 @@
 from dataclasses import replace
 from pathlib import Path
 
-from howoften.api.files import FilePath
 from howoften.api.result import Result
-from howoften.api.selection import Day, Names, Range, as_tuple, read_periods, select
+from howoften.api.selection import (
+    Day,
+    FilePath,
+    Names,
+    Range,
+    as_tuple,
+    check_choice,
+    read_periods,
+    select,
+)
 from howoften.core.errors import HowoftenError
 from howoften.dashboard.reports.compose import compose
 from howoften.dashboard.reports.findings import SECTIONS, Findings
@@ -62,8 +70,8 @@ def report(
 
 def _sections(names: Names) -> tuple[str, ...]:
     chosen = tuple("-".join(name.lower().split()) for name in as_tuple(names))
-    if unknown := [name for name in chosen if name not in SECTIONS]:
-        raise HowoftenError(f'"{unknown[0]}" is not a section. Choose from: {", ".join(SECTIONS)}.')
+    for name in chosen:
+        check_choice("section", name, SECTIONS)
     return chosen or tuple(SECTIONS)
 
 

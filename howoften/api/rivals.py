@@ -1,11 +1,11 @@
 """Who is named instead, which sources are cited, and what changes between repeats."""
 
-from typing import Any, get_args
+from typing import get_args
 
 import pandas as pd
 
 from howoften.api.result import Result
-from howoften.api.selection import Day, Names, Range, read_periods, select
+from howoften.api.selection import Day, Names, Range, check_choice, read_periods, select
 from howoften.core.errors import HowoftenError
 from howoften.core.pairs import Rule
 from howoften.core.records import Design
@@ -154,9 +154,9 @@ def volatility(
 
     Where there are thousands of pairs, a fixed sample is compared unless `exact` is set.
     """
-    _one_of("pairing rule", pairs, get_args(Rule))
+    check_choice("pairing rule", pairs, get_args(Rule))
     designs = repeats.DESIGNS if design is None else (design,)
-    _one_of("design", designs[0], repeats.DESIGNS)
+    check_choice("design", designs[0], repeats.DESIGNS)
     db, scope = select(project, brand, start, end, engines, markets, topics)
     found = repeats.volatility(db, scope, pairs, designs, exact)
     counted = [f"{metric}_{unit}" for metric in METRICS for unit in ("pairs", "runs")]
@@ -168,8 +168,3 @@ def volatility(
         overall=found.table(),
         cells=found.cells[[*PLACE, "design", "pairs", "runs", *METRICS, *counted]],
     )
-
-
-def _one_of(what: str, given: Any, allowed: tuple[str, ...]) -> None:
-    if given not in allowed:
-        raise HowoftenError(f'"{given}" is not a {what}. Choose from: {", ".join(allowed)}.')

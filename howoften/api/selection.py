@@ -1,6 +1,7 @@
 """Turning a caller's arguments into a scope."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Collection, Sequence
 from datetime import date
 
 from howoften.core.engines import engine_name
@@ -10,8 +11,10 @@ from howoften.core.periods import Period, Periods, parse_period
 from howoften.data.analysis.outline import outline
 from howoften.data.analysis.scope import Scope
 from howoften.data.store.database import Database, open_database
-from howoften.data.store.projects import require_project
+from howoften.data.store.projects import find_project, require_project
+from howoften.data.store.tables import Project
 
+FilePath = str | os.PathLike[str]
 Day = date | str
 Range = str | tuple[Day, Day]
 Names = Sequence[str] | str | None
@@ -31,7 +34,7 @@ def select(
     project_id = require_project(db, project).id
     first, last = (None if day is None else read_day(day) for day in (start, end))
     if first and last:
-        Period(first, last)
+        Period(first, last)  # Refuses an end that comes before the start.
     scope = Scope(
         project_id,
         brand,
@@ -48,6 +51,16 @@ def select(
                 choices = ", ".join(getattr(known, kind)) or "none"
                 raise HowoftenError(f'No run has "{min(unknown)}". The {kind} are: {choices}.')
     return db, scope
+
+
+def project_if_any(db: Database, name: str | None) -> Project | None:
+    """A project that is named must exist, while the default one may not have been made yet."""
+    return require_project(db, name) if name else find_project(db)
+
+
+def check_choice(what: str, given: object, allowed: Collection[str]) -> None:
+    if given not in allowed:
+        raise HowoftenError(f'"{given}" is not a {what}. Choose from: {", ".join(allowed)}.')
 
 
 def as_tuple(names: Names) -> tuple[str, ...]:

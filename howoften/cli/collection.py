@@ -5,19 +5,15 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
-from rich.console import Console
 from typer import Argument, Option, Typer
 
 import howoften
 from howoften.cli import options
-from howoften.cli.output import as_plain, show
+from howoften.cli.output import show, show_with_warnings, time_cell
 from howoften.core.errors import HowoftenError
 from howoften.data.collect.money import dollars
-
-if TYPE_CHECKING:
-    from howoften.api.result import Result
 
 study = Typer(help="Plan and steer the collection of answers.", no_args_is_help=True)
 
@@ -97,7 +93,7 @@ def add(
         dry_run=dry_run,
         project=project,
     )
-    _show_with_warnings(result, as_json)
+    show_with_warnings(result, as_json)
 
 
 @study.command("list")
@@ -115,7 +111,7 @@ def list_(project: options.Project = None, as_json: options.Json = False) -> Non
             "Collected": lambda row: f"{row['collected']:,} of {row['total_runs']:,}",
             "Failed": "failed",
             "Spent": lambda row: f"{dollars(row['spent'])} of {dollars(row['cap'])}",
-            "Next run (UTC)": lambda row: (row["next_run"] or "–")[:16].replace("T", " "),
+            "Next run (UTC)": lambda row: time_cell(row["next_run"]),
         },
         failures={
             "Study": "study",
@@ -175,7 +171,7 @@ def collect(
     if due == forever or (forever and (wait or as_json)):
         raise HowoftenError("Give --due to collect what is due now, or --forever on its own.")
     if due:
-        _show_with_warnings(howoften.collect(wait=wait, project=project), as_json)
+        show_with_warnings(howoften.collect(wait=wait, project=project), as_json)
         return
     from howoften.data.collect.background import collecting
     from howoften.data.store.database import open_database
@@ -251,9 +247,3 @@ def _by_engine(given: list[str] | None, default: str | None, flag: str) -> dict[
     if default is None or len(pairs) > 1:
         raise HowoftenError(f"Say which engine each {flag} is for, as in {flag} ENGINE=VALUE.")
     return {default: pairs[0][2]}
-
-
-def _show_with_warnings(result: "Result", as_json: bool) -> None:
-    show(result, as_json)
-    for warning in () if as_json else result.warnings:
-        Console(stderr=True).print(as_plain(f"Warning: {warning}"), soft_wrap=True)

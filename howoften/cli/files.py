@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 import howoften
 from howoften.cli import options
-from howoften.cli.output import as_plain, progress_bar, show
+from howoften.cli.output import as_plain, progress_bar, show, time_cell
 from howoften.core.errors import HowoftenError
 
 BAD_ROWS_SHOWN = 20
@@ -81,7 +81,7 @@ def imports(
         imports={
             "Id": "id",
             "File": "file",
-            "Imported (UTC)": lambda row: row["imported_at"][:16].replace("T", " "),
+            "Imported (UTC)": lambda row: time_cell(row["imported_at"]),
             "Runs": lambda row: f"{row['runs']:,}",
         },
     )

@@ -47,6 +47,17 @@ def show(result: "Result", as_json: bool, /, **tables: Columns) -> None:
             console.print("", table)
 
 
+def show_with_warnings(result: "Result", as_json: bool) -> None:
+    show(result, as_json)
+    for warning in () if as_json else result.warnings:
+        Console(stderr=True).print(as_plain(f"Warning: {warning}"), soft_wrap=True)
+
+
+def time_cell(moment: str | None) -> str | None:
+    """An ISO time, to the minute."""
+    return moment and moment[:16].replace("T", " ")
+
+
 @contextmanager
 def progress_bar(label: str) -> Iterator[Progress]:
     """A bar on stderr, shown only in a terminal."""

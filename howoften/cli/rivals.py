@@ -76,7 +76,7 @@ def consistency(
         cells={
             "Prompt": "prompt",
             "Where": place,
-            "Consistency": lambda row: share_text(estimate_in(row, "consistency", "")),
+            "Overlap": lambda row: share_text(estimate_in(row, "consistency", "")),
             "Core": lambda row: ", ".join(row["core"]) or None,
             "Tail": lambda row: ", ".join(row["tail"]) or None,
         },
@@ -87,8 +87,8 @@ def sources(
     brand: options.Brand = None,
     pages: Annotated[bool, Option("--pages", help="List pages instead of sites.")] = False,
     top: Annotated[int, Option(metavar="N", help="How many of the most cited to list.")] = 30,
-    before: Annotated[str | None, Option(metavar="D..D", help="The earlier period.")] = None,
-    after: Annotated[str | None, Option(metavar="D..D", help="The later period.")] = None,
+    before: options.Before = None,
+    after: options.After = None,
     start: options.Start = None,
     end: options.End = None,
     engines: options.Engines = None,
@@ -98,6 +98,7 @@ def sources(
     as_json: options.Json = False,
 ) -> None:
     """The most cited sites, and those cited when only competitors are named."""
+    from howoften.dashboard.sentences.change import VERDICT_WORDS
     from howoften.dashboard.sentences.sources import OWNER_WORDS
     from howoften.dashboard.sentences.words import rate_text
     from howoften.data.analysis.rates import rate_in
@@ -122,7 +123,7 @@ def sources(
             "Page" if pages else "Site": "name",
             "Whose": lambda row: OWNER_WORDS[row["owner"]],
             "Cited in": lambda row: rate_text(rate_in(row)),
-            "Change": "verdict",
+            "Verdict": lambda row: VERDICT_WORDS[row["verdict"]],
         },
         actions={
             "Site": "site",
