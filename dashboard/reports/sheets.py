@@ -170,9 +170,9 @@ def _competitors(found: Findings, dates: str) -> Iterator[Sheet]:
         Column("standing", "Our standing", words=lambda name: STANDING_WORDS[name].capitalize()),
         *_ranged("lead", "Our lead (points)", "points", "lead_"),
         *_ranged("share_of_voice", "Share of voice", prefix="share_of_voice_"),
-        *_ranged("first_place", "Named first", prefix="first_place_"),
+        *_ranged("first_place", "First place", prefix="first_place_"),
         *_ranged("mean_rank", "Mean rank", "number", "mean_rank_"),
-        *_ranged("positive_share", "Positive tone", prefix="positive_share_"),
+        *_ranged("positive_share", "Positive sentiment", prefix="positive_share_"),
     ]
     rows = _records(board.table().merge(tone_table(found.tones), on="name"))
     yield Sheet("Competitors", leaderboard_sentence(board), dates, columns, rows)

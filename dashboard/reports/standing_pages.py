@@ -117,7 +117,7 @@ def competitors_page(found: Findings, dates: str) -> Page | LeftOut:
         method=rival_words.leaderboard_method(board),
         table=full_table(
             "brand",
-            ["Brand", "Named", "Named first", "Share of voice", f"{board.brand}'s lead"],
+            ["Brand", "Named", "First place", "Share of voice", f"{board.brand}'s lead"],
             [
                 [
                     entry.name,

@@ -1,5 +1,7 @@
 """Verdicts, trends and campaigns in words."""
 
+from datetime import date
+
 from howoften.core.change import FEWEST_RUNS, Change
 from howoften.core.engines import engine_label
 from howoften.core.models import ModelChange
@@ -16,6 +18,7 @@ from howoften.dashboard.sentences.words import (
 )
 from howoften.data.analysis.change import Campaign, Changes
 from howoften.data.analysis.timeline import Happening, Timeline
+from howoften.data.store.tables import Event
 
 VERDICT_WORDS = {
     "up": "Up",
@@ -131,6 +134,10 @@ def caveats(changes: Changes) -> list[str]:
             "good or a bad day. Repeat on more days before quoting it."
         )
     return found
+
+
+def event_text(event: Event) -> str:
+    return f"{day_text(date.fromordinal(event.day))}: {event.label}"
 
 
 def happening_text(happening: Happening) -> str:

@@ -5,7 +5,16 @@ from typing import Any
 import pandas as pd
 
 from howoften.core.classes import CellClass, Thresholds
-from howoften.dashboard.sentences.words import count, evidence, joined, listed, percent, period_text
+from howoften.core.engines import engine_label
+from howoften.dashboard.sentences.words import (
+    NOT_MEASURED,
+    count,
+    evidence,
+    joined,
+    listed,
+    percent,
+    period_text,
+)
 from howoften.data.analysis.rates import Rates
 
 STATUS_WORDS = {
@@ -96,3 +105,20 @@ def rates_method(rates: Rates) -> str:
         "engine. The headline is the mean of the cells' rates, each weighted equally, and speaks "
         "of these prompts only. Failed, empty and cut-off runs are never counted as misses."
     )
+
+
+def classes_method(limits: Thresholds) -> str:
+    return (
+        f"A cell is stable when its whole range is at or above {limits.stable_from:.0%}, absent "
+        f"when it is at or below {limits.absent_to:.0%}, and contested when it lies inside "
+        f"{limits.contested_from:.0%}–{limits.contested_to:.0%}. A branded prompt names the brand "
+        "itself, so it stays out of the headline."
+    )
+
+
+def rho_method(rates: Rates) -> str:
+    rho = listed(
+        f"{engine_label(engine)} {NOT_MEASURED if value is None else f'{value:.2f}'}"
+        for engine, value in rates.rho.items()
+    )
+    return f"Same-day correlation (ρ): {rho}. The table view shows standard errors."

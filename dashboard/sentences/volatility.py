@@ -37,7 +37,7 @@ METRIC_WORDS: dict[Metric, Wording] = {
     "domains_new": Wording("Sites new", "Only the later answer cites them", True),
     "domains_dropped": Wording("Sites dropped", "Only the earlier answer cites them", True),
     "text_similarity": Wording("Text similarity", "Distinct words that both answers use"),
-    "sentiment_drift": Wording("Sentiment drift", "Named in both, in a different tone"),
+    "sentiment_drift": Wording("Sentiment drift", "Named in both, with another sentiment"),
     "abstention_variance": Wording(
         "Abstention variance", "0 if it always or never declines to answer, 0.25 at most"
     ),
@@ -143,7 +143,7 @@ _CITING = {"steady": "mostly stay the same", "mixed": "partly change", "restless
 _DETAILS: dict[Metric, tuple[float, float, str, str]] = {
     "rank_moved": (0.25, 0.4, "When named, it holds its place.", "When named, its place moves."),
     "top_three_changed": (0.25, 0.4, "The top three hold.", "The top three often change."),
-    "sentiment_drift": (0.15, 0.15, "The tone is steady.", "The tone varies."),
+    "sentiment_drift": (0.15, 0.15, "Sentiment is steady.", "Sentiment varies."),
     "text_similarity": (0.5, 0.8, "The wording is largely new each time.", "The wording repeats."),
 }
 

@@ -21,13 +21,18 @@ from howoften.data.analysis.change import Changes, changes
 HEADINGS = {
     "verdict": "Verdict",
     "watch": "Worth watching",
-    "difference": "Difference",
-    "low": "Difference from",
-    "high": "Difference to",
+    "difference": "Change",
+    "low": "Change: likely from",
+    "high": "Change: likely to",
     **{
         f"{side}_{column}": f"{side.capitalize()}{heading}"
         for side in ("before", "after")
-        for column, heading in (("rate", ""), ("low", " from"), ("high", " to"), ("n", " runs"))
+        for column, heading in (
+            ("rate", ""),
+            ("low", ": likely from"),
+            ("high", ": likely to"),
+            ("n", ": runs"),
+        )
     },
     "class_before": "Class before",
     "class_after": "Class after",
@@ -62,7 +67,7 @@ def _cells(context: Context, found: Changes) -> None:
     st.markdown(
         f"**{words.cells_sentence(found)}** Grey is before. Click a row to read its answers."
     )
-    compared, moves = found.cells[found.cells["kind"] != "unshared"], found.class_moves
+    compared, moves = found.compared, found.class_moves
     if len(moves) and st.toggle(f"Only the {count(len(moves), 'cell')} that moved class"):
         st.caption("A move of class is a real change only where the verdict says up or down.")
         compared = moves
@@ -76,18 +81,13 @@ def _cells(context: Context, found: Changes) -> None:
 
 
 def _groups(context: Context, found: Changes) -> None:
-    cells = found.cells[~found.cells["branded"] & (found.cells["kind"] != "unshared")]
     if not any(found.groups.values()):
         st.write(
             "There is only one engine, market and topic here, so the verdict above covers them."
         )
     for grouping, members in found.groups.items():
         rows = [
-            (
-                group_label(grouping, name),
-                change,
-                tuple(cells.loc[cells[grouping] == name, "cell_id"].tolist()),
-            )
+            (group_label(grouping, name), change, found.cells_behind(grouping, name))
             for name, change in members.items()
         ]
         if rows:

@@ -4,23 +4,17 @@ from zoneinfo import ZoneInfo
 
 import streamlit as st
 
-from howoften.core.engines import engine_label
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
 from howoften.dashboard.sentences import collection as say
-from howoften.dashboard.widgets.provider_keys import key_row, keys_panel
+from howoften.dashboard.widgets.labelling import labelling_form
+from howoften.dashboard.widgets.provider_keys import keys_panel
 from howoften.dashboard.widgets.study_card import study_card
 from howoften.dashboard.widgets.study_form import start_pilot
 from howoften.dashboard.widgets.tables import page_of
 from howoften.dashboard.widgets.text import lead, refusals
-from howoften.data.collect.keys import find_key
-from howoften.data.collect.labelling import count_unlabelled
-from howoften.data.collect.money import MOST_USD, to_usd
-from howoften.data.collect.pricing import label_lane
-from howoften.data.collect.progress import StudyProgress, study_progress
+from howoften.data.collect.progress import study_progress
 from howoften.data.collect.providers.gemini_api import GROUNDING_NOTICE
-from howoften.data.collect.providers.registry import LABELLERS
-from howoften.data.collect.studies import start_labelling
 from howoften.data.store.tables import Project
 
 SECONDS_TO_REFRESH = 5
@@ -35,7 +29,7 @@ def show(context: Context) -> None:
         st.fragment(_studies, run_every=SECONDS_TO_REFRESH if live else None)(context, project)
     else:
         lead(
-            "No study has been started yet.",
+            say.studies_sentence(studies),
             "A study asks your prompts again and again, within a spending cap that you set. The "
             "Planner works out how many runs you need. To try it without a key, choose the "
             "simulated engine.",
@@ -54,7 +48,7 @@ def show(context: Context) -> None:
     labels = st.expander("Model labels", icon=":material/label:", key="labels", on_change="rerun")
     if labels.open:
         with labels, refusals():
-            _labelling(context, studies)
+            labelling_form(context, studies)
 
 
 def _studies(context: Context, project: Project) -> None:
@@ -66,32 +60,3 @@ def _studies(context: Context, project: Project) -> None:
     for progress in studies[page_of(len(studies), STUDIES_PER_PAGE, "studies")]:
         with cards:
             study_card(context, progress, ZoneInfo(project.timezone))
-
-
-def _labelling(context: Context, studies: list[StudyProgress]) -> None:
-    st.caption(
-        "A model can read each answer for the brands it recommends and its tone, in any language. "
-        "The answers are sent to that model's provider. Names that are not in the answer word for "
-        "word are dropped, the results are marked model-labelled, and your own reviews still win."
-    )
-    if not context.project or not count_unlabelled(context.db, context.project.id):
-        st.write("No answer with text is waiting for model labels.")
-        return
-    payers = {
-        x.study.name: x.study.id for x in studies if x.standing != "cancelled" and not x.labels_only
-    }
-    with st.container(horizontal=True):
-        engine = st.selectbox("Model from", list(LABELLERS), format_func=engine_label)
-        study = st.selectbox(
-            "Answers", list(payers), None, placeholder="All", help="A study pays from its own cap."
-        )
-        lane = label_lane(engine)
-        answers = count_unlabelled(context.db, context.project.id, payers.get(study or ""))
-        enough = round(min(to_usd(2 * lane.price * answers + lane.reserve) + 0.01, MOST_USD), 2)
-        cap = None if study else st.number_input("Cap, in US dollars", 0.0, None, float(enough))
-    st.markdown(md(say.labelling_sentence(lane, answers)))
-    if not find_key(*LABELLERS[engine].key_variables):
-        key_row(LABELLERS[engine], "labels")
-    elif st.button("Label these answers", type="primary", disabled=not answers):
-        start_labelling(context.db, context.project.id, lane, study=study, cap=cap)
-        st.rerun()

@@ -4,20 +4,21 @@ import pandas as pd
 import streamlit as st
 
 from howoften.core.classes import CLASSES
-from howoften.core.engines import engine_label
 from howoften.dashboard.charts.grid import prompt_grid
 from howoften.dashboard.context import Context
 from howoften.dashboard.palette import CLASS_MARKS
 from howoften.dashboard.sentences.rates import (
     CELL_MEANING,
     SNAPSHOT,
+    classes_method,
     classes_sentence,
     rates_method,
+    rho_method,
 )
-from howoften.dashboard.sentences.words import NOT_MEASURED, listed
 from howoften.dashboard.widgets.cells import cell_bars, cell_columns, open_cell
 from howoften.dashboard.widgets.plots import plot
 from howoften.dashboard.widgets.tables import RATE_HEADINGS, download, page_of, table
+from howoften.dashboard.widgets.tabs import switch
 from howoften.dashboard.widgets.text import lead, method, note
 from howoften.data.analysis.rates import Rates, rates
 
@@ -58,18 +59,12 @@ def show(context: Context) -> None:
     else:
         (_bars if view == "Bars" else _grid)(context, cells)
         download(cell_columns(cells, HEADINGS), "prompts", simulated=found.simulated)
-    _method(found)
+    method(rates_method(found), classes_method(found.thresholds), rho_method(found))
 
 
 def _controls(cells: pd.DataFrame) -> tuple[str, pd.DataFrame]:
     with st.container(horizontal=True, vertical_alignment="center"):
-        view = st.segmented_control(
-            "View",
-            ["Bars", "Grid", "Table"],
-            default="Bars",
-            required=True,
-            label_visibility="collapsed",
-        )
+        view = switch("View", {name: name for name in ("Bars", "Grid", "Table")})
         classes = st.pills(
             "Classes",
             CLASSES,
@@ -129,20 +124,4 @@ def _table(context: Context, found: Rates, cells: pd.DataFrame) -> None:
         },
         on_pick=lambda row: open_cell(context, cells.iloc[row]),
         simulated=found.simulated,
-    )
-
-
-def _method(found: Rates) -> None:
-    limits = found.thresholds
-    rho = listed(
-        f"{engine_label(engine)} {NOT_MEASURED if value is None else f'{value:.2f}'}"
-        for engine, value in found.rho.items()
-    )
-    method(
-        rates_method(found),
-        f"A cell is stable when its whole range is at or above {limits.stable_from:.0%}, absent "
-        f"when it is at or below {limits.absent_to:.0%}, and contested when it lies inside "
-        f"{limits.contested_from:.0%}–{limits.contested_to:.0%}. A branded prompt names the brand "
-        "itself, so it stays out of the headline.",
-        f"Same-day correlation (ρ): {rho}. The table view shows standard errors.",
     )

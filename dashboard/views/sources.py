@@ -6,7 +6,7 @@ from howoften.dashboard.context import Context
 from howoften.dashboard.sentences import sources as words
 from howoften.dashboard.sentences.rates import SNAPSHOT
 from howoften.dashboard.widgets.sources import actions, changes, owners, source_bars
-from howoften.dashboard.widgets.tabs import lazy_tabs
+from howoften.dashboard.widgets.tabs import lazy_tabs, switch
 from howoften.dashboard.widgets.text import lead, method, note
 from howoften.data.analysis.cited import Level
 from howoften.data.analysis.sources import sources
@@ -22,14 +22,7 @@ def show(context: Context) -> None:
             context.link("imports", "Import answers with citations")
             context.link("collect", "Collect answers")
         return
-    level = st.segmented_control(
-        "List",
-        list(LEVELS),
-        default="site",
-        required=True,
-        format_func=LEVELS.__getitem__,
-        label_visibility="collapsed",
-    )
+    level = switch("List", LEVELS)
     found = context.load(sources, level)
     with top:
         lead(words.sources_sentence(found), f"{words.sources_basis(found)} {words.NOT_OWNERS}")

@@ -15,7 +15,7 @@ from howoften.dashboard.widgets.cells import cell_columns
 from howoften.dashboard.widgets.plots import plot
 from howoften.dashboard.widgets.side_by_side import open_side_by_side, side_by_side
 from howoften.dashboard.widgets.tables import download, table
-from howoften.dashboard.widgets.tabs import lazy_tabs
+from howoften.dashboard.widgets.tabs import lazy_tabs, switch
 from howoften.dashboard.widgets.text import lead, method
 from howoften.dashboard.widgets.thresholds import thresholds
 from howoften.data.analysis.volatility import DESIGNS, Volatility, volatility
@@ -24,14 +24,7 @@ from howoften.data.analysis.volatility import DESIGNS, Volatility, volatility
 def show(context: Context) -> None:
     top = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
-        rule = st.segmented_control(
-            "Compare",
-            list(words.RULE_WORDS),
-            default="adjacent",
-            required=True,
-            format_func=words.RULE_WORDS.__getitem__,
-            label_visibility="collapsed",
-        )
+        rule = switch("Compare", words.RULE_WORDS)
         variants = st.toggle("Show other ways to count")
     found = context.load(volatility, rule)
     with top:

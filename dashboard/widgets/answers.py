@@ -20,6 +20,7 @@ from howoften.dashboard.sentences.words import (
     shorten,
 )
 from howoften.dashboard.widgets.tables import page_of
+from howoften.dashboard.widgets.tabs import switch
 from howoften.dashboard.widgets.text import refusals
 from howoften.data.analysis.answers import ScoredAnswer, Which, find_answers, read_answers
 from howoften.data.analysis.scope import Scope
@@ -50,19 +51,12 @@ def open_answers(
         found = {
             kind: context.load(find_answers, each, scope=scope) for kind, each in kinds.items()
         }
-        offered = [kind for kind, ids in found.items() if ids]
+        offered = {kind: f"{kind} ({len(ids):,})" for kind, ids in found.items() if ids}
         if not offered:
             st.caption("There are no such answers in this period.")
             return
         with st.container(horizontal=True, horizontal_alignment="distribute"):
-            kind = st.segmented_control(
-                "Show",
-                offered,
-                default=offered[0],
-                required=True,
-                format_func=lambda kind: f"{kind} ({len(found[kind]):,})",
-                label_visibility="collapsed",
-            )
+            kind = switch("Show", offered)
             ids = found[kind]
             shown = tuple(ids[page_of(len(ids), ANSWERS_PER_PAGE, "answers")])
         for answer in context.load(read_answers, shown, scope=scope):

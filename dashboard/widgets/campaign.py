@@ -7,8 +7,13 @@ import streamlit as st
 from howoften.core.periods import around
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
-from howoften.dashboard.sentences.change import DRIFT_WARNING, campaign_sentence, periods_text
-from howoften.dashboard.sentences.words import day_text, shorten
+from howoften.dashboard.sentences.change import (
+    DRIFT_WARNING,
+    campaign_sentence,
+    event_text,
+    periods_text,
+)
+from howoften.dashboard.sentences.words import shorten
 from howoften.dashboard.widgets.changes import change_bars
 from howoften.dashboard.widgets.text import refusals
 from howoften.data.analysis.change import campaign
@@ -57,9 +62,7 @@ def events_editor(context: Context) -> None:
     db, project_id = context.db, context.scope.project_id
     for event in list_events(db, project_id):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(
-                md(f"{day_text(date.fromordinal(event.day))}: {event.label}"), width="stretch"
-            )
+            st.markdown(md(event_text(event)), width="stretch")
             st.button(
                 "Remove",
                 f"event_{event.id}",

@@ -7,7 +7,7 @@ import streamlit as st
 from howoften.core import periods as rules
 from howoften.core.periods import Period, Periods
 from howoften.dashboard.context import Context
-from howoften.dashboard.sentences.words import day_text
+from howoften.dashboard.sentences.change import event_text
 from howoften.data.analysis.change import usual_periods
 from howoften.data.store.events import list_events
 
@@ -51,9 +51,7 @@ def _days(label: str) -> int:
 
 def _event_day(context: Context, span: Period) -> date:
     events = list_events(context.db, context.scope.project_id)[::-1]
-    days = {
-        f"{day_text(date.fromordinal(e.day))}: {e.label}": date.fromordinal(e.day) for e in events
-    }
+    days = {event_text(event): date.fromordinal(event.day) for event in events}
     if days:
         return days[st.selectbox("Event", list(days), key="compare_event", persist_state="session")]
     middle = span.first + (span.last - span.first) / 2

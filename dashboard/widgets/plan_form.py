@@ -10,6 +10,7 @@ from howoften.core.plans import Brief, Plan, Question
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
 from howoften.dashboard.sentences.plans import CHANGE_IN, money, price_source
+from howoften.dashboard.widgets.tabs import switch
 from howoften.dashboard.widgets.text import refusals
 from howoften.data.analysis.plan import History
 from howoften.data.prices import DEFAULT_PRICES, UNKNOWN, Price, set_price
@@ -26,16 +27,7 @@ _CONFIDENCES = {0.8, 0.85, 0.9, 0.95, 0.99}
 
 
 def ask_question() -> Question:
-    return st.segmented_control(
-        "Question",
-        list(QUESTIONS),
-        default="margin",
-        required=True,
-        format_func=QUESTIONS.__getitem__,
-        label_visibility="collapsed",
-        key="plan_question",
-        persist_state="session",
-    )
+    return switch("Question", QUESTIONS, key="plan_question", persist_state="session")
 
 
 def ask_brief(

@@ -138,4 +138,4 @@ def owners(context: Context, found: Sources) -> None:
     bars = [Bar(words.OWNER_WORDS[kind], found.by_owner[kind], OWNER_MARKS[kind]) for kind in kinds]
     plot(interval_bars(bars), "owners", alt="Citations by kind of site", on_pick=open_owner)
     if len(kinds) < len(OWNER_MARKS):
-        context.link("brands", "Add each brand's domains to tell its sites from third parties")
+        context.link("brands", "Add each brand's sites to tell them from third parties")

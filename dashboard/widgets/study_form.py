@@ -16,6 +16,7 @@ from howoften.dashboard.sentences.collection import price_sentence
 from howoften.dashboard.sentences.words import count, listed
 from howoften.dashboard.widgets.provider_keys import key_row
 from howoften.dashboard.widgets.text import note, refusals
+from howoften.data.analysis.scope import SIMULATED_ENGINE
 from howoften.data.collect import proposals
 from howoften.data.collect.keys import find_key
 from howoften.data.collect.money import MOST_USD
@@ -140,7 +141,7 @@ def _ask_schedule(proposal: Proposal, days: int) -> Proposal:
             help="Runs are spread over these days. With one day they are all sent at once.",
         )
         repeat = st.selectbox("Repeat", list(REPEATS))
-    if days > 1 and list(proposal.engines) == ["simulated"]:
+    if days > 1 and list(proposal.engines) == [SIMULATED_ENGINE]:
         st.caption("To see all the simulated results at once, set Days to 1.")
     return replace(proposal, runs=runs, days=days, every=REPEATS[repeat])
 
@@ -195,7 +196,7 @@ def _confirm(context: Context, project_id: int | None, priced: Quote) -> None:
 
 
 def _ask_cap(priced: Quote) -> float:
-    """It follows the price until the user sets it, and then stays as she left it."""
+    """It follows the price until the user sets it, and then stays as it was left."""
 
     def keep() -> None:
         st.session_state["study_cap_chosen"] = True

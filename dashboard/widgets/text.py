@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from howoften.core.errors import HowoftenError
 from howoften.core.records import Progress
@@ -34,12 +33,11 @@ def note(sentence: str) -> None:
     st.info(md(sentence), icon=":material/info:")
 
 
-def method(*paragraphs: str) -> DeltaGenerator:
-    """The place for statistics. Use it in a `with` to add more."""
+def method(*paragraphs: str) -> None:
+    """The place for statistics."""
     expander = st.expander("How this is worked out", icon=":material/functions:")
     for paragraph in paragraphs:
         expander.markdown(md(paragraph))
-    return expander
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
 from howoften.dashboard.sentences.imports import import_sentence
 from howoften.dashboard.sentences.words import count
+from howoften.dashboard.widgets.tables import forget_pick, picking_key
 from howoften.dashboard.widgets.text import progress_bar, refusals
 from howoften.dashboard.widgets.upload_review import review
 from howoften.data.importers.formats import EXTENSIONS
@@ -25,7 +26,6 @@ Best till for a small shop?,Simulated,US,2026-03-02,"Try Norvik, or Zento.",http
 Best till for a small shop?,Simulated,US,2026-03-03,Zento is the easiest to set up.,
 """
 _TABLES = "uploaded_tables"
-_ROUND = "upload_round"
 
 
 def upload_form(context: Context) -> None:
@@ -33,7 +33,7 @@ def upload_form(context: Context) -> None:
         "Files of answers",
         type=list(EXTENSIONS),
         accept_multiple_files=True,
-        key=f"uploads_{st.session_state.get(_ROUND, 0)}",
+        key=picking_key("uploads"),
         label_visibility="collapsed",
     )
     if not uploads:
@@ -102,7 +102,7 @@ def _import(context: Context, readings: list[Reading]) -> None:
     with progress_bar("Importing…") as progress:
         summaries = import_readings(context.db, project.name, readings, progress=progress)
     st.session_state[LAST_IMPORT] = project.id, summaries
-    st.session_state[_ROUND] = st.session_state.get(_ROUND, 0) + 1
+    forget_pick("uploads")
     if any(
         summary.rejected or not set(summary.notices) <= set(preview(reading)[0].notices)
         for reading, summary in zip(readings, summaries, strict=True)
