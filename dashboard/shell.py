@@ -1,6 +1,5 @@
 """Navigation, and what all pages share."""
 
-from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
@@ -48,32 +47,32 @@ def show() -> None:
 
 
 def _show_page() -> None:
-    def view(name: str, is_result: bool) -> Callable[[], None]:
-        def run() -> None:
-            context = choose_context(open_database(), pages, visible=is_result)
-            keep_collecting(context.db)
-            if name in ("planner", "brands") and context.outline.simulated:
-                _label_as_simulated()
-            if not is_result or _ready_for_results(context):
-                import_module(f"howoften.dashboard.views.{name}").show(context)
-
-        return run
+    def run() -> None:
+        import_module(f"howoften.dashboard.views.{chosen}").show(context)
 
     pages = {
         name: st.Page(
-            view(name, group == "Results"),
+            run,
             title=title,
             icon=f":material/{icon}:",
             url_path=title.lower(),
             default=name == "overview",
         )
-        for group, entries in MENU.items()
+        for entries in MENU.values()
         for name, title, icon in entries
     }
     menu = {group: [pages[name] for name, *_ in entries] for group, entries in MENU.items()}
     page = st.navigation(menu, expanded=True)
     st.set_page_config(page_title=f"{page.title} · howoften")
-    page.run()
+    chosen = next(name for name, each in pages.items() if each is page)
+    is_result = page in menu["Results"]
+    # Drawn outside `page.run`, or Streamlit would give each page pickers of its own.
+    context = choose_context(open_database(), pages, visible=is_result)
+    keep_collecting(context.db)
+    if chosen in ("planner", "brands") and context.outline.simulated:
+        _label_as_simulated()
+    if not is_result or _ready_for_results(context):
+        page.run()
 
 
 def _ready_for_results(context: Context) -> bool:
