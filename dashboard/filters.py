@@ -69,14 +69,17 @@ def _choose_project(db: Database) -> Project | None:
     if not projects:
         return None
     _warn_unknown("project", list(projects))
-    linked = st.query_params.get("project") if "project" not in st.session_state else None
-    wanted = st.session_state.pop(NEXT_PROJECT, None)
-    if wanted and wanted != st.session_state.get("project"):
-        _clear_filters()
-    if wanted in projects:
+    new_picker = "project" not in st.session_state
+    current = st.query_params.get("project") if new_picker else st.session_state["project"]
+    wanted = st.session_state.pop(NEXT_PROJECT, current)
+    if wanted not in projects:
+        wanted = min(projects, key=lambda name: name == DEMO_PROJECT)
+    if wanted != current:
         st.session_state["project"] = wanted
-    elif (linked or st.session_state.get("project")) not in projects:
-        st.session_state["project"] = min(projects, key=lambda name: name == DEMO_PROJECT)
+        if new_picker:  # Streamlit writes a value to the URL only once the picker exists.
+            st.query_params["project"] = wanted
+        else:
+            _clear_filters()
     # With no default the choice always shows in the URL, so a link cannot open another client.
     picker = st.sidebar.container(gap="xxsmall")
     picker.caption("Project")
@@ -91,7 +94,7 @@ def _choose_project(db: Database) -> Project | None:
         bind="query-params",
         on_change=_clear_filters,
     )
-    return projects.get(name or "")
+    return projects[name or wanted]
 
 
 def _clear_filters() -> None:

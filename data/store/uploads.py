@@ -51,7 +51,7 @@ def list_uploads(db: Database, project_id: int) -> list[PastUpload]:
 def undo_upload(db: Database, project_id: int, upload_id: int) -> int:
     """Delete the runs that no other upload also held, and return how many went."""
     with db.edit(project_id) as session:
-        upload = session.get(Upload, upload_id)
+        upload = session.get(Upload, upload_id) if 0 < upload_id < 2**31 else None
         if upload is None or upload.project_id != project_id:
             raise HowoftenError(f"This project has no import number {upload_id}.")
         session.exec(delete(Overlap).where(col(Overlap.upload_id) == upload_id))
