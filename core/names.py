@@ -20,7 +20,7 @@ def brand_key(name: str) -> str:
 
 @lru_cache(maxsize=50_000)
 def shortlist_key(name: str) -> str:
-    """A name in lower case without non-alphanumerics, in any script.
+    """Only the letters and digits of a name, lower-cased, whatever its script.
 
     >>> shortlist_key("Marr & Tull"), shortlist_key("星澜 Pro")
     ('marrtull', '星澜pro')

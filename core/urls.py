@@ -2,7 +2,7 @@
 
 import ipaddress
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import parse_qsl, quote, unquote, urlencode
@@ -75,18 +75,6 @@ def clean_host(text: str) -> str | None:
     """
     parts = _URL.fullmatch(text.strip().removeprefix("*."))
     return _host(parts["host"]) if parts else None
-
-
-def belongs_to(location: Location, domains: Iterable[str]) -> bool:
-    """Whether a location is on one of the domains, or on a subdomain of one.
-
-    >>> belongs_to(locate(Source("https://help.norvik.com/a")), ["norvik.com"])
-    True
-    """
-    host = clean_host(location.page or location.domain or "")
-    return host is not None and any(
-        own and f".{host}".endswith(f".{own}") for own in map(clean_host, domains)
-    )
 
 
 def safe_link(source: Source) -> str | None:

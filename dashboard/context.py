@@ -31,6 +31,10 @@ class Context:
     """Its span is the whole project's, whatever the period."""
     pages: Mapping[str, StreamlitPage]
 
+    @property
+    def in_demo(self) -> bool:
+        return bool(self.project and self.project.name == DEMO_PROJECT and self.outline.simulated)
+
     def load(
         self,
         analysis: Callable[..., T],
@@ -43,9 +47,7 @@ class Context:
 
     def ensure_project(self, *, real: bool = False) -> Project:
         """The project to write to, made if there is none. `real` answers never go in the demo."""
-        if self.project and not (
-            real and self.project.name == DEMO_PROJECT and self.outline.simulated
-        ):
+        if self.project and not (real and self.in_demo):
             return self.project
         project = ensure_project(self.db)
         switch_project(project)

@@ -127,4 +127,4 @@ def _custom_dates(span: Period) -> tuple[date, date]:
     dates = st.date_input(
         "Dates", (span.first, span.last), format="YYYY-MM-DD", key="dates", bind="query-params"
     )
-    return (dates[0], dates[-1]) if len(dates) else (span.first, span.last)
+    return (min(dates), max(dates)) if dates else (span.first, span.last)

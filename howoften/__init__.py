@@ -1,4 +1,4 @@
-"""How often do AI assistants name your brand, and did that really change?
+"""Measure how often AI assistants name a brand, and tell real changes from noise.
 
 The names here are the whole public API; the modules below them are internal. Each is imported on
 first use, which keeps the command line quick to start.

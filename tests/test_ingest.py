@@ -95,6 +95,14 @@ def test_a_brand_added_while_a_chunk_is_scored_is_not_missed(db, project, monkey
     assert count(db, Mention) == 3
 
 
+def test_only_usable_runs_have_citations(db, project):
+    cited = {"citations": (Source("https://guide.com/a"),)}
+    ingest(db, project.id, [run(" ", **cited), run(status="truncated", **cited)])
+    assert count(db, Citation) == 0
+    ingest(db, project.id, [run(None, entities=("Norvik",), **cited)])
+    assert count(db, Citation) == 1
+
+
 def upload(db, project, records):
     upload_id = start_upload(db, project.id, "answers.csv")
     ingest(db, project.id, records, upload_id)

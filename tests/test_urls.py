@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from howoften.core.records import Source
-from howoften.core.urls import Location, belongs_to, clean_host, locate, safe_link
+from howoften.core.urls import Location, clean_host, locate, safe_link
 
 REDIRECT = "https://vertexaisearch.cloud.google.com/grounding-api-redirect/AbC"
 
@@ -80,26 +80,6 @@ def test_a_bare_domain_has_no_page():
 )
 def test_a_redirect_stands_for_its_publisher_or_is_unknown(details, location):
     assert locate(Source(REDIRECT, **details)) == location
-
-
-@pytest.mark.parametrize(
-    ("url", "ours"),
-    [
-        ("help.norvik.com", True),
-        ("https://www.norvik.com/a?b=c", True),
-        ("blog.com/norvik.com", False),
-        ("https://notnorvik.com/", False),
-        ("https://norvik.com.blog.com/", False),
-        (REDIRECT, False),
-    ],
-)
-def test_own_domains_match_by_host_not_by_substring(url, ours):
-    assert belongs_to(locate(Source(url)), ["https://www.Norvik.com/"]) == ours
-
-
-def test_an_own_subdomain_does_not_claim_its_neighbours():
-    assert belongs_to(locate(Source("https://norvik.blog.com/a")), ["norvik.blog.com"])
-    assert not belongs_to(locate(Source("https://zento.blog.com/a")), ["norvik.blog.com"])
 
 
 @pytest.mark.parametrize(

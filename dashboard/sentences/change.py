@@ -37,6 +37,9 @@ def verdict_text(change: Change) -> str:
     """`Up: +12 points (+4 to +20)`, short enough for a row of a chart."""
     if change.difference is None or change.low is None or change.high is None:
         return verdict_word(change)
+    if change.verdict == "insufficient":
+        missing = count(sum(change.more_runs), "more run")
+        return f"{verdict_word(change)}: {'wait for the rest' if change.withheld else missing}"
     size = point_number(change.difference, signed=True)
     return f"{verdict_word(change)}: {size} ({point_range(change.low, change.high)})"
 
@@ -110,6 +113,10 @@ def cells_sentence(changes: Changes) -> str:
 def caveats(changes: Changes) -> list[str]:
     """What a reader must know before quoting the verdict."""
     found = []
+    before, after = changes.overall.before, changes.overall.after
+    apart = before and after and (before.high < after.low or after.high < before.low)
+    if apart and changes.overall.verdict == "noise":
+        found.append("The rates differ, but on too few prompts or days to call it a general move.")
     if day := changes.incomplete:
         handling = (
             "It is left out." if changes.left_out else "No drop is called until the rest are in."

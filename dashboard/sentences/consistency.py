@@ -31,8 +31,9 @@ def slots_sentence(found: Consistency) -> str:
         return ""
     sample = f"Based on an even sample of {found.read:,} of the {found.runs:,} runs."
     return joined(
-        f"Of {count(found.slots, 'slot')} (one brand in one cell), {found.core:,} are core, there "
-        f"in every run, and {found.tail:,} are tail, there only once.",
+        f"Of {count(found.slots, 'slot')} (one brand in one cell), "
+        f"{count(found.core, 'is', 'are')} core, there in every run, and "
+        f"{count(found.tail, 'is', 'are')} tail, there only once.",
         sample if found.read < found.runs else "",
     )
 

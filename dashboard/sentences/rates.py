@@ -25,7 +25,7 @@ STATUS_WORDS = {
 }
 CELL_MEANING = "A cell is one prompt on one engine in one market."
 SNAPSHOT = (
-    "These answers come from a single day. Answers vary more from one day to the next, "
+    "Each cell's answers come from a single day. Answers vary more from one day to the next, "
     "so the true ranges are at least this wide."
 )
 
@@ -46,6 +46,9 @@ def basis_sentence(rates: Rates) -> str:
     covered = ""
     if rates.span and rates.overall:
         covered = f"{period_text(rates.span)}: {prompts_in_cells(rates.headline_cells)}."
+        pooled = rates.headline_cells["mentions"].sum() / rates.overall.n
+        if abs(pooled - rates.overall.rate) > 0.05:
+            covered += " Each cell counts equally here, however many runs it has."
     return joined(covered, branded_sentence(rates), excluded_sentence(rates))
 
 

@@ -40,7 +40,7 @@ def show(context: Context) -> None:
                 context, engines=["chatgpt"], runs=43, days=7, markets=0, prompts=0, margin=None
             )
         context.link("planner", "Size one in the Planner")
-        if any(each.tasks["done"] for each in studies):
+        if studies:
             context.link("prompts", "See the results so far")
     with st.expander("Keys", icon=":material/key:"):
         keys_panel()

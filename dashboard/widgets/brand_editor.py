@@ -14,7 +14,7 @@ from howoften.data.store.tables import Brand
 
 @st.dialog("Brand", width="medium")
 def edit_brand(context: Context, brand: Brand | None) -> None:
-    saved = brand or Brand(name="", competitor=bool(context.brands))
+    saved = brand or Brand(competitor=bool(context.brands))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input("Name", saved.name, placeholder="As answers usually write it")
         competitor = st.toggle("A competitor", saved.competitor)
@@ -77,7 +77,7 @@ def _merge_or_remove(context: Context, brand: Brand) -> None:
                 brands.merge_brand(context.db, brand.project_id, brand.name, into=into)
                 st.rerun()
     with st.popover("Stop tracking"):
-        st.write("Answers and reviews stay, and you can track it again.")
+        st.write("Its thresholds go. Answers and reviews stay, and you can track it again.")
         if st.button(f"Stop tracking {md(brand.name)}"):
             brands.remove_brand(context.db, brand.project_id, brand.id)
             st.rerun()

@@ -55,11 +55,11 @@ def change_bars(
 
 def cell_change_bars(context: Context, periods: Periods, cells: pd.DataFrame, name: str) -> None:
     records = cells.to_dict("records")
-    rows = [(cell["prompt"], cell["change"], (cell["cell_id"],)) for cell in records]
+    rows: list[Row] = [(cell["prompt"], cell["change"], (cell["cell_id"],)) for cell in records]
     change_bars(context, periods, rows, name, [place(cell) + _class_move(cell) for cell in records])
 
 
 def _class_move(cell: Any) -> str:
     before, after = cell["class_before"], cell["class_after"]
     settled = before != after and "undecided" not in (before, after)
-    return f" · {before} to {after}" * settled + " · branded" * cell["branded"]
+    return f" · {before} to {after}" * settled + " · branded" * bool(cell["branded"])

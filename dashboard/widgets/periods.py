@@ -67,4 +67,4 @@ def _range(label: str, usual: Period) -> Period:
         persist_state="session",
         width=260,
     )
-    return Period(days[0], days[-1]) if len(days) else usual
+    return Period(min(days), max(days)) if days else usual

@@ -25,7 +25,6 @@ from howoften.data.collect.proposals import Proposal, Quote
 from howoften.data.collect.providers.gemini_api import GROUNDED, GROUNDING_NOTICE
 from howoften.data.collect.providers.registry import ENGINES, LABELLERS
 from howoften.data.collect.studies import free_name, start_study
-from howoften.data.demo import DEMO_PROJECT
 from howoften.data.importers.table import InputFile
 from howoften.data.store.brands import add_brand, clean_spec, list_brands
 from howoften.data.store.projects import find_project
@@ -47,10 +46,9 @@ def start_pilot(
     margin: float | None,
 ) -> None:
     """`markets` and `prompts` are how many the plan allowed for, or 0 without a plan."""
-    in_demo = context.project and context.project.name == DEMO_PROJECT and context.outline.simulated
-    project = find_project(context.db) if in_demo else context.project
+    project = find_project(context.db) if context.in_demo else context.project
     project_id = project.id if project else None
-    if in_demo:
+    if context.in_demo:
         st.caption("The demo stays as it is: this study goes into your default project.")
     what, how = st.columns(2, gap="large")
     with what:

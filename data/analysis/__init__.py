@@ -1,1 +1,1 @@
-"""The one way out: queries plus core, as typed results."""
+"""Queries plus core, as the typed results that everything else shows."""

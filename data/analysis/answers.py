@@ -67,7 +67,7 @@ def read_answers(db: Database, scope: Scope, ids: tuple[int, ...]) -> list[Score
 
 
 def _scored(reader: Reader, stored: StoredRun) -> ScoredAnswer:
-    run, own = stored.record, reader.scorer.ids.index(reader.brand.id)
+    run, own = stored.record, reader.own
     score = reader.scorer.score(run)
     matches = reader.scorer.matcher.find(run.answer or "")
     when = run.collected_at

@@ -90,7 +90,7 @@ class Tone:
 
 def competitors(db: Database, scope: Scope) -> Leaderboard:
     with reading(db, scope) as reader:
-        own, confidence = reader.scorer.ids.index(reader.brand.id), reader.confidence
+        own, confidence = reader.own, reader.confidence
         table = RunTable(reader)
         answers = Answers(table.cells, table.days)
         ranks = [table.ranks(brand) for brand in reader.brands]

@@ -148,7 +148,7 @@ def _cell_table(
     ours: set[str] = set()
     branded = np.zeros(len(reader.cells), bool)
     if reader.brands:
-        own, identify = reader.scorer.ids.index(reader.brand.id), reader.scorer.matcher.identify
+        own, identify = reader.own, reader.scorer.matcher.identify
         ours = {key for key, name in names.items() if identify(name) == own}
         branded = reader.branded()
     places, rows = reader.cells.to_dict("records"), []

@@ -54,7 +54,7 @@ def excerpts(db: Database, scope: Scope, preferred: tuple[int, ...] = ()) -> lis
 
 
 def _first(reader: Reader, runs: pd.DataFrame, named: bool) -> Excerpt | None:
-    own = reader.scorer.ids.index(reader.brand.id)
+    own = reader.own
     for stored in load_runs(reader.session, runs["run_id"].head(_RUNS_TRIED)):
         text = _FORMATTING.sub("", _LINK.sub(r"\1", stored.record.answer or "")).strip()
         text = _ITALIC.sub(r"\1", text)

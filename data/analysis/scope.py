@@ -12,7 +12,6 @@ import pandas as pd
 from sqlalchemy import ColumnElement, Integer, Select, bindparam, func, select
 from sqlmodel import Session, col
 
-from howoften.core.classes import Thresholds
 from howoften.core.counts import Bools, Counts
 from howoften.core.errors import HowoftenError
 from howoften.core.matching import BrandSpec
@@ -20,6 +19,7 @@ from howoften.core.periods import Period
 from howoften.core.scoring import Mention as ScoredMention
 from howoften.data.store.brands import brand_called, clean_spec
 from howoften.data.store.database import Database
+from howoften.data.store.projects import thresholds_of
 from howoften.data.store.runs import load_runs
 from howoften.data.store.scoring import Scorer, finish_rescoring, scorer_of, tracked_brands
 from howoften.data.store.tables import Brand, Cell, Citation, Mention, Project, Prompt, Run
@@ -68,9 +68,7 @@ class Reader:
     def __init__(self, session: Session, project: Project, scope: Scope) -> None:
         self.session, self.project, self.scope = session, project, scope
         self.confidence = project.confidence
-        self.thresholds = Thresholds(
-            project.stable_from, project.absent_to, project.contested_from, project.contested_to
-        )
+        self.thresholds = thresholds_of(project)
 
     @cached_property
     def brands(self) -> list[Brand]:
@@ -93,6 +91,11 @@ class Reader:
     def scorer(self) -> Scorer:
         """Its matcher numbers the brands as `brands` does."""
         return scorer_of(self.brands)
+
+    @property
+    def own(self) -> int:
+        """The place of `brand` in `brands`."""
+        return self.scorer.ids.index(self.brand.id)
 
     @cached_property
     def all_cells(self) -> pd.DataFrame:
@@ -157,7 +160,7 @@ class Reader:
             conditions.append((col(table.cell_id) + 0).in_(literal_ids(ids)))
         return conditions
 
-    def frame(self, query: Select[Any]) -> pd.DataFrame:
+    def frame(self, query: Select[*tuple[Any, ...]]) -> pd.DataFrame:
         """A query's rows as the driver gives them: SQLite's booleans are 0 and 1, its JSON text."""
         with self.session.connection().execute(query) as result:
             assert result.cursor is not None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from sqlalchemy import update
+from sqlalchemy import ColumnElement, delete, update
 from sqlmodel import Session, col
 
 from howoften.core.errors import HowoftenError
@@ -92,7 +92,9 @@ def merge_brand(db: Database, project_id: int, name: str, *, into: str) -> Brand
 
 def remove_brand(db: Database, project_id: int, brand_id: int) -> None:
     with db.edit(project_id) as session:
-        session.delete(_get(session, project_id, brand_id))
+        brand = _get(session, project_id, brand_id)
+        session.exec(delete(Threshold).where(*_thresholds_on(brand)))
+        session.delete(brand)
         session.get_one(Project, project_id).rescore_after = 0
 
 
@@ -130,12 +132,12 @@ def _save(session: Session, brand: Brand, spec: BrandSpec, competitor: bool | No
     return brand
 
 
+def _thresholds_on(brand: Brand) -> list[ColumnElement[bool]]:
+    return [col(Threshold.project_id) == brand.project_id, col(Threshold.brand) == brand.name]
+
+
 def _rename_references(session: Session, brand: Brand, name: str) -> None:
-    session.exec(
-        update(Threshold)
-        .where(col(Threshold.project_id) == brand.project_id, col(Threshold.brand) == brand.name)
-        .values(brand=name)
-    )
+    session.exec(update(Threshold).where(*_thresholds_on(brand)).values(brand=name))
     rename_reviews(session, brand.project_id, brand.name, name)
 
 

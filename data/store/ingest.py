@@ -1,4 +1,4 @@
-"""The one way in: files, providers, webhooks and the demo all store their runs here."""
+"""Storing runs, whatever their origin. Nothing else writes one."""
 
 import hashlib
 import json
@@ -153,23 +153,29 @@ def _day_and_time(run: RunRecord, zone: ZoneInfo) -> tuple[int, str | None]:
     return local.toordinal(), utc.isoformat(" ", "microseconds")
 
 
+def _has_text(run: RunRecord) -> bool:
+    return bool(run.answer and not run.answer.isspace())
+
+
+def _status(run: RunRecord) -> Status:
+    silent = not _has_text(run) and run.brands is None and not run.entities
+    return "empty" if run.status == "ok" and silent else run.status
+
+
 def _run(run: RunRecord) -> tuple[Any, ...]:
-    has_text = bool(run.answer) and not (run.answer or "").isspace()
-    silent = not has_text and run.brands is None and not run.entities
-    status: Status = "empty" if run.status == "ok" and silent else run.status
     conditions_hash = None
     if run.conditions:
         conditions = json.dumps(dict(run.conditions), sort_keys=True, default=str)
         conditions_hash = hashlib.blake2b(conditions.encode(), digest_size=8).hexdigest()
     return (
         run.key,
-        status,
+        _status(run),
         run.model and storable(run.model)[:200],
         run.design,
         conditions_hash,
         run.searched,
         run.cost,
-        has_text,
+        _has_text(run),
         run.citations is not None,
         run.simulated,
     )
@@ -196,7 +202,7 @@ def _insert_details(
                 json_text(run.payload),
             )
         )
-        if run.citations and run.status == "ok" and (run.answer or run.brands is not None):
+        if run.citations and _status(run) == "ok":
             # A page cited twice in one answer counts once.
             for position, (domain, page) in enumerate(dict.fromkeys(map(locate, run.citations))):
                 citations.append((*place, project_id, position, domain, page and storable(page)))

@@ -8,6 +8,7 @@ from sqlalchemy import bindparam, delete, update
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, col, select
 
+from howoften.core.classes import Thresholds
 from howoften.core.errors import HowoftenError
 from howoften.data.store.bulk import chunks, storable
 from howoften.data.store.database import Database
@@ -80,6 +81,12 @@ def update_settings(db: Database, project_id: int, **settings: Any) -> None:
             _recount_days(session, project)
 
 
+def thresholds_of(project: Project) -> Thresholds:
+    return Thresholds(
+        project.stable_from, project.absent_to, project.contested_from, project.contested_to
+    )
+
+
 def today(project: Project) -> date:
     return datetime.now(ZoneInfo(project.timezone)).date()
 
@@ -111,10 +118,7 @@ def _check_settings(project: Project) -> None:
         ) from None
     if not 0.5 <= project.confidence < 1:
         raise HowoftenError("Confidence must be at least 50% and below 100%.")
-    if not 0 < project.absent_to < project.stable_from < 1:
-        raise HowoftenError("The absent threshold must lie below the stable one, inside 0–100%.")
-    if not 0 <= project.contested_from < project.contested_to <= 1:
-        raise HowoftenError("The contested range must run from low to high, inside 0–100%.")
+    thresholds_of(project)
 
 
 def _recount_days(session: Session, project: Project) -> None:

@@ -32,7 +32,12 @@ def load_runs(
         for column in Answer.metadata.tables["answer"].columns
     ]
     run = [each for each in Run.metadata.tables["run"].columns if each.name != "abstained"]
-    place = col(Prompt.text).label("prompt"), col(Prompt.topic), col(Cell.market), col(Cell.engine)
+    place: tuple[Any, ...] = (
+        col(Prompt.text).label("prompt"),
+        col(Prompt.topic),
+        col(Cell.market),
+        col(Cell.engine),
+    )
     query = select(*run, *answer, *place).select_from(Run).join(Answer).join(Cell).join(Prompt)
     for some in chunks(map(int, ids), RUNS_PER_READ):
         corrections = _corrections(session, some)

@@ -164,8 +164,8 @@ class Brand(SQLModel, table=True):
 
     id: int = id_field()
     project_id: int = owner_field("project")
-    key: str
-    name: str
+    key: str = ""
+    name: str = ""
     competitor: bool = False
     aliases: list[str] = json_field(nullable=False)
     domains: list[str] = json_field(nullable=False)

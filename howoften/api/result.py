@@ -39,6 +39,9 @@ class Result(Mapping[str, Any]):
     def __len__(self) -> int:
         return len(self._figures)
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Result) and self.to_dict() == other.to_dict()
+
     def __repr__(self) -> str:
         return f"<Result: {self['summary']} Keys: {', '.join(self)}>"
 

@@ -159,7 +159,7 @@ def volatility(
     check_choice("design", designs[0], repeats.DESIGNS)
     db, scope = select(project, brand, start, end, engines, markets, topics)
     found = repeats.volatility(db, scope, pairs, designs, exact)
-    counted = [f"{metric}_{unit}" for metric in METRICS for unit in ("pairs", "runs")]
+    counted = [f"{metric}_pairs" for metric in METRICS]
     return Result(
         joined(pattern_sentence(found), pattern_details(found), NOT_CORRECT),
         brand=found.brand,

@@ -52,7 +52,7 @@ def serve(
     host = _checked_host(host, "--host")
     given = [allow_hosts] if isinstance(allow_hosts, str) else allow_hosts or ()
     names = [_checked_host(name, "--allow-host") for name in given]
-    config = _packaged_config() | {"server.port": port, "server.address": host}
+    config: dict[str, Any] = _packaged_config() | {"server.port": port, "server.address": host}
     load_config_options(config)
 
     sign_in.waived = no_sign_in

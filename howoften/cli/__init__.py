@@ -1,5 +1,6 @@
 """The command line. Each command calls the API and prints what it returns."""
 
+import io
 import sys
 from collections.abc import Sequence
 
@@ -10,7 +11,7 @@ from howoften.cli.output import as_plain
 from howoften.core.errors import HowoftenError
 
 app = Typer(
-    help="How often do AI assistants name your brand, and did that really change?",
+    help="Measure how often AI assistants name a brand, and tell real changes from noise.",
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -31,6 +32,8 @@ for command in (
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A Windows code page cannot spell every name.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(_command_first(sys.argv[1:] if arguments is None else arguments), prog_name="howoften")
     except HowoftenError as refusal:

@@ -1,13 +1,12 @@
 """The `move` and `backup` commands."""
 
-import sys
 from typing import Annotated
 
 from typer import Argument, Option
 
 import howoften
 from howoften.cli import options
-from howoften.cli.output import progress_bar, show
+from howoften.cli.output import progress_bar, show, show_with_warnings
 
 
 def move(
@@ -17,9 +16,7 @@ def move(
     """Copy the whole database to an empty PostgreSQL one."""
     with progress_bar("Moving") as progress:
         result = howoften.move(url, progress=progress)
-    show(result, as_json)
-    for warning in () if as_json else result.warnings:
-        print(f"Warning: {warning}", file=sys.stderr)
+    show_with_warnings(result, as_json)
 
 
 def backup(
