@@ -6,6 +6,7 @@ from sqlmodel import func, select
 
 from howoften.core.records import BrandLabel, Correction, Source
 from howoften.data.store import ingest as ingest_module
+from howoften.data.store import side_scoring
 from howoften.data.store.ingest import ingest
 from howoften.data.store.projects import ensure_project
 from howoften.data.store.runs import all_runs
@@ -93,6 +94,24 @@ def test_a_brand_added_while_a_chunk_is_scored_is_not_missed(db, project, monkey
     monkeypatch.setattr(db, "edit", add_brand_first)
     ingest(db, project.id, runs(3, 5))
     assert count(db, Mention) == 3
+
+
+@pytest.mark.parametrize("second_process", ["works", "dies"])
+def test_a_long_import_is_scored_alike_by_a_second_process(
+    db, project, monkeypatch, second_process
+):
+    monkeypatch.setattr(ingest_module, "RUNS_PER_COMMIT", 4)
+    monkeypatch.setattr(ingest_module, "COMMITS_ON_ONE_CORE", 1)
+    if second_process == "works":
+        monkeypatch.setattr(side_scoring, "score", None)
+    else:
+        monkeypatch.setenv("PYTHONHOME", "missing")
+    track(db, project, "Norvik")
+    records = [each for _ in range(6) for each in runs(2, 3)]
+    assert ingest(db, project.id, records + records[-5:]) == (18, 5)
+    with db.read() as session:
+        named = session.exec(select(Run.key).join(Mention)).all()
+    assert set(named) == {each.key for each in records if "Norvik" in each.answer}
 
 
 def test_only_usable_runs_have_citations(db, project):

@@ -75,7 +75,7 @@ def rates(db: Database, scope: Scope) -> Rates:
             mentions=found.hits,
             excluded=excluded.reindex(reader.cells["cell_id"], fill_value=0).to_numpy(np.int64),
             **{"class": [classify(rate, reader.thresholds) for rate in each]},
-            leans=[ahead.leans if ahead else None for ahead in outlooks],
+            leans=pd.Series([ahead.leans if ahead else None for ahead in outlooks], dtype=object),
             more_runs=pd.array([ahead.more_runs if ahead else None for ahead in outlooks], "Int64"),
             effective_n=found.effective,
             standard_error=error,

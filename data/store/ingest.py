@@ -2,8 +2,10 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from datetime import UTC, datetime
+from itertools import islice
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -17,10 +19,15 @@ from howoften.data.store.bulk import chunks, insert_rows, json_text, storable
 from howoften.data.store.database import Database
 from howoften.data.store.prompts import ensure_cells, ensure_prompts
 from howoften.data.store.scoring import Scorer, insert_mentions, scorer_for
+from howoften.data.store.side_scoring import SideScorer
 from howoften.data.store.tables import Cell, Overlap, Project, Run
 
 RUNS_PER_COMMIT = 1000
 CHARACTERS_PER_COMMIT = 20_000_000
+COMMITS_ON_ONE_CORE = 3
+"""A shorter import would not earn back the start of a second process."""
+
+Prepared = Mapping[Scorer, Mapping[str, Score]]
 
 
 class Ingested(NamedTuple):
@@ -33,14 +40,9 @@ def ingest(
 ) -> Ingested:
     """Store a stream of runs in short transactions. Running it again adds only what is missing."""
     imported = duplicates = 0
-    for chunk in _commits(records):
-        with db.read() as session:
-            scorer = scorer_for(session, project_id)
-            known = run_ids(session, project_id, [run.key for run in chunk])
-        # Scoring happens between transactions, which gives other writers their turn.
-        scores = {run.key: scorer.score(run) for run in reversed(chunk) if run.key not in known}
+    for chunk, prepared in _scored_ahead(db, project_id, _commits(records)):
         with db.edit(project_id) as session:
-            stored = _store(session, project_id, chunk, upload_id, {scorer: scores})
+            stored = _store(session, project_id, chunk, upload_id, prepared)
         imported += stored.imported
         duplicates += stored.duplicates
     return Ingested(imported, duplicates)
@@ -60,7 +62,7 @@ def run_ids(session: Session, project_id: int, keys: Iterable[str]) -> dict[str,
     return found
 
 
-def _commits(records: Iterable[RunRecord]) -> Iterable[list[RunRecord]]:
+def _commits(records: Iterable[RunRecord]) -> Iterator[list[RunRecord]]:
     chunk: list[RunRecord] = []
     size = 0
     for run in records:
@@ -73,12 +75,42 @@ def _commits(records: Iterable[RunRecord]) -> Iterable[list[RunRecord]]:
         yield chunk
 
 
+def _scored_ahead(
+    db: Database, project_id: int, commits: Iterator[list[RunRecord]]
+) -> Iterator[tuple[list[RunRecord], Prepared]]:
+    """Scoring happens between transactions, which gives other writers their turn."""
+
+    def unscored(chunk: list[RunRecord]) -> tuple[Scorer, list[RunRecord]]:
+        with db.read() as session:
+            known = run_ids(session, project_id, [run.key for run in chunk])
+            return scorer_for(session, project_id), [run for run in chunk if run.key not in known]
+
+    def prepared(scorer: Scorer, runs: list[RunRecord], scores: Iterable[Score]) -> Prepared:
+        # Of two runs with one key, the first is the one stored.
+        return {scorer: dict(reversed([*zip((run.key for run in runs), scores, strict=True)]))}
+
+    for chunk in islice(commits, COMMITS_ON_ONE_CORE):
+        scorer, runs = unscored(chunk)
+        yield chunk, prepared(scorer, runs, map(scorer.score, runs))
+    if not (chunk := next(commits, [])):
+        return
+    with closing(SideScorer()) as side:
+        scorer, runs = unscored(chunk)
+        scores = side.start(scorer.matcher, runs)
+        for following in commits:
+            ready = chunk, prepared(scorer, runs, scores())
+            chunk, (scorer, runs) = following, unscored(following)
+            scores = side.start(scorer.matcher, runs)
+            yield ready
+        yield chunk, prepared(scorer, runs, scores())
+
+
 def _store(
     session: Session,
     project_id: int,
     records: Sequence[RunRecord],
     upload_id: int | None,
-    prepared: Mapping[Scorer, Mapping[str, Score]],
+    prepared: Prepared,
 ) -> Ingested:
     known = run_ids(session, project_id, [run.key for run in records])
     if upload_id is not None:
