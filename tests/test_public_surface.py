@@ -2,7 +2,10 @@
 
 import inspect
 import json
+import os
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -125,6 +128,14 @@ def test_links_in_the_docs_lead_somewhere(path):
 def test_the_python_example_runs(demo_db, capsys):
     exec(re.search(r"```python\n(.*?)```", DOCS[ROOT / "docs" / "cli.md"], re.DOTALL)[1], {})
     assert "Tallivo is named in" in capsys.readouterr().out
+
+
+def test_names_that_the_output_cannot_spell_do_not_crash_it(demo_db):
+    command = [sys.executable, "-m", "howoften", "rates", "--project", "demo", "--brand", "星澜"]
+    done = subprocess.run(
+        command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True
+    )
+    assert (done.returncode, done.stderr) == (0, b"")
 
 
 def test_shared_options_may_come_before_the_command(demo_db, cli):

@@ -9,11 +9,21 @@ import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import fields
+from datetime import date
 from functools import lru_cache
+from operator import attrgetter
 
 from howoften.core.matching import Matcher
 from howoften.core.records import RunRecord
 from howoften.core.scoring import Score, score
+
+# Scoring reads no links, payload or date, and sending them would cost half of what is gained.
+_SENT = [
+    each.name
+    for each in fields(RunRecord)
+    if each.name not in ("citations", "retrieved", "payload", "collected_at")
+]
 
 
 class SideScorer:
@@ -34,7 +44,7 @@ class SideScorer:
         assert requests
         assert replies
         with suppress(OSError):
-            requests.write(pickle.dumps((matcher.brands, runs)))
+            requests.write(pickle.dumps((matcher.brands, list(map(attrgetter(*_SENT), runs)))))
             requests.flush()
 
         def scores() -> list[Score]:
@@ -55,7 +65,11 @@ if __name__ == "__main__":
     matcher_of = lru_cache(maxsize=1)(Matcher)
     with suppress(EOFError):
         while True:
-            brands, records = pickle.load(sys.stdin.buffer)
+            brands, rows = pickle.load(sys.stdin.buffer)
+            records = (
+                RunRecord(collected_at=date.min, **dict(zip(_SENT, row, strict=True)))
+                for row in rows
+            )
             matcher = matcher_of(brands)
             sys.stdout.buffer.write(pickle.dumps([score(matcher, run) for run in records]))
             sys.stdout.buffer.flush()
