@@ -17,6 +17,7 @@ from howoften.core.matching import BrandSpec
 from howoften.data.store.brands import add_brand
 from howoften.data.store.database import close_databases, open_database
 from howoften.data.store.projects import ensure_project
+from howoften.data.store.scoring import finish_rescoring
 
 RUNS_A_DAY = 1000
 BRANDS = invented_brands(10)[::-1]
@@ -68,6 +69,7 @@ def build(folder: Path, runs: int) -> Cost:
     project = ensure_project(db)
     for name in BRANDS:
         add_brand(db, project.id, BrandSpec(name), competitor=name != BRANDS[0])
+    finish_rescoring(db, project.id)
     close_databases()
 
     start = time.perf_counter()
