@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint lock
+.PHONY: run test quick lint lock
 
 run: .venv/.app
 	$(BIN)/howoften serve
@@ -10,6 +10,9 @@ run: .venv/.app
 test: .venv/.dev
 	$(BIN)/pytest -n 2 -m "not browser"
 	$(BIN)/pytest -m browser
+
+quick: .venv/.dev
+	$(BIN)/pytest -n 2 -m "not slow"
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

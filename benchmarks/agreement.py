@@ -15,11 +15,11 @@ from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from howoften.core.discovery import names_in
-from howoften.core.matching import BrandSpec, Matcher
-from howoften.core.names import shortlist_key
+from howoften.core.discovery.suggestions import names_in
+from howoften.core.matching.matcher import BrandSpec, Matcher
+from howoften.core.matching.names import shortlist_key
+from howoften.core.reading.scoring import score
 from howoften.core.records import RunRecord
-from howoften.core.scoring import score
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 

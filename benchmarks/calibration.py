@@ -15,13 +15,13 @@ from itertools import product
 
 import numpy as np
 
-from howoften.core.adaptive import stop_early
-from howoften.core.campaign import campaign_lift
-from howoften.core.change import compare
-from howoften.core.headline import headline
-from howoften.core.intervals import cell_rates, wilson_bounds
-from howoften.core.periods import around
-from howoften.core.simulation import FIRST_DAY, Noise, simulate, spread
+from howoften.core.planning.early_stopping import stop_early
+from howoften.core.simulated.counts import FIRST_DAY, Noise, simulate, spread
+from howoften.core.stats.campaign import campaign_lift
+from howoften.core.stats.change import compare
+from howoften.core.stats.headline import headline
+from howoften.core.stats.intervals import cell_rates, wilson_bounds
+from howoften.core.stats.periods import around
 
 CELLS = 40
 RATES = (0.05, 0.2, 0.5, 0.8, 0.95)
@@ -111,7 +111,7 @@ def cell_width(rng, scenario):
 def headline_coverage(rng, scenario):
     drawn = scenario.draw(rng, rng.choice(RATES, CELLS))
     ours, truth = headline(drawn.counts), drawn.truth.mean()
-    plain = wilson_bounds(ours.rate, ours.n, 0.95)
+    plain = wilson_bounds(ours.value, ours.n, 0.95)
     return covered(truth, ours.low, ours.high), covered(truth, *plain)
 
 

@@ -8,9 +8,9 @@ from collections import Counter
 from datetime import date, timedelta
 from pathlib import Path
 
-from howoften.core import demo
-from howoften.core.matching import BrandSpec
-from howoften.core.periods import around
+from howoften.core.matching.matcher import BrandSpec
+from howoften.core.simulated import demo
+from howoften.core.stats.periods import around
 from howoften.data.analysis.change import campaign, changes
 from howoften.data.analysis.scope import Scope
 from howoften.data.store.brands import add_brand

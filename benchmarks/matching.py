@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from answerline import brand_check
 
-from howoften.core.matching import BrandSpec, Matcher
+from howoften.core.matching.matcher import BrandSpec, Matcher
 
 ANSWER_SIZE = 3_000
 TARGETS = {10: 5, 200: 50}

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.matching import invented_brands, simulated_answers
-from howoften.core.matching import BrandSpec
+from howoften.core.matching.matcher import BrandSpec
 from howoften.data.store.brands import add_brand
 from howoften.data.store.database import close_databases, open_database
 from howoften.data.store.projects import ensure_project

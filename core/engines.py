@@ -1,4 +1,4 @@
-"""One name for an engine, however it was spelt.
+"""All that is known of each engine: its names, who collects it, and its usual price.
 
 A consumer app and its maker's API answer differently, so they are different engines, and so is an
 engine with web search turned off.
@@ -6,38 +6,91 @@ engine with web search turned off.
 
 import re
 import unicodedata
+from dataclasses import dataclass
+from datetime import date
 from functools import lru_cache
+from typing import NamedTuple
 
 NO_SEARCH = "-no-search"
 """The ending of an engine that was asked with web search off."""
 
-# Name: the label, then other spellings.
-_ENGINES = {
-    "chatgpt": ("ChatGPT", "OpenAI ChatGPT", "ChatGPT Search", "SearchGPT"),
-    "gemini": ("Gemini", "Google Gemini"),
-    "copilot": ("Copilot", "Microsoft Copilot", "Bing Copilot", "MS Copilot"),
-    "ai-mode": ("Google AI Mode",),
-    "ai-overview": (
-        "Google AI Overview",
-        "Google AI Overviews",
-        "AI Overviews",
-        "Google AIO",
-        "AIO",
+SIMULATED_ENGINE = "simulated"
+GROUNDED = "gemini-api-grounded"
+
+
+@dataclass(frozen=True)
+class Price:
+    usd: float | None
+    """For one run. `None` is unknown, which is not the same as free."""
+    dated: date | None
+    note: str
+
+
+class Engine(NamedTuple):
+    label: str
+    spellings: tuple[str, ...] = ()
+    provider: str | None = None
+    """Who collects its answers; `None` if they can only be imported."""
+    asked_as: str | None = None
+    """The default model or, for AnswerLine, the type of task."""
+    price: Price | None = None
+    """`None` keeps it off the Planner's list."""
+    search_optional: bool = False
+    """Whether its provider can also ask it with web search off."""
+
+
+UNPRICED = Price(None, None, "No price known")
+_STARTER = Price(0.0006, date(2026, 9, 18), "AnswerLine, Starter tier")
+
+
+def _estimate(usd: float, model: str, usage: str = "") -> Price:
+    usage = usage or "two searches, 20,000 tokens in, 1,000 out"
+    return Price(usd, date(2026, 12, 25), f"Estimate for {model}: {usage}")
+
+
+ENGINES = {
+    "chatgpt": Engine(
+        "ChatGPT", ("OpenAI ChatGPT", "ChatGPT Search", "SearchGPT"),
+        "answerline", "CHATGPT", _STARTER, search_optional=True,
     ),
-    "claude": ("Claude", "Claude.ai", "Anthropic Claude"),
-    "perplexity": ("Perplexity", "Perplexity AI"),
-    "openai-api": ("OpenAI API", "ChatGPT API", "GPT API"),
-    "anthropic-api": ("Anthropic API", "Claude API"),
-    "perplexity-api": ("Perplexity API", "Sonar API"),
-    "gemini-api": ("Gemini API", "Google Gemini API"),
-    "gemini-api-grounded": ("Gemini API (grounded)",),
-    "grok": ("Grok", "xAI Grok"),
-    "deepseek": ("DeepSeek",),
-    "meta-ai": ("Meta AI",),
-    "simulated": ("Simulated",),
-}
-ENGINES = tuple(name for name in _ENGINES if name != "simulated")
-"""The real engines known by name."""
+    "gemini": Engine("Gemini", ("Google Gemini",), "answerline", "GEMINI", _STARTER),
+    "copilot": Engine(
+        "Copilot", ("Microsoft Copilot", "Bing Copilot", "MS Copilot"),
+        "answerline", "COPILOT", UNPRICED,
+    ),
+    "ai-mode": Engine("Google AI Mode", (), "answerline", "AIMODE", UNPRICED),
+    "ai-overview": Engine(
+        "Google AI Overview", ("Google AI Overviews", "AI Overviews", "Google AIO", "AIO"),
+        "answerline", "GOOGLE", UNPRICED,
+    ),
+    "claude": Engine("Claude", ("Claude.ai", "Anthropic Claude")),
+    "perplexity": Engine("Perplexity", ("Perplexity AI",)),
+    "openai-api": Engine(
+        "OpenAI API", ("ChatGPT API", "GPT API"),
+        "openai", "gpt-6.2-sol", _estimate(0.07, "gpt-6.2-sol"), search_optional=True,
+    ),
+    "anthropic-api": Engine(
+        "Anthropic API", ("Claude API",), "anthropic",
+        "claude-sonnet-5-5", _estimate(0.07, "claude-sonnet-5-5"), search_optional=True,
+    ),
+    "perplexity-api": Engine(
+        "Perplexity API", ("Sonar API",),
+        "perplexity", "perplexity/sonar", _estimate(0.0125, "sonar"),
+    ),
+    "gemini-api": Engine(
+        "Gemini API", ("Google Gemini API",), "google",
+        "gemini-3.8-flash", _estimate(0.005, "gemini-3.8-flash", "no search, 1,300 tokens out"),
+    ),
+    GROUNDED: Engine("Gemini API (grounded)", (), "google", "gemini-3.8-flash"),
+    "grok": Engine("Grok", ("xAI Grok",)),
+    "deepseek": Engine("DeepSeek"),
+    "meta-ai": Engine("Meta AI"),
+    SIMULATED_ENGINE: Engine(
+        "Simulated", (), "simulated", price=Price(0.0, None, "Simulated answers are free")
+    ),
+}  # fmt: skip
+REAL_ENGINES = tuple(name for name in ENGINES if name != SIMULATED_ENGINE)
+DEFAULT_PRICES = {name: engine.price for name, engine in ENGINES.items() if engine.price}
 _CONSUMER_ENDING = re.compile(r"-(ui|app|web|scraper)$")
 
 
@@ -50,7 +103,11 @@ def _key(text: str) -> str:
     return _slug(text).replace("-", "")
 
 
-_BY_SPELLING = {_key(s): name for name, spellings in _ENGINES.items() for s in (name, *spellings)}
+_BY_SPELLING = {
+    _key(spelling): name
+    for name, engine in ENGINES.items()
+    for spelling in (name, engine.label, *engine.spellings)
+}
 
 
 @lru_cache(maxsize=1024)
@@ -77,7 +134,7 @@ def engine_label(name: str) -> str:
     """
     if name.endswith(NO_SEARCH):
         return f"{engine_label(name.removesuffix(NO_SEARCH))} (no search)"
-    return _ENGINES[name][0] if name in _ENGINES else name
+    return ENGINES[name].label if name in ENGINES else name
 
 
 def is_known_engine(text: str) -> bool:
@@ -86,4 +143,19 @@ def is_known_engine(text: str) -> bool:
     >>> is_known_engine("gemini-ui"), is_known_engine("gemini-2.5-flash")
     (True, False)
     """
-    return engine_name(text).removesuffix(NO_SEARCH) in _ENGINES
+    return engine_name(text).removesuffix(NO_SEARCH) in ENGINES
+
+
+def is_api(name: str) -> bool:
+    return "-api" in name
+
+
+def served_by(provider: str) -> dict[str, str | None]:
+    """The engines that a provider collects, each with what it is asked as.
+
+    >>> list(served_by("openai"))
+    ['openai-api', 'openai-api-no-search']
+    """
+    served = {name: each for name, each in ENGINES.items() if each.provider == provider}
+    served |= {name + NO_SEARCH: each for name, each in served.items() if each.search_optional}
+    return {name: each.asked_as for name, each in served.items()}

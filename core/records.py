@@ -19,6 +19,10 @@ Progress = Callable[[float], object]
 """Told the finished share of long work, from 0 to 1."""
 
 
+def no_progress(share: float) -> None:
+    pass
+
+
 class Source(NamedTuple):
     """A link as the engine gave it."""
 

@@ -6,14 +6,14 @@ from datetime import date, timedelta
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from howoften.core.engines import engine_label
+from howoften.core.engines import SIMULATED_ENGINE, engine_label
 from howoften.core.markets import market_label
-from howoften.core.periods import Period
+from howoften.core.stats.periods import Period
 from howoften.dashboard.context import NEXT_PROJECT, Context, cached
 from howoften.dashboard.escaping import md
 from howoften.dashboard.widgets.text import rescoring
 from howoften.data.analysis.outline import Outline, outline
-from howoften.data.analysis.scope import SIMULATED_ENGINE, Scope
+from howoften.data.analysis.scope import Scope
 from howoften.data.demo import DEMO_PROJECT
 from howoften.data.store.brands import list_brands
 from howoften.data.store.database import Database

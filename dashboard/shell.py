@@ -1,40 +1,24 @@
 """Navigation, and what all pages share."""
 
 from importlib import import_module
+from itertools import groupby
 from pathlib import Path
 
 import streamlit as st
 
+from howoften.core.engines import SIMULATED_ENGINE
 from howoften.dashboard.access import admitted
 from howoften.dashboard.collecting import keep_collecting
 from howoften.dashboard.context import Context
 from howoften.dashboard.filters import choose_context
+from howoften.dashboard.menu import PAGES
 from howoften.dashboard.sentences.words import SIMULATED
 from howoften.dashboard.widgets.first_run import ask_for_answers, ask_for_brand
 from howoften.dashboard.widgets.text import refusals
 from howoften.data.analysis.outline import outline
-from howoften.data.analysis.scope import SIMULATED_ENGINE
 from howoften.data.store.database import open_database
 
 FOLDER = Path(__file__).parent
-MENU = {
-    "Results": [
-        ("overview", "Overview", "home"),
-        ("prompts", "Prompts", "chat"),
-        ("changes", "Changes", "trending_up"),
-        ("competitors", "Competitors", "leaderboard"),
-        ("sources", "Sources", "link"),
-        ("volatility", "Volatility", "waves"),
-        ("report", "Report", "slideshow"),
-    ],
-    "Measure": [("planner", "Planner", "tune"), ("collect", "Collect", "cloud_download")],
-    "Set up": [
-        ("imports", "Import", "upload_file"),
-        ("brands", "Brands", "sell"),
-        ("settings", "Settings", "settings"),
-    ],
-}
-"""Each page's file in `views`, its title and its icon."""
 
 
 def show() -> None:
@@ -48,28 +32,30 @@ def show() -> None:
 
 def _show_page() -> None:
     def run() -> None:
-        import_module(f"howoften.dashboard.views.{chosen}").show(context)
+        import_module(f"howoften.dashboard.views.{chosen.module}").show(context)
 
     pages = {
-        name: st.Page(
+        each.name: st.Page(
             run,
-            title=title,
-            icon=f":material/{icon}:",
-            url_path=title.lower(),
-            default=name == "overview",
+            title=each.title,
+            icon=f":material/{each.icon}:",
+            url_path=each.title.lower(),
+            default=each is PAGES[0],
         )
-        for entries in MENU.values()
-        for name, title, icon in entries
+        for each in PAGES
     }
-    menu = {group: [pages[name] for name, *_ in entries] for group, entries in MENU.items()}
+    menu = {
+        str(group): [pages[each.name] for each in members]
+        for group, members in groupby(PAGES, key=lambda each: each.group)
+    }
     page = st.navigation(menu, expanded=True)
     st.set_page_config(page_title=f"{page.title} · howoften")
-    chosen = next(name for name, each in pages.items() if each is page)
-    is_result = page in menu["Results"]
+    chosen = next(each for each in PAGES if pages[each.name] is page)
+    is_result = chosen.group == "Results"
     # Drawn outside `page.run`, or Streamlit would give each page pickers of its own.
     context = choose_context(open_database(), pages, visible=is_result)
     keep_collecting(context.db)
-    if chosen in ("planner", "brands") and context.outline.simulated:
+    if chosen.draws_on_runs and context.outline.simulated:
         _label_as_simulated()
     if not is_result or _ready_for_results(context):
         page.run()

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from howoften.core import demo
 from howoften.core.errors import HowoftenError
-from howoften.core.matching import BrandSpec
+from howoften.core.matching.matcher import BrandSpec
 from howoften.core.records import Progress, RunRecord
-from howoften.core.simulated_answers import invented_domain
+from howoften.core.simulated import demo
+from howoften.core.simulated.answers import invented_domain
 from howoften.data.analysis.scope import Scope, reading
 from howoften.data.store.brands import add_brand
 from howoften.data.store.database import Database

@@ -11,9 +11,10 @@ from sqlalchemy import func
 from sqlmodel import select
 
 from howoften.core.errors import HowoftenError
-from howoften.core.records import Progress
-from howoften.data.importers import archive
-from howoften.data.importers.table import Row, no_progress
+from howoften.core.records import Progress, no_progress
+from howoften.data.importers.fields import EXPORT_KEY
+from howoften.data.importers.formats.table import Row
+from howoften.data.importers.mapping import export_rows
 from howoften.data.project_setup import read_setup
 from howoften.data.store.database import Database
 from howoften.data.store.runs import all_runs
@@ -44,13 +45,13 @@ def _write(
         total = session.exec(select(func.count()).where(Run.project_id == project_id)).one()
 
         def rows() -> Iterator[Row]:
-            setup = {archive.PROJECT: read_setup(session, project_id).model_dump(mode="json")}
+            setup = {export_rows.PROJECT: read_setup(session, project_id).model_dump(mode="json")}
             if not total:
-                yield {archive.KEY: None} | setup
+                yield {EXPORT_KEY: None} | setup
             for count, run in enumerate(all_runs(session, project_id)):
                 if count % 500 == 0:
                     progress(count / total)
-                yield archive.to_row(run.record) | (setup if count == 0 else {})
+                yield export_rows.to_row(run.record) | (setup if count == 0 else {})
 
         # A lone surrogate can only be inside JSON, where its backslash form is the right escape.
         text = io.TextIOWrapper(out, "utf-8", errors="backslashreplace", newline="")
@@ -63,8 +64,8 @@ def _write_csv(out: io.TextIOWrapper, rows: Iterable[Row]) -> None:
     out.write("\ufeff")  # or Excel misreads the accents
     # All quoted, so that a spreadsheet which splits at semicolons cannot start a formula mid-cell.
     writer = csv.writer(out, quoting=csv.QUOTE_ALL)
-    writer.writerow(archive.COLUMNS)
-    writer.writerows(map(archive.to_cells, rows))
+    writer.writerow(export_rows.COLUMNS)
+    writer.writerows(map(export_rows.to_cells, rows))
 
 
 def _write_lines(out: io.TextIOWrapper, rows: Iterable[Row]) -> None:

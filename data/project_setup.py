@@ -7,7 +7,7 @@ from pydantic import BaseModel, ValidationError
 from sqlmodel import Session, select
 
 from howoften.core.errors import HowoftenError
-from howoften.core.matching import BrandSpec
+from howoften.core.matching.matcher import BrandSpec
 from howoften.data.store.brands import add_brand, brand_called, list_brands
 from howoften.data.store.database import Database
 from howoften.data.store.events import add_event, project_events

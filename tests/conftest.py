@@ -18,6 +18,7 @@ from tests.support.server import Dashboard
 
 SHARED = Path(__file__).parents[2] / "shared"
 POSTGRES = os.environ.get("HOWOFTEN_TEST_POSTGRES")
+SLOW_FIXTURES = {"browser", "postgres_url", "serve", "spawn"}
 
 
 def need(available, reason):
@@ -29,8 +30,11 @@ def need(available, reason):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if "browser" in getattr(item, "fixturenames", ()):
+        used = set(getattr(item, "fixturenames", ()))
+        if "browser" in used:
             item.add_marker("browser")
+        if used & SLOW_FIXTURES or "postgresql" in item.name:
+            item.add_marker("slow")
 
 
 @pytest.fixture(autouse=True)

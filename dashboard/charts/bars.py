@@ -6,7 +6,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from howoften.core.intervals import Rate
+from howoften.core.stats.intervals import Interval
 from howoften.dashboard.charts.layout import PERCENT_AXIS, figure, hover_text, quiet, wrapped
 from howoften.dashboard.escaping import markup
 from howoften.dashboard.palette import BRAND, QUIET, Mark, translucent
@@ -20,13 +20,13 @@ class Bar:
     """One row. All text is plain; it is escaped here."""
 
     label: str
-    rate: Rate | None
+    rate: Interval | None
     mark: Mark = BRAND
     detail: str = ""
     """A quieter line under the label."""
     note: str = ""
     """A line beside the figures, such as the class or the verdict."""
-    earlier: Rate | None = None
+    earlier: Interval | None = None
     """The same rate in an earlier period, drawn in grey above."""
 
 
@@ -82,27 +82,29 @@ def interval_bars(bars: Sequence[Bar], *, label_width: int = 58) -> go.Figure:
 
 
 def _figures(bar: Bar) -> list[str]:
-    def line(rate: Rate | None) -> str:
+    def line(rate: Interval | None) -> str:
         return (
-            f"<b>{markup(percent(rate.rate))}</b> {quiet(evidence(rate))}" if rate else NOT_MEASURED
+            f"<b>{markup(percent(rate.value))}</b> {quiet(evidence(rate))}"
+            if rate
+            else NOT_MEASURED
         )
 
     lines = [line(bar.rate)]
     if bar.earlier:
-        lines.insert(0, quiet(f"was {percent(bar.earlier.rate)} {evidence(bar.earlier)}"))
+        lines.insert(0, quiet(f"was {percent(bar.earlier.value)} {evidence(bar.earlier)}"))
     if bar.note:
         glyph = f'<span style="color:{bar.mark.colour}">{bar.mark.glyph}</span>'
         lines.append(f"{glyph} {markup(bar.note)}")
     return lines
 
 
-def _marks(marks: list[tuple[Rate, Mark, float]]) -> list[dict[str, Any]]:
+def _marks(marks: list[tuple[Interval, Mark, float]]) -> list[dict[str, Any]]:
     shared = {"y": [y for *_, y in marks], "hoverinfo": "skip"}
     ranges = {
         "type": "bar",
         "orientation": "h",
-        "base": [rate.low for rate, *_ in marks],
-        "x": [rate.high - rate.low for rate, *_ in marks],
+        "base": [max(rate.low, 0) for rate, *_ in marks],
+        "x": [min(rate.high, 1) - max(rate.low, 0) for rate, *_ in marks],
         "width": 9,
         "marker": {
             "color": [translucent(mark.colour, 0.42) for _, mark, _ in marks],
@@ -114,7 +116,7 @@ def _marks(marks: list[tuple[Rate, Mark, float]]) -> list[dict[str, Any]]:
     dots = {
         "type": "scatter",
         "mode": "markers",
-        "x": [rate.rate for rate, *_ in marks],
+        "x": [rate.value for rate, *_ in marks],
         "cliponaxis": False,
         "marker": {
             "color": [mark.colour for _, mark, _ in marks],

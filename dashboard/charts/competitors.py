@@ -6,13 +6,12 @@ from typing import Literal
 
 import plotly.graph_objects as go
 
-from howoften.core.estimates import Estimate
-from howoften.core.intervals import Rate
-from howoften.core.leaderboard import Standing
+from howoften.core.stats.intervals import Interval
+from howoften.core.stats.leaderboard import Standing
 from howoften.dashboard.charts.bars import Bar, interval_bars
 from howoften.dashboard.palette import BRAND, QUIET, VERDICT_MARKS, Mark
 from howoften.dashboard.sentences.competitors import rank_text, standing_text
-from howoften.data.analysis.competitors import Entry
+from howoften.data.analysis.competitors import BrandRow
 
 Measure = Literal["named", "share_of_voice", "first_place", "mean_rank"]
 
@@ -24,14 +23,7 @@ STANDING_MARKS: dict[Standing, Mark] = {
 }
 
 
-def as_rate(share: Rate | Estimate | None) -> Rate | None:
-    """A share as bars take it. Without an interval it could be anything."""
-    if not isinstance(share, Estimate):
-        return share
-    return Rate(share.value, share.low or 0.0, 1.0 if share.high is None else share.high, share.n)
-
-
-def leaderboard_bars(brand: str, entries: Sequence[Entry], measure: Measure) -> go.Figure:
+def leaderboard_bars(brand: str, entries: Sequence[BrandRow], measure: Measure) -> go.Figure:
     """Only `named` shows the standings, since that is what they are about."""
     if measure == "mean_rank":
         return _rank_bars(entries)
@@ -42,15 +34,15 @@ def leaderboard_bars(brand: str, entries: Sequence[Entry], measure: Measure) -> 
             note = "Your brand"
         elif measure == "named":
             mark, note = STANDING_MARKS[entry.against.standing], standing_text(brand, entry.against)
-        bars.append(Bar(entry.name, as_rate(getattr(entry, measure)), mark, note=note))
+        bars.append(Bar(entry.name, getattr(entry, measure), mark, note=note))
     return interval_bars(bars)
 
 
-def _plain_mark(entry: Entry) -> Mark:
+def _plain_mark(entry: BrandRow) -> Mark:
     return QUIET if entry.against else BRAND
 
 
-def _rank_bars(entries: Sequence[Entry]) -> go.Figure:
+def _rank_bars(entries: Sequence[BrandRow]) -> go.Figure:
     """The same bars, with the axis relabelled from first place to last."""
     ranks = [entry.mean_rank for entry in entries]
     last = max([2, *(math.ceil(rank.value + 0.5) for rank in ranks if rank)])
@@ -61,9 +53,7 @@ def _rank_bars(entries: Sequence[Entry]) -> go.Figure:
     bars = [
         Bar(
             entry.name,
-            Rate(at(rank.value), at(rank.low or 1), at(rank.high or last), rank.n)
-            if rank
-            else None,
+            Interval(at(rank.value), at(max(rank.low, 1)), at(rank.high), rank.n) if rank else None,
             _plain_mark(entry),
         )
         for entry, rank in zip(entries, ranks, strict=True)

@@ -4,8 +4,8 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from howoften.core.plans import Plan, alternatives
-from howoften.core.rehearsal import Rehearsal
+from howoften.core.planning.priced_plan import Plan, alternatives
+from howoften.core.planning.rehearsal import Rehearsal
 from howoften.dashboard.charts.layout import PERCENT_AXIS, figure
 from howoften.dashboard.palette import BRAND, GRID, QUIET, VERDICT_MARKS, Mark, translucent
 from howoften.dashboard.sentences.plans import money

@@ -6,7 +6,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from howoften.core.trend import Point
+from howoften.core.stats.trend import Point
 from howoften.dashboard.charts.layout import figure, hover_text
 from howoften.dashboard.escaping import markup
 from howoften.dashboard.palette import BRAND, GRID, QUIET, translucent
@@ -28,7 +28,7 @@ def trend_chart(timeline: Timeline) -> go.Figure:
             "type": "scatter",
             "mode": "markers",
             "x": [_middle(point) for point in points],
-            "y": [point.rate.rate for point in points],
+            "y": [point.rate.value for point in points],
             "marker": {
                 "color": BRAND.colour,
                 "size": 9 if len(points) < 40 else 5,
@@ -96,7 +96,7 @@ def _segment(points: list[Point]) -> list[dict[str, Any]]:
     }
     middle = {
         "x": x,
-        "y": [p.rate.rate for p in points],
+        "y": [p.rate.value for p in points],
         "line": {"color": BRAND.colour, "width": 2},
     }
     return [line | band, line | middle]

@@ -6,7 +6,7 @@ from typing import Any
 import plotly.graph_objects as go
 
 from howoften.core.records import Design
-from howoften.core.volatility import Figure, Metric
+from howoften.core.stats.volatility.metrics import Metric, Pooled, is_share
 from howoften.dashboard.charts.layout import figure, quiet
 from howoften.dashboard.escaping import markup
 from howoften.dashboard.palette import BRAND, QUIET, translucent
@@ -14,7 +14,6 @@ from howoften.dashboard.sentences.volatility import (
     DESIGN_WORDS,
     METRIC_WORDS,
     figure_basis,
-    is_share,
     value_text,
 )
 from howoften.dashboard.sentences.words import NOT_MEASURED
@@ -25,7 +24,7 @@ _PANEL = 1.08
 
 
 def metric_panels(
-    overall: Mapping[Design, Mapping[Metric, Figure | None]], metrics: Sequence[Metric]
+    overall: Mapping[Design, Mapping[Metric, Pooled | None]], metrics: Sequence[Metric]
 ) -> go.Figure:
     """Shares are drawn from 0% to 100%. A click gives `row * designs + column`."""
     slots = [
@@ -34,11 +33,7 @@ def metric_panels(
         for column, figures in enumerate(overall.values())
     ]
     shares = [(x, y + 0.22, found) for x, y, metric, found in slots if found and is_share(metric)]
-    ranges = [
-        (x + found.low, y, found.high - found.low)
-        for x, y, found in shares
-        if found.low is not None and found.high is not None
-    ]
+    ranges = [(x + found.low, y, found.high - found.low) for x, y, found in shares if found.bounded]
     clickable = _bars([(x - 0.025, y, 1.05) for x, y, *_ in slots], 0.92, QUIET.colour, 0.06) | {
         "customdata": [[number] for number in range(len(slots))],
         "hovertext": "Compare two runs",
@@ -107,7 +102,7 @@ def _bars(
     }
 
 
-def _figure_text(metric: Metric, found: Figure | None) -> str:
+def _figure_text(metric: Metric, found: Pooled | None) -> str:
     if found is None:
         return quiet(NOT_MEASURED)
     return f"<b>{markup(value_text(metric, found.value))}</b> {quiet(figure_basis(metric, found))}"

@@ -1,34 +1,22 @@
 """Putting a report's pages together."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from howoften.core.errors import HowoftenError
 from howoften.core.markets import UNKNOWN_MARKET
-from howoften.dashboard.reports.content import Item, LeftOut, Page, Prose, Report
-from howoften.dashboard.reports.findings import Findings
-from howoften.dashboard.reports.method_page import method_page
-from howoften.dashboard.reports.movement_pages import changes_page, trend_page, verdict_page
-from howoften.dashboard.reports.standing_pages import competitors_page, prompts_page, sources_page
-from howoften.dashboard.reports.steps_page import steps_page
+from howoften.dashboard.reports.analyses import Analyses
+from howoften.dashboard.reports.content import Item, LeftOut, Prose, Report, ReportPage
+from howoften.dashboard.reports.sections.method import method_page
+from howoften.dashboard.reports.sections.registry import chosen_sections
 from howoften.dashboard.sentences.change import periods_text
 from howoften.dashboard.sentences.rates import headline_sentence
 from howoften.dashboard.sentences.words import dotted, group_label, period_text, some_of
 
 LONGEST_COMMENT = 5000
 _COMMENT_BESIDE_VERDICT = 200
-_PAGES: dict[str, Callable[[Findings, str], Page | LeftOut]] = {
-    "verdict": verdict_page,
-    "trend": trend_page,
-    "changes": changes_page,
-    "prompts": prompts_page,
-    "competitors": competitors_page,
-    "sources": sources_page,
-    "next-steps": steps_page,
-}
 
 
-def compose(found: Findings, comment: str = "") -> Report:
+def compose(found: Analyses, comment: str = "") -> Report:
     """A section with nothing to show gets no page, and the report says why."""
     rates, comment = found.rates, comment.strip()
     if rates.span is None:
@@ -38,8 +26,8 @@ def compose(found: Findings, comment: str = "") -> Report:
             f"The comment has {len(comment):,} characters; a report holds {LONGEST_COMMENT:,}."
         )
     dates = period_text(rates.span)
-    made = [make(found, dates) for name, make in _PAGES.items() if name in found.sections]
-    pages = [each for each in made if isinstance(each, Page)]
+    made = [each.page(found, dates) for each in chosen_sections(found) if each.page]
+    pages = [each for each in made if isinstance(each, ReportPage)]
     left_out = list(dict.fromkeys(each.reason for each in made if isinstance(each, LeftOut)))
     if comment:
         pages = _with_comment(pages, comment, dates, "verdict" in found.sections)
@@ -55,11 +43,11 @@ def compose(found: Findings, comment: str = "") -> Report:
         cover_lines=[line for line in lines if line],
         pages=pages,
         left_out=left_out,
-        findings=found,
+        analyses=found,
     )
 
 
-def _cover_lines(found: Findings) -> list[str]:
+def _cover_lines(found: Analyses) -> list[str]:
     def names(grouping: str) -> str:
         present = sorted(set(found.rates.cells[grouping].dropna()) - {UNKNOWN_MARKET})
         return some_of([group_label(grouping, name) for name in present], 4)
@@ -71,10 +59,12 @@ def _cover_lines(found: Findings) -> list[str]:
     ]
 
 
-def _with_comment(pages: list[Page], comment: str, dates: str, has_verdict: bool) -> list[Page]:
+def _with_comment(
+    pages: list[ReportPage], comment: str, dates: str, has_verdict: bool
+) -> list[ReportPage]:
     items = [Item("", line) for line in comment.splitlines() if line.strip()]
     if has_verdict and len(comment) <= _COMMENT_BESIDE_VERDICT and len(items) <= 2:
         verdict, *rest = pages
         return [replace(verdict, side=[Prose("Our comment", items), *verdict.side]), *rest]
-    page = Page("Our comment", "What we make of these results", dates, Prose("", items))
+    page = ReportPage("Our comment", "What we make of these results", dates, Prose("", items))
     return [*pages[:has_verdict], page, *pages[has_verdict:]]

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from howoften.core.intervals import Rate
+from howoften.core.stats.intervals import Interval
 from howoften.dashboard.palette import Mark
-from howoften.dashboard.reports.findings import Findings
+from howoften.dashboard.reports.analyses import Analyses
 
 
 class Tile(NamedTuple):
@@ -17,7 +17,7 @@ class Tile(NamedTuple):
     mark: Mark | None = None
 
 
-class Bar(NamedTuple):
+class ReportBar(NamedTuple):
     label: str
     value: float
     low: float
@@ -38,7 +38,7 @@ class Bar(NamedTuple):
 @dataclass(frozen=True)
 class Bars:
     heading: str
-    rows: list[Bar]
+    rows: list[ReportBar]
     unit: Literal["rate", "points"] = "rate"
     """A share from 0 to 1, or a difference in percentage points."""
 
@@ -55,7 +55,7 @@ class Slot(NamedTuple):
     """One day, week or month of a trend."""
 
     label: str
-    rate: Rate | None
+    rate: Interval | None
     joined: bool = False
     """To the slot before it."""
     unfinished: bool = False
@@ -94,14 +94,14 @@ class Prose:
 
 
 @dataclass(frozen=True)
-class Table:
+class Listing:
     heading: str
     columns: list[str]
     rows: list[list[str]]
 
 
 @dataclass(frozen=True)
-class Page:
+class ReportPage:
     """A slide, or a section of the web page."""
 
     name: str
@@ -115,7 +115,7 @@ class Page:
     footnote: str = ""
     method: str = ""
     """For the speaker's notes, and on request on the web page."""
-    table: Table | None = None
+    table: Listing | None = None
     """Everything of which the chart shows a few, on request on the web page."""
 
 
@@ -131,16 +131,16 @@ class Report:
     headline: str
     dates: str
     cover_lines: list[str]
-    pages: list[Page]
+    pages: list[ReportPage]
     left_out: list[str]
     """Why some of the chosen sections have no page."""
-    findings: Findings
+    analyses: Analyses
     """Every figure in full, for the workbook."""
 
     @property
-    def method(self) -> Page | None:
-        return self.pages[-1] if "method" in self.findings.sections else None
+    def method(self) -> ReportPage | None:
+        return self.pages[-1] if "method" in self.analyses.sections else None
 
     @property
     def simulated(self) -> bool:
-        return self.findings.rates.simulated
+        return self.analyses.rates.simulated

@@ -20,8 +20,7 @@ class Format(NamedTuple):
     media_type: str
 
     def write(self, report: Report, style: Style, out: BinaryIO) -> None:
-        module = import_module(f"howoften.dashboard.reports.{self.module}")
-        getattr(module, f"write_{self.module}")(report, style, out)
+        import_module(f"howoften.dashboard.reports.{self.module}").write(report, style, out)
 
     def as_bytes(self, report: Report, style: Style) -> bytes:
         out = io.BytesIO()
@@ -33,15 +32,15 @@ class Format(NamedTuple):
             self.write(report, style, stream)
 
     def file_name(self, report: Report) -> str:
-        rates = report.findings.rates
+        rates = report.analyses.rates
         words = re.findall(r"\w+", f"{'simulated ' * report.simulated}{rates.brand[:60]} report")
         return "-".join([*words, str(rates.span and rates.span.last)]) + self.extension
 
 
 _OFFICE = "application/vnd.openxmlformats-officedocument"
 FORMATS = (
-    Format("PowerPoint", ".pptx", "deck", f"{_OFFICE}.presentationml.presentation"),
-    Format("Web page", ".html", "webpage", "text/html"),
+    Format("PowerPoint", ".pptx", "deck.slides", f"{_OFFICE}.presentationml.presentation"),
+    Format("Web page", ".html", "web.page", "text/html"),
     Format("Excel", ".xlsx", "workbook", f"{_OFFICE}.spreadsheetml.sheet"),
 )
 

@@ -8,15 +8,17 @@ from typing import Any, BinaryIO
 import pandas as pd
 from PIL import Image
 
-from howoften.dashboard.reports.cells import new_workbook, write_text
 from howoften.dashboard.reports.content import Item, Prose, Report
+from howoften.dashboard.reports.excel_text import new_workbook, write_text
 from howoften.dashboard.reports.fitting import Paragraph
-from howoften.dashboard.reports.sheets import Column, Kind, Sheet, sheets
+from howoften.dashboard.reports.sections.registry import chosen_sections
+from howoften.dashboard.reports.sections.sheets import Sheet
 from howoften.dashboard.reports.style import MUTED, ON_WARNING, WARNING, Style
 from howoften.dashboard.sentences.words import SIMULATED, dotted, joined
+from howoften.dashboard.tables.columns import Column, ColumnKind
 
 HEADER_ROW = 2
-_KINDS: dict[Kind, tuple[int, str]] = {
+_KINDS: dict[ColumnKind, tuple[int, str]] = {
     "long": (60, "@"),
     "text": (20, "@"),
     "count": (13, "#,##0"),
@@ -29,15 +31,16 @@ _KINDS: dict[Kind, tuple[int, str]] = {
 """Each kind of column's width and number format."""
 
 
-def write_workbook(report: Report, style: Style, out: BinaryIO) -> None:
+def write(report: Report, style: Style, out: BinaryIO) -> None:
     with (
         tempfile.TemporaryDirectory() as scratch,
         new_workbook(out, constant_memory=True, tmpdir=scratch, use_zip64=True) as book,
     ):
         writer = _Writer(book, style, report.simulated)
         writer.summary(report)
-        for sheet in sheets(report):
-            writer.table(sheet)
+        for section in chosen_sections(report.analyses):
+            for sheet in section.sheets(report.analyses, report.dates) if section.sheets else ():
+                writer.table(sheet)
         if (page := report.method) and isinstance(page.main, Prose):
             writer.prose(page.name, page.title, page.dates, page.main.items)
 
@@ -81,17 +84,16 @@ class _Writer:
         return sheet
 
     def table(self, table: Sheet) -> None:
-        columns, row = list(table.columns), HEADER_ROW
+        columns, row, rows = table.table.columns, HEADER_ROW, table.rows
+        records = rows.to_dict("records") if isinstance(rows, pd.DataFrame) else rows
         sheet = self._start(table.name, table.title, table.detail, columns)
-        for row, record in enumerate(table.rows, HEADER_ROW + 1):
+        for row, record in enumerate(records, HEADER_ROW + 1):
             for number, column in enumerate(columns):
-                value = record.get(column.key)
-                if not pd.isna(value):
-                    value = column.words(value) if column.words else value
+                if (value := column.shown(record.get(column.key))) is not None:
                     self._write(sheet, row, number, value, column.kind)
         sheet.autofilter(HEADER_ROW, 0, row, len(columns) - 1)
 
-    def _write(self, sheet: Any, row: int, column: int, value: Any, kind: Kind) -> None:
+    def _write(self, sheet: Any, row: int, column: int, value: Any, kind: ColumnKind) -> None:
         if isinstance(value, str):
             write_text(sheet, row, column, value, self.looks[kind])
         elif isinstance(value, bool):
@@ -99,8 +101,7 @@ class _Writer:
         elif isinstance(value, date | time):
             sheet.write_datetime(row, column, value, self.looks[kind])
         else:
-            scale = 100 if kind == "points" else 1
-            sheet.write_number(row, column, value * scale, self.looks[kind])
+            sheet.write_number(row, column, value, self.looks[kind])
 
     def summary(self, report: Report) -> None:
         items = [Item("Headline", report.headline)]

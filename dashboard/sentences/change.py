@@ -2,10 +2,10 @@
 
 from datetime import date
 
-from howoften.core.change import FEWEST_RUNS, Change
 from howoften.core.engines import engine_label
-from howoften.core.models import ModelChange
-from howoften.core.periods import Periods
+from howoften.core.stats.change import FEWEST_RUNS, Change
+from howoften.core.stats.model_changes import ModelChange
+from howoften.core.stats.periods import Periods
 from howoften.dashboard.sentences.words import (
     count,
     day_text,
@@ -113,9 +113,7 @@ def cells_sentence(changes: Changes) -> str:
 def caveats(changes: Changes) -> list[str]:
     """What a reader must know before quoting the verdict."""
     found = []
-    before, after = changes.overall.before, changes.overall.after
-    apart = before and after and (before.high < after.low or after.high < before.low)
-    if apart and changes.overall.verdict == "noise":
+    if changes.overall.narrow:
         found.append("The rates differ, but on too few prompts or days to call it a general move.")
     if day := changes.incomplete:
         handling = (

@@ -5,10 +5,10 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from howoften.core.engines import engine_label
+from howoften.core.money import dollars, to_usd
 from howoften.dashboard.sentences.words import count, listed, moment_text, points
-from howoften.data.collect.money import dollars, to_usd
 from howoften.data.collect.progress import StudyProgress
-from howoften.data.collect.proposals import Quote
+from howoften.data.collect.proposals import StudyQuote
 from howoften.data.store.collection_tables import Lane
 from howoften.data.store.tables import now
 
@@ -26,7 +26,7 @@ WHO_COLLECTS = (
 )
 
 
-def price_sentence(quote: Quote) -> str:
+def price_sentence(quote: StudyQuote) -> str:
     """`860 runs over 7 days cost $0.516.`"""
     proposal = quote.proposal
     pace = "at once" if proposal.design == "fixed" else f"over {count(proposal.days or 1, 'day')}"

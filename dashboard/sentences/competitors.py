@@ -1,7 +1,7 @@
 """The leaderboard in words."""
 
-from howoften.core.estimates import Estimate
-from howoften.core.leaderboard import HeadToHead, Standing
+from howoften.core.stats.intervals import Interval
+from howoften.core.stats.leaderboard import HeadToHead, Standing
 from howoften.dashboard.sentences.words import (
     NOT_MEASURED,
     basis,
@@ -11,7 +11,7 @@ from howoften.dashboard.sentences.words import (
     rate_text,
     some_of,
 )
-from howoften.data.analysis.competitors import Entry, Leaderboard, Tone
+from howoften.data.analysis.competitors import BrandRow, Leaderboard, Tone
 
 STANDING_WORDS: dict[Standing, str] = {
     "ahead": "ahead",
@@ -50,27 +50,27 @@ def standing_text(brand: str, against: HeadToHead) -> str:
     return words.capitalize()
 
 
-def lead_text(against: HeadToHead | None) -> str:
+def lead_text(lead: Interval | None) -> str:
     """`−12 points (likely −19 to −5, 400 runs)`"""
-    if against is None or (lead := against.lead) is None:
+    if lead is None:
         return NOT_MEASURED
-    span = "" if lead.low is None or lead.high is None else point_range(lead.low, lead.high)
+    span = point_range(lead.low, lead.high) * lead.bounded
     return f"{points(lead.value, signed=True)} ({basis(span, count(lead.n, 'run'))})"
 
 
-def rank_text(rank: Estimate | None) -> str:
+def rank_text(rank: Interval | None) -> str:
     """`2.4 (likely 2.1–2.7, 100 runs)`"""
     if rank is None:
         return NOT_MEASURED
-    span = "" if rank.low is None else f"{rank.low:.2f}–{rank.high:.2f}"
+    span = f"{rank.low:.2f}–{rank.high:.2f}" * rank.bounded
     return f"{rank.value:.2f} ({basis(span, count(rank.n, 'run'))})"
 
 
-def head_to_head_sentence(brand: str, entry: Entry) -> str:
+def head_to_head_sentence(brand: str, entry: BrandRow) -> str:
     if (against := entry.against) is None:
         return f"{brand} is named in {rate_text(entry.named)}."
     return (
-        f"{standing_text(brand, against)}. The gap is {lead_text(against)}: "
+        f"{standing_text(brand, against)}. The gap is {lead_text(against.lead)}: "
         f"{count(against.only_them, 'answer names', 'answers name')} {entry.name} without "
         f"{brand}, {against.only_us:,} the reverse, and {against.both:,} both."
     )

@@ -3,7 +3,7 @@
 from typing import Any
 
 from howoften.core.engines import engine_label
-from howoften.dashboard.sentences.words import count, joined, share_text, some_of
+from howoften.dashboard.sentences.words import count, joined, rate_text, some_of
 from howoften.data.analysis.consistency import Consistency
 
 NOT_CORRECT = "Stable does not mean correct: an engine can repeat the same mistake every time."
@@ -18,7 +18,7 @@ CONSISTENCY_METHOD = (
 
 def consistency_sentence(found: Consistency) -> str:
     if found.overall:
-        return f"Asked twice, an engine's two shortlists overlap by {share_text(found.overall)}."
+        return f"Asked twice, an engine's two shortlists overlap by {rate_text(found.overall)}."
     return (
         "Shortlists cannot be compared yet. That takes two runs of one prompt that each name two "
         "brands or more: track more competitors, or add more runs."
@@ -40,7 +40,7 @@ def slots_sentence(found: Consistency) -> str:
 
 def engines_sentence(found: Consistency) -> str:
     return " ".join(
-        f"{engine_label(engine)}: {share_text(mean)}." for engine, mean in found.by_engine.items()
+        f"{engine_label(engine)}: {rate_text(mean)}." for engine, mean in found.by_engine.items()
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from howoften.core.engines import engine_label
 from howoften.core.markets import UNKNOWN_MARKET, market_label
-from howoften.core.periods import Period
+from howoften.core.stats.periods import Period
 from howoften.dashboard.sentences.words import count, period_text, some_of
 from howoften.data.importers.summary import Summary
 

@@ -1,13 +1,12 @@
 """Plans and prices in words."""
 
-from howoften.core.engines import engine_label
-from howoften.core.planning import ChangeIn
-from howoften.core.plans import Brief, Plan
-from howoften.core.rehearsal import Rehearsal
+from howoften.core.engines import Price, engine_label
+from howoften.core.money import dollars
+from howoften.core.planning.priced_plan import Brief, Plan
+from howoften.core.planning.rehearsal import Rehearsal
+from howoften.core.planning.sample_size import ChangeIn
 from howoften.dashboard.sentences.words import count, day_text, listed, percent, points
 from howoften.data.analysis.plan import History, Settling
-from howoften.data.collect.money import dollars
-from howoften.data.prices import Price
 
 CHANGE_IN: dict[ChangeIn, str] = {
     "headline": "the headline",

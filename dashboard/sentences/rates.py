@@ -4,8 +4,8 @@ from typing import Any
 
 import pandas as pd
 
-from howoften.core.classes import CellClass, Thresholds
 from howoften.core.engines import engine_label
+from howoften.core.stats.classes import CellClass, ClassLimits
 from howoften.dashboard.sentences.words import (
     NOT_MEASURED,
     count,
@@ -32,7 +32,7 @@ SNAPSHOT = (
 
 def headline_sentence(rates: Rates) -> str:
     if rates.overall:
-        share = percent(rates.overall.rate)
+        share = percent(rates.overall.value)
         return f"{rates.brand} is named in {share} of answers ({evidence(rates.overall)})."
     if rates.cells.empty:
         return "There are no answers for these dates and filters."
@@ -47,7 +47,7 @@ def basis_sentence(rates: Rates) -> str:
     if rates.span and rates.overall:
         covered = f"{period_text(rates.span)}: {prompts_in_cells(rates.headline_cells)}."
         pooled = rates.headline_cells["mentions"].sum() / rates.overall.n
-        if abs(pooled - rates.overall.rate) > 0.05:
+        if abs(pooled - rates.overall.value) > 0.05:
             covered += " Each cell counts equally here, however many runs it has."
     return joined(covered, branded_sentence(rates), excluded_sentence(rates))
 
@@ -79,7 +79,7 @@ def classes_sentence(rates: Rates) -> str:
     return f"Across {count(total, 'cell')}, {rates.brand} is {standing}{rest}."
 
 
-def class_meanings(thresholds: Thresholds) -> dict[CellClass, str]:
+def class_meanings(thresholds: ClassLimits) -> dict[CellClass, str]:
     return {
         "stable": f"Named in at least {percent(thresholds.stable_from)} of answers",
         "contested": "Named some of the time",
@@ -110,7 +110,7 @@ def rates_method(rates: Rates) -> str:
     )
 
 
-def classes_method(limits: Thresholds) -> str:
+def classes_method(limits: ClassLimits) -> str:
     return (
         f"A cell is stable when its whole range is at or above {limits.stable_from:.0%}, absent "
         f"when it is at or below {limits.absent_to:.0%}, and contested when it lies inside "

@@ -1,14 +1,8 @@
 """Cited sites and pages in words. A link with being left out is never worded as a cause."""
 
 from howoften.dashboard.sentences.change import periods_text
-from howoften.dashboard.sentences.words import (
-    count,
-    evidence,
-    percent,
-    shorten,
-    some_of,
-)
-from howoften.data.analysis.cited import Owner
+from howoften.dashboard.sentences.words import count, evidence, percent, shorten, some_of
+from howoften.data.analysis.queries.cited import Owner
 from howoften.data.analysis.sources import Action, CitedSource, Sources
 
 OWNER_WORDS: dict[Owner, str] = {
@@ -25,7 +19,7 @@ def sources_sentence(found: Sources) -> str:
         first = found.top[0]
         return (
             f"The most cited {found.level} is {shorten(first.name, 80)}, "
-            f"in {percent(first.cited.rate)} of answers ({evidence(first.cited)})."
+            f"in {percent(first.cited.value)} of answers ({evidence(first.cited)})."
         )
     if found.unknown:
         return f"These answers have citations, but none shows which {found.level} it leads to."

@@ -1,15 +1,12 @@
 """Thresholds and their breaches in words."""
 
-from howoften.dashboard.sentences.volatility import (
-    DESIGN_WORDS,
-    METRIC_WORDS,
-    figure_text,
-    is_share,
-)
+from howoften.core.stats.volatility.metrics import is_share
+from howoften.core.stats.volatility.patterns import ThresholdState
+from howoften.dashboard.sentences.volatility import DESIGN_WORDS, METRIC_WORDS, figure_text
 from howoften.dashboard.sentences.words import count, period_text
-from howoften.data.analysis.thresholds import Check, State
+from howoften.data.analysis.thresholds import Check
 
-STATE_WORDS: dict[State, str] = {
+STATE_WORDS: dict[ThresholdState, str] = {
     "breached": "Threshold breached",
     "maybe": "Past the threshold, but too close to call",
     "within": "Within the threshold",

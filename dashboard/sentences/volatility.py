@@ -1,15 +1,13 @@
 """Volatility in words: what each metric means, and what the pattern says."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from howoften.core.pairs import Rule
 from howoften.core.records import Design
-from howoften.core.volatility import IN_PLACES, Figure, Metric
+from howoften.core.stats.volatility.metrics import IN_PLACES, Metric, Pooled, is_share
+from howoften.core.stats.volatility.pairs import Rule
+from howoften.core.stats.volatility.patterns import Presence, band, presence, readable_designs
 from howoften.dashboard.sentences.words import NOT_MEASURED, basis, count, likely, percent
 from howoften.data.analysis.volatility import Volatility
-
-FEWEST_PAIRS = 10
-"""With fewer pairs a figure is still shown, but nothing is read into it."""
 
 
 class Wording(NamedTuple):
@@ -60,12 +58,6 @@ VOLATILITY_METHOD = (
     "sample of them is compared and marked as one."
 )
 
-Movement = Literal["steady", "mixed", "restless"]
-
-
-def is_share(metric: Metric) -> bool:
-    return metric not in IN_PLACES and metric != "abstention_variance"
-
 
 def value_text(metric: Metric, value: float) -> str:
     if metric in IN_PLACES:
@@ -73,35 +65,25 @@ def value_text(metric: Metric, value: float) -> str:
     return percent(value) if is_share(metric) else f"{value:.3f}"
 
 
-def figure_basis(metric: Metric, figure: Figure) -> str:
+def figure_basis(metric: Metric, figure: Pooled) -> str:
     """`likely 21–35%, 2,149 pairs of 3,284 runs`"""
     span, digits = "", 2 if metric in IN_PLACES else 3
-    if figure.low is not None and figure.high is not None:
+    if figure.bounded:
         plain = f"{figure.low:.{digits}f}–{figure.high:.{digits}f}"
         span = likely(figure.low, figure.high) if is_share(metric) else plain
     pairs = count(figure.n, "sampled pair" if figure.sampled else "pair")
     return basis(span, f"{pairs} of {count(figure.runs, 'run')}")
 
 
-def figure_text(metric: Metric, figure: Figure | None) -> str:
+def figure_text(metric: Metric, figure: Pooled | None) -> str:
     if figure is None:
         return NOT_MEASURED
     return f"{value_text(metric, figure.value)} ({figure_basis(metric, figure)})"
 
 
-def readable_designs(found: Volatility) -> list[Design]:
-    """Those with enough pairs to read a pattern from, the one with most first."""
-    pairs = {
-        design: figure.n
-        for design, figures in found.overall.items()
-        if (figure := figures["mention_instability"]) and figure.n >= FEWEST_PAIRS
-    }
-    return sorted(pairs, key=lambda design: -pairs[design])
-
-
 def pattern_sentence(found: Volatility) -> str:
     """`From one day to another, Norvik is always named, but the sources keep changing.`"""
-    if designs := readable_designs(found):
+    if designs := readable_designs(found.overall):
         return f"{_WHEN[designs[0]]}, {_pattern(found, designs[0])}."
     if found.cells["pairs"].any():
         return "There are too few repeats to read a pattern yet, so take these figures lightly."
@@ -110,25 +92,24 @@ def pattern_sentence(found: Volatility) -> str:
 
 def _pattern(found: Volatility, design: Design) -> str:
     figures = found.overall[design]
-    naming = _movement(figures["mention_instability"], 0.15, 0.15)
-    citing = _movement(figures["domain_churn"], 0.3, 0.5)
-    pattern = f"{found.brand} {_naming_text(found, naming)}"
+    naming, citing = band(figures, "mention_instability"), band(figures, "domain_churn")
+    pattern = f"{found.brand} {_NAMING[presence(figures, found.named)]}"
     if citing is None:
         return pattern
-    joiner = "and" if (naming == "steady") == (citing == "steady") else "but"
+    joiner = "and" if (naming == "low") == (citing == "low") else "but"
     return f"{pattern}, {joiner} the sources {_CITING[citing]}"
 
 
 def pattern_details(found: Volatility) -> str:
     """What the other metrics add where their likely ranges leave no doubt, and the other design."""
-    designs = readable_designs(found)
+    designs = readable_designs(found.overall)
     if not designs:
         return ""
     figures = found.overall[designs[0]]
     details = [
-        words[movement == "restless"]
-        for metric, (low, high, *words) in _DETAILS.items()
-        if (movement := _movement(figures[metric], low, high)) in ("steady", "restless")
+        words[level == "high"]
+        for metric, words in _DETAILS.items()
+        if (level := band(figures, metric)) in ("low", "high")
     ]
     for other in designs[1:]:
         pattern = _pattern(found, other)
@@ -138,32 +119,22 @@ def pattern_details(found: Volatility) -> str:
 
 
 _WHEN = {"fixed": "Asked again on the same day", "rolling": "From one day to another"}
-_CITING = {"steady": "mostly stay the same", "mixed": "partly change", "restless": "keep changing"}
-# Below the first limit the first sentence holds, and above the second limit the second.
-_DETAILS: dict[Metric, tuple[float, float, str, str]] = {
-    "rank_moved": (0.25, 0.4, "When named, it holds its place.", "When named, its place moves."),
-    "top_three_changed": (0.25, 0.4, "The top three hold.", "The top three often change."),
-    "sentiment_drift": (0.15, 0.15, "Sentiment is steady.", "Sentiment varies."),
-    "text_similarity": (0.5, 0.8, "The wording is largely new each time.", "The wording repeats."),
+
+
+_CITING = {"low": "mostly stay the same", "between": "partly change", "high": "keep changing"}
+_NAMING: dict[Presence, str] = {
+    "always": "is always named",
+    "never": "is never named",
+    "mostly": "is almost always named",
+    "rarely": "is rarely named",
+    "settled": "seldom comes or goes",
+    "sometimes": "sometimes comes and goes",
+    "restless": "comes and goes",
 }
-
-
-def _movement(figure: Figure | None, steady_to: float, restless_from: float) -> Movement | None:
-    if figure is None or figure.n < FEWEST_PAIRS:
-        return None
-    low = figure.value if figure.low is None else figure.low
-    high = figure.value if figure.high is None else figure.high
-    if high <= steady_to or not figure.value:  # With no change at all, that is simply a fact.
-        return "steady"
-    return "restless" if low >= restless_from else "mixed"
-
-
-def _naming_text(found: Volatility, naming: Movement | None) -> str:
-    if naming != "steady" or found.named is None:
-        return "comes and goes" if naming == "restless" else "sometimes comes and goes"
-    rate = found.named.rate
-    if rate in (0, 1):
-        return "is always named" if rate else "is never named"
-    if not 0.1 < rate < 0.9:
-        return "is almost always named" if rate >= 0.9 else "is rarely named"
-    return "seldom comes or goes"
+_DETAILS: dict[Metric, tuple[str, str]] = {
+    "rank_moved": ("When named, it holds its place.", "When named, its place moves."),
+    "top_three_changed": ("The top three hold.", "The top three often change."),
+    "sentiment_drift": ("Sentiment is steady.", "Sentiment varies."),
+    "text_similarity": ("The wording is largely new each time.", "The wording repeats."),
+}
+"""For a low figure, and for a high one."""

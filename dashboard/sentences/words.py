@@ -5,10 +5,9 @@ from datetime import date, datetime
 from typing import Any
 
 from howoften.core.engines import engine_label
-from howoften.core.estimates import Estimate
-from howoften.core.intervals import Rate
 from howoften.core.markets import UNKNOWN_MARKET, market_label
-from howoften.core.periods import Period
+from howoften.core.stats.intervals import Interval
+from howoften.core.stats.periods import Period
 
 NOT_MEASURED = "not measured"
 SIMULATED = "Simulated data: no real assistant gave these answers."
@@ -40,22 +39,14 @@ def basis(span: str, counted: str) -> str:
     return f"likely {span}, {counted}" if span else f"{counted}, no likely range yet"
 
 
-def evidence(rate: Rate) -> str:
+def evidence(rate: Interval) -> str:
     """`likely 48–67%, 100 runs`"""
-    return basis(likely(rate.low, rate.high), count(rate.n, "run"))
+    return basis(likely(rate.low, rate.high) * rate.bounded, count(rate.n, "run"))
 
 
-def rate_text(rate: Rate | None) -> str:
+def rate_text(rate: Interval | None) -> str:
     """`58% (likely 48–67%, 100 runs)`"""
-    return f"{percent(rate.rate)} ({evidence(rate)})" if rate else NOT_MEASURED
-
-
-def share_text(share: Estimate | None) -> str:
-    """`58% (likely 48–67%, 100 runs)`"""
-    if share is None:
-        return NOT_MEASURED
-    span = "" if share.low is None or share.high is None else likely(share.low, share.high)
-    return f"{percent(share.value)} ({basis(span, count(share.n, 'run'))})"
+    return f"{percent(rate.value)} ({evidence(rate)})" if rate else NOT_MEASURED
 
 
 def point_number(difference: float, *, signed: bool = False) -> str:

@@ -1,1 +1,1 @@
-"""One thin file a page."""
+"""A file a page, or a folder where the page has parts of its own."""

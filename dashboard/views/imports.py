@@ -3,13 +3,13 @@
 from functools import partial
 from zoneinfo import ZoneInfo
 
-import pandas as pd
 import streamlit as st
 
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md, printable
 from howoften.dashboard.sentences.imports import contents_sentence, import_sentence, undo_sentence
 from howoften.dashboard.sentences.words import count, moment_text
+from howoften.dashboard.tables.upkeep import BAD_ROWS
 from howoften.dashboard.widgets.tables import page_of, table
 from howoften.dashboard.widgets.text import lead, refusals, section
 from howoften.dashboard.widgets.upload import LAST_IMPORT, upload_form
@@ -58,14 +58,7 @@ def _outcome(context: Context, summaries: list[Summary]) -> None:
             + "Correct them and import the file again: only they will be added.",
         )
         rows = [(bad.file, bad.row, printable(bad.cause)) for bad in bad_rows]
-        table(
-            pd.DataFrame(rows, columns=["File", "Row", "Cause"]),
-            "bad-rows",
-            columns={
-                "Row": st.column_config.NumberColumn(width=60),
-                "Cause": st.column_config.TextColumn(width=640),
-            },
-        )
+        table(BAD_ROWS.keyed(rows), "bad-rows", BAD_ROWS)
     section("Import more")
 
 

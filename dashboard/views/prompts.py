@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from howoften.core.classes import CLASSES
+from howoften.core.stats.classes import CLASSES
 from howoften.dashboard.charts.grid import prompt_grid
 from howoften.dashboard.context import Context
 from howoften.dashboard.palette import CLASS_MARKS
@@ -15,9 +15,10 @@ from howoften.dashboard.sentences.rates import (
     rates_method,
     rho_method,
 )
-from howoften.dashboard.widgets.cells import cell_bars, cell_columns, open_cell
+from howoften.dashboard.tables.results import CELLS, WORKINGS
+from howoften.dashboard.widgets.cells import cell_bars, open_cell
 from howoften.dashboard.widgets.plots import plot
-from howoften.dashboard.widgets.tables import RATE_HEADINGS, download, page_of, table
+from howoften.dashboard.widgets.tables import download, page_of, table
 from howoften.dashboard.widgets.tabs import switch
 from howoften.dashboard.widgets.text import lead, method, note
 from howoften.data.analysis.rates import Rates, rates
@@ -29,18 +30,6 @@ ORDERS = {
     "Highest rate": lambda cells: -cells["rate"],
     "Lowest rate": lambda cells: cells["rate"],
     "Least certain": lambda cells: cells["low"] - cells["high"],
-}
-HEADINGS = {
-    "topic": "Topic",
-    **RATE_HEADINGS,
-    "class": "Class",
-    "excluded": "Excluded",
-    "branded": "Branded",
-}
-WORKINGS = {
-    "effective_n": "Effective runs",
-    "standard_error": "Standard error",
-    "plain_margin": "Plain margin",
 }
 
 
@@ -58,7 +47,7 @@ def show(context: Context) -> None:
         _table(context, found, cells)
     else:
         (_bars if view == "Bars" else _grid)(context, cells)
-        download(cell_columns(cells, HEADINGS), "prompts", simulated=found.simulated)
+        download(cells, "prompts", CELLS, simulated=found.simulated)
     method(rates_method(found), classes_method(found.thresholds), rho_method(found))
 
 
@@ -108,20 +97,9 @@ def _grid(context: Context, cells: pd.DataFrame) -> None:
 def _table(context: Context, found: Rates, cells: pd.DataFrame) -> None:
     workings = st.toggle("Show the standard error and the plain margin")
     table(
-        cell_columns(cells, HEADINGS | (WORKINGS if workings else {})),
+        cells,
         "prompts",
-        percent=[
-            "Rate",
-            "Likely from",
-            "Likely to",
-            *["Standard error", "Plain margin"] * workings,
-        ],
-        columns={
-            "Prompt": st.column_config.TextColumn(width="large"),
-            "Effective runs": st.column_config.NumberColumn(format="%.1f"),
-            "Standard error": st.column_config.NumberColumn(format="%.1f%%"),
-            "Plain margin": st.column_config.NumberColumn(format="%.1f%%"),
-        },
+        CELLS.without("mentions", "leans", "more_runs").plus(*WORKINGS * workings),
         on_pick=lambda row: open_cell(context, cells.iloc[row]),
         simulated=found.simulated,
     )

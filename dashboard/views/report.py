@@ -6,9 +6,10 @@ from functools import partial
 import streamlit as st
 
 from howoften.dashboard.context import Context, cached
+from howoften.dashboard.reports.analyses import Analyses
 from howoften.dashboard.reports.compose import LONGEST_COMMENT, compose
-from howoften.dashboard.reports.findings import SECTIONS, Findings
 from howoften.dashboard.reports.formats import FORMATS
+from howoften.dashboard.reports.sections.registry import SECTIONS
 from howoften.dashboard.reports.style import (
     LOGO_MEGABYTES,
     Style,
@@ -17,7 +18,7 @@ from howoften.dashboard.reports.style import (
     save_style,
     saved_style,
 )
-from howoften.dashboard.reports.webpage import report_html
+from howoften.dashboard.reports.web.page import report_html
 from howoften.dashboard.widgets.periods import choose_periods
 from howoften.dashboard.widgets.tables import forget_pick, picking_key
 from howoften.dashboard.widgets.text import lead, note, refusals, section
@@ -33,7 +34,7 @@ def show(context: Context) -> None:
         list(SECTIONS),
         selection_mode="multi",
         default=list(SECTIONS),
-        format_func=SECTIONS.__getitem__,
+        format_func=lambda name: SECTIONS[name].title,
         key="report_sections",
         persist_state="session",
         help="Volatility is a line under Prompts and a sheet in Excel. Runs is only in Excel.",
@@ -52,7 +53,7 @@ def show(context: Context) -> None:
         st.form_submit_button("Put it in the report")
     with looks:
         style = _choose_style(context)
-    found = Findings(context.db, context.scope, periods, tuple(sections), cached)
+    found = Analyses(context.db, context.scope, periods, tuple(sections), cached)
     with top:
         report = compose(found, comment)
         lead(f"Your report on {found.rates.brand}, {report.dates}, is ready.", report.headline)

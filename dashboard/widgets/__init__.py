@@ -1,1 +1,1 @@
-"""Pieces of pages."""
+"""Pieces that two or more pages share."""

@@ -4,8 +4,6 @@ from typing import Any
 
 import pandas as pd
 
-from howoften.core.engines import engine_label
-from howoften.core.markets import market_label
 from howoften.dashboard.charts.bars import Bar, interval_bars
 from howoften.dashboard.context import Context
 from howoften.dashboard.palette import CLASS_MARKS
@@ -14,14 +12,18 @@ from howoften.dashboard.sentences.words import place, rate_text
 from howoften.dashboard.widgets.answers import open_answers
 from howoften.dashboard.widgets.plots import plot
 from howoften.data.analysis.answers import Which
-from howoften.data.analysis.rates import rate_in
+from howoften.data.analysis.figures import figure_in
 
 
 def cell_bars(context: Context, cells: pd.DataFrame, name: str) -> None:
     rows = cells.to_dict("records")
     bars = [
         Bar(
-            cell["prompt"], rate_in(cell), CLASS_MARKS[cell["class"]], place(cell), class_text(cell)
+            cell["prompt"],
+            figure_in(cell),
+            CLASS_MARKS[cell["class"]],
+            place(cell),
+            class_text(cell),
         )
         for cell in rows
     ]
@@ -34,15 +36,5 @@ def cell_bars(context: Context, cells: pd.DataFrame, name: str) -> None:
 
 
 def open_cell(context: Context, cell: Any) -> None:
-    detail = f"{place(cell)}: {rate_text(rate_in(cell))}. {class_text(cell)}."
+    detail = f"{place(cell)}: {rate_text(figure_in(cell))}. {class_text(cell)}."
     open_answers(context, cell["prompt"], Which(cell_ids=(int(cell["cell_id"]),)), detail=detail)
-
-
-def cell_columns(cells: pd.DataFrame, headings: dict[str, str]) -> pd.DataFrame:
-    """Prompt, engine and market by their names, then these columns under these headings."""
-    named = {
-        "Prompt": cells["prompt"],
-        "Engine": cells["engine"].map(engine_label),
-        "Market": cells["market"].map(market_label),
-    }
-    return pd.DataFrame(named | {heading: cells[column] for column, heading in headings.items()})

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from howoften.core.matching import BrandSpec
+from howoften.core.matching.matcher import BrandSpec
 from howoften.dashboard.context import Context, switch_project
 from howoften.dashboard.widgets.text import lead, progress_bar, refusals
 from howoften.data.analysis.brands import suggest

@@ -4,8 +4,8 @@ from datetime import date
 
 import streamlit as st
 
-from howoften.core import periods as rules
-from howoften.core.periods import Period, Periods
+from howoften.core.stats import periods as rules
+from howoften.core.stats.periods import Period, Periods
 from howoften.dashboard.context import Context
 from howoften.dashboard.sentences.change import event_text
 from howoften.data.analysis.change import usual_periods

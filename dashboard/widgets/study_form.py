@@ -6,29 +6,28 @@ from dataclasses import replace
 
 import streamlit as st
 
-from howoften.core.engines import engine_label
+from howoften.core.engines import GROUNDED, SIMULATED_ENGINE, engine_label
 from howoften.core.errors import HowoftenError
 from howoften.core.markets import market_label
-from howoften.core.matching import BrandSpec
+from howoften.core.matching.matcher import BrandSpec
+from howoften.core.money import MOST_USD
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
 from howoften.dashboard.sentences.collection import price_sentence
 from howoften.dashboard.sentences.words import count, listed
 from howoften.dashboard.widgets.provider_keys import key_row
 from howoften.dashboard.widgets.text import note, refusals
-from howoften.data.analysis.scope import SIMULATED_ENGINE
 from howoften.data.collect import proposals
 from howoften.data.collect.keys import find_key
-from howoften.data.collect.money import MOST_USD
-from howoften.data.collect.prompt_lists import distinct, read_prompts
-from howoften.data.collect.proposals import Proposal, Quote
-from howoften.data.collect.providers.gemini_api import GROUNDED, GROUNDING_NOTICE
+from howoften.data.collect.proposals import Proposal, StudyQuote
+from howoften.data.collect.providers.gemini_api import GROUNDING_NOTICE
 from howoften.data.collect.providers.registry import ENGINES, LABELLERS
 from howoften.data.collect.studies import free_name, start_study
-from howoften.data.importers.table import InputFile
+from howoften.data.importers.formats.table import InputFile
+from howoften.data.importers.prompt_lists import read_prompts
 from howoften.data.store.brands import add_brand, clean_spec, list_brands
 from howoften.data.store.projects import find_project
-from howoften.data.store.prompts import list_prompts
+from howoften.data.store.prompts import distinct, list_prompts
 from howoften.data.store.scoring import finish_rescoring
 
 REPEATS = {"No": None, "Every week": 7, "Every 2 weeks": 14, "Every 4 weeks": 28, "Every day": 1}
@@ -178,7 +177,7 @@ def _ask_what_engines_need(
     return replace(proposal, prices=prices, accept_grounding_terms=accepted)
 
 
-def _confirm(context: Context, project_id: int | None, priced: Quote) -> None:
+def _confirm(context: Context, project_id: int | None, priced: StudyQuote) -> None:
     st.header(md(price_sentence(priced)), anchor=False)
     notes = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -193,7 +192,7 @@ def _confirm(context: Context, project_id: int | None, priced: Quote) -> None:
         _start(context, name, quote)
 
 
-def _ask_cap(priced: Quote) -> float:
+def _ask_cap(priced: StudyQuote) -> float:
     """It follows the price until the user sets it, and then stays as it was left."""
 
     def keep() -> None:
@@ -217,7 +216,7 @@ def _ask_cap(priced: Quote) -> float:
     return cap
 
 
-def _start(context: Context, name: str, quote: Quote) -> None:
+def _start(context: Context, name: str, quote: StudyQuote) -> None:
     brand = quote.proposal.brand and clean_spec(BrandSpec(quote.proposal.brand))
     if not name.strip():
         raise HowoftenError("Give the study a name.")

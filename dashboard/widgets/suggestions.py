@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from howoften.core.discovery import Suggestion
-from howoften.core.matching import BrandSpec
+from howoften.core.discovery.suggestions import Suggestion
+from howoften.core.matching.matcher import BrandSpec
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
 from howoften.dashboard.sentences.words import count, listed

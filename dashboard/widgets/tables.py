@@ -1,34 +1,40 @@
 """Tables, each with a download, and paging."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from howoften.core.spreadsheet import as_text
+from howoften.core.formula_guard import as_text
+from howoften.dashboard.tables.columns import ResultTable
 
-# Streamlit's own "percent" format cuts digits off where it should round.
-PERCENT = st.column_config.NumberColumn(format="%.0f%%")
-RATE_HEADINGS = {"rate": "Rate", "low": "Likely from", "high": "Likely to", "n": "Runs"}
+_LOOKS = {
+    "long": st.column_config.TextColumn(width=300),
+    # Streamlit's own "percent" format cuts digits off where it should round.
+    "share": st.column_config.NumberColumn(format="%.0f%%"),
+    "points": st.column_config.NumberColumn(format="%.1f"),
+    "number": st.column_config.NumberColumn(format="%.2f"),
+}
 
 
 def table(
     frame: pd.DataFrame,
     name: str,
+    shape: ResultTable | None = None,
     *,
-    percent: Sequence[str] = (),
-    columns: Mapping[str, Any] | None = None,
     on_pick: Callable[[int], object] | None = None,
     simulated: bool = False,
 ) -> None:
-    """Show a frame whose columns are its headings. `name` is its file's, and unique on the page.
+    """Show an analysis's frame in a `shape`, or else one whose columns are its headings.
 
-    `percent` columns hold fractions. `on_pick` is given the position of a row that is clicked.
+    `name` is its file's, and unique on the page. `on_pick` is given the position of a clicked row.
     """
-    config = dict.fromkeys(percent, PERCENT) | dict(columns or {})
-    shown = frame.assign(**{name: frame[name].astype(float) * 100 for name in percent})
+    frame, columns = (shape.headed(frame), shape.columns) if shape else (frame, [])
+    config = {each.heading: _LOOKS[each.kind] for each in columns if each.kind in _LOOKS}
+    shares = [each.heading for each in columns if each.kind == "share"]
+    shown = frame.assign(**{name: frame[name].astype(float) * 100 for name in shares})
     options: dict[str, Any] = {"hide_index": True, "column_config": config, "placeholder": "–"}
     if on_pick:
         key = picking_key(name)
@@ -43,10 +49,12 @@ def table(
     download(frame, name, simulated=simulated)
 
 
-def download(frame: pd.DataFrame, name: str, *, simulated: bool = False) -> None:
+def download(
+    frame: pd.DataFrame, name: str, shape: ResultTable | None = None, *, simulated: bool = False
+) -> None:
     st.download_button(
         "Download CSV",
-        lambda: csv_bytes(frame),
+        lambda: csv_bytes(shape.headed(frame) if shape else frame),
         f"{'simulated-' * simulated}{name}.csv",
         "text/csv",
         key=f"download_{name}",

@@ -8,6 +8,7 @@ import streamlit as st
 from howoften.core.errors import HowoftenError
 from howoften.core.records import Progress
 from howoften.dashboard.escaping import md
+from howoften.dashboard.sentences.remedies import refusal_text
 from howoften.data.store.database import Database
 from howoften.data.store.scoring import finish_rescoring
 
@@ -46,7 +47,7 @@ def refusals() -> Iterator[None]:
     try:
         yield
     except HowoftenError as refusal:
-        st.error(md(refusal), icon=":material/error:")
+        st.error(md(refusal_text(refusal)), icon=":material/error:")
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 import streamlit as st
 
-from howoften.core.periods import Step, calendar_period
+from howoften.core.stats.periods import Step, calendar_period
 from howoften.dashboard.charts.trend import happenings_key, trend_chart
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md

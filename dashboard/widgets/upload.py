@@ -12,11 +12,11 @@ from howoften.dashboard.sentences.words import count
 from howoften.dashboard.widgets.tables import forget_pick, picking_key
 from howoften.dashboard.widgets.text import progress_bar, refusals
 from howoften.dashboard.widgets.upload_review import review
-from howoften.data.importers.formats import EXTENSIONS
+from howoften.data.importers.formats.opening import EXTENSIONS
+from howoften.data.importers.formats.table import InputFile, Table
 from howoften.data.importers.importing import import_readings
 from howoften.data.importers.reading import Choices, Reading, load_table, prompt_lists
 from howoften.data.importers.summary import preview
-from howoften.data.importers.table import InputFile, Table
 
 LAST_IMPORT = "last_import"
 """The project and the summaries of this tab's latest import."""

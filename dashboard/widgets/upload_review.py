@@ -7,15 +7,15 @@ from datetime import date
 import pandas as pd
 import streamlit as st
 
-from howoften.core.engines import ENGINES, engine_label
+from howoften.core.engines import REAL_ENGINES, engine_label
 from howoften.core.markets import UNKNOWN_MARKET, country_codes, market_label
 from howoften.core.records import RunRecord
 from howoften.dashboard.escaping import md, printable
 from howoften.dashboard.sentences.words import day_text, shorten
-from howoften.data.importers.decoding import ENCODING_FLAG
+from howoften.data.importers.formats.decoding import ENCODING
+from howoften.data.importers.formats.table import InputFile, Table
 from howoften.data.importers.reading import Choices, Reading
 from howoften.data.importers.summary import NO_MARKET, preview
-from howoften.data.importers.table import InputFile, Table
 
 FIELD_LABELS = {
     "prompt": "Prompt",
@@ -94,9 +94,7 @@ def _chosen_columns(guessed: Reading, key: str) -> dict[str, str]:
     if len(table.sheets) > 1:
         sheets = sorted(table.sheets)
         st.selectbox("Sheet", sheets, sheets.index(table.sheets[0]), key=f"{key}_sheet", width=260)
-    if st.session_state.get(f"{key}_encoding") or any(
-        n.flag == ENCODING_FLAG for n in table.notices
-    ):
+    if st.session_state.get(f"{key}_encoding") or any(n.setting == ENCODING for n in table.notices):
         st.selectbox(
             "Alphabet",
             list(ENCODINGS),
@@ -132,8 +130,8 @@ def _given_values(reading: Reading, key: str) -> dict[str, str]:
     if "engine" in missing:
         given["engine"] = st.selectbox(
             "Which engine answered?",
-            ENGINES,
-            ENGINES.index(hints["engine"]) if hints.get("engine") in ENGINES else None,
+            REAL_ENGINES,
+            REAL_ENGINES.index(hints["engine"]) if hints.get("engine") in REAL_ENGINES else None,
             format_func=engine_label,
             accept_new_options=True,
             key=f"{key}_answered",

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
+from howoften.core.reading.scoring import ScoredMention
 from howoften.core.records import Correction, LabelSource, RunRecord
-from howoften.core.scoring import Mention
 from howoften.data.analysis.scope import Reader, Scope, reading
 from howoften.data.store.database import Database
 from howoften.data.store.runs import StoredRun, load_runs
@@ -30,7 +30,7 @@ class ScoredAnswer:
     """In the project's time zone."""
     run: RunRecord
     brand: str
-    mention: Mention | None
+    mention: ScoredMention | None
     """Of the scope's brand."""
     own_spans: list[tuple[int, int]]
     """Where the text names the scope's brand."""

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from howoften.core.discovery import Suggestion, discover
-from howoften.core.matching import BrandSpec, Matcher
+from howoften.core.discovery.suggestions import Suggestion, discover
+from howoften.core.matching.matcher import BrandSpec, Matcher
+from howoften.core.reading.scoring import score
 from howoften.core.records import RunRecord
-from howoften.core.scoring import score
 from howoften.data.analysis.scope import Reader, Scope, reading
 from howoften.data.store.brands import clean_spec, dismissed_names
 from howoften.data.store.database import Database

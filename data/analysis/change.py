@@ -6,16 +6,16 @@ from datetime import date, timedelta
 import numpy as np
 import pandas as pd
 
-from howoften.core.batches import Incomplete
-from howoften.core.campaign import Lift, campaign_lift
-from howoften.core.change import Change, compare
-from howoften.core.classes import classify
-from howoften.core.models import ModelChange
-from howoften.core.periods import Period, Periods, default_periods, last_days
+from howoften.core.stats.campaign import Lift, campaign_lift
+from howoften.core.stats.change import Change, compare
+from howoften.core.stats.classes import classify
+from howoften.core.stats.incomplete_days import Incomplete
+from howoften.core.stats.model_changes import ModelChange
+from howoften.core.stats.periods import Period, Periods, default_periods, last_days
+from howoften.data.analysis.queries.outstanding import unfinished_days
 from howoften.data.analysis.rates import GROUPINGS
 from howoften.data.analysis.scope import Reader, Scope, reading
 from howoften.data.analysis.timeline import new_models
-from howoften.data.collect.schedule import unfinished_days
 from howoften.data.store.database import Database
 
 
@@ -176,8 +176,8 @@ def _cell_table(reader: Reader, found: list[Change]) -> pd.DataFrame:
         cells[name] = numbers([getattr(change, name) for change in found])
     for side in ("before", "after"):
         rates = [getattr(change, side) for change in found]
-        for name in ("rate", "low", "high"):
-            cells[f"{side}_{name}"] = numbers([rate and getattr(rate, name) for rate in rates])
+        for name, part in (("rate", "value"), ("low", "low"), ("high", "high")):
+            cells[f"{side}_{name}"] = numbers([rate and getattr(rate, part) for rate in rates])
         cells[f"{side}_n"] = np.array([rate.n if rate else 0 for rate in rates], dtype=int)
         cells[f"class_{side}"] = [classify(rate, reader.thresholds) for rate in rates]
     measured = cells[cells["before_n"] + cells["after_n"] > 0]

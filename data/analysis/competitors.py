@@ -8,11 +8,10 @@ import pandas as pd
 from sqlalchemy import func, select
 from sqlmodel import col
 
-from howoften.core.counts import Counts
-from howoften.core.estimates import Estimate
-from howoften.core.headline import headline
-from howoften.core.intervals import Rate, is_snapshot
-from howoften.core.leaderboard import (
+from howoften.core.stats.counts import Counts
+from howoften.core.stats.headline import headline
+from howoften.core.stats.intervals import Interval, is_snapshot
+from howoften.core.stats.leaderboard import (
     Answers,
     HeadToHead,
     Standing,
@@ -21,7 +20,7 @@ from howoften.core.leaderboard import (
     share_of_voice,
 )
 from howoften.data.analysis.figures import figure_columns
-from howoften.data.analysis.run_table import RunTable
+from howoften.data.analysis.queries.run_table import RunTable
 from howoften.data.analysis.scope import UNTRACKED, Reader, Scope, reading
 from howoften.data.store.brands import brand_called
 from howoften.data.store.database import Database
@@ -29,16 +28,16 @@ from howoften.data.store.tables import Mention
 
 
 @dataclass(frozen=True)
-class Entry:
+class BrandRow:
     """One brand. Prompts that name it stay out of its figures; `None` is not measured."""
 
     name: str
-    named: Rate | None
+    named: Interval | None
     """Its own headline rate."""
-    share_of_voice: Estimate | None
+    share_of_voice: Interval | None
     """Its part of all the tracked brands' mentions, on prompts that name none of them."""
-    first_place: Rate | None
-    mean_rank: Estimate | None
+    first_place: Interval | None
+    mean_rank: Interval | None
     """Over the answers that name it."""
     against: HeadToHead | None
     """The scope's brand against this one; `None` in the scope's brand's own entry."""
@@ -47,30 +46,35 @@ class Entry:
         against = self.against
         return {
             "name": self.name,
-            **figure_columns("rate", self.named, ""),
-            **figure_columns("share_of_voice", self.share_of_voice),
-            **figure_columns("first_place", self.first_place),
-            **figure_columns("mean_rank", self.mean_rank),
+            **figure_columns(self.named),
+            **figure_columns(self.share_of_voice, "share_of_voice", "share_of_voice_"),
+            **figure_columns(self.first_place, "first_place", "first_place_"),
+            **figure_columns(self.mean_rank, "mean_rank", "mean_rank_"),
             "standing": against and against.standing,
-            **figure_columns("lead", against.lead if against else None),
+            **figure_columns(against.lead if against else None, "lead", "lead_"),
         }
 
 
 @dataclass(frozen=True)
 class Leaderboard:
     brand: str
-    entries: list[Entry]
+    entries: list[BrandRow]
     """Most often named first."""
     snapshot: bool
     """No cell has runs on more than one day."""
     confidence: float
     simulated: bool
 
-    def table(self) -> pd.DataFrame:
-        """A row for each of `entries`."""
-        return pd.DataFrame([entry.row() for entry in self.entries])
+    def table(self, tones: "list[Tone] | None" = None) -> pd.DataFrame:
+        """A row for each of `entries`. Without `tones`, sentiment is not measured."""
+        positive = {tone.name: tone.positive for tone in tones or ()}
+        return pd.DataFrame(
+            entry.row()
+            | figure_columns(positive.get(entry.name), "positive_share", "positive_share_")
+            for entry in self.entries
+        )
 
-    def rivals(self, standing: Standing) -> list[Entry]:
+    def rivals(self, standing: Standing) -> list[BrandRow]:
         """The competitors that our brand is `ahead` of, `behind`, and so on."""
         return [each for each in self.entries if each.against and each.against.standing == standing]
 
@@ -80,7 +84,7 @@ class Tone:
     """The sentiment of the answers that name one brand, on any prompt."""
 
     name: str
-    positive: Rate | None
+    positive: Interval | None
     """Out of those answers that have a label."""
     labels: dict[str, int]
     """Answers by sentiment."""
@@ -97,7 +101,7 @@ def competitors(db: Database, scope: Scope) -> Leaderboard:
         unbranded = [~reader.branded(brand) for brand in reader.brands]
         voices, neutral = np.count_nonzero(ranks, axis=0), np.all(unbranded, axis=0)[table.cells]
 
-        def entry(number: int) -> Entry:
+        def entry(number: int) -> BrandRow:
             places, cells = ranks[number], unbranded[number]
             named, first_place = (
                 headline(table.counts(hits).of_cells(cells), confidence=confidence)
@@ -116,12 +120,12 @@ def competitors(db: Database, scope: Scope) -> Leaderboard:
                     confidence=confidence,
                 )
             rank = mean_rank(answers, places, cells[table.cells], confidence=confidence)
-            return Entry(reader.brands[number].name, named, share, first_place, rank, against)
+            return BrandRow(reader.brands[number].name, named, share, first_place, rank, against)
 
         entries = map(entry, range(len(ranks)))
         return Leaderboard(
             reader.brand.name,
-            sorted(entries, key=lambda each: -each.named.rate if each.named else 1),
+            sorted(entries, key=lambda each: -each.named.value if each.named else 1),
             is_snapshot(table.counts(ranks[own] > 0)),
             confidence,
             reader.simulated,
@@ -147,12 +151,6 @@ def tones(db: Database, scope: Scope) -> list[Tone]:
         ]
 
 
-def tone_table(found: list[Tone]) -> pd.DataFrame:
-    return pd.DataFrame(
-        [{"name": tone.name} | figure_columns("positive_share", tone.positive) for tone in found]
-    )
-
-
 def _mentions_by_sentiment(reader: Reader) -> pd.DataFrame:
     columns = "brand_id", "day", "sentiment", "sentiment_source"
     if UNTRACKED in reader.scorer.ids:
@@ -164,11 +162,10 @@ def _mentions_by_sentiment(reader: Reader) -> pd.DataFrame:
 
 def _tone(name: str, mentions: pd.DataFrame, confidence: float) -> Tone:
     labelled = mentions.dropna(subset="sentiment")
-    hits = labelled["runs"] * (labelled["sentiment"] == "positive")
-    by_day = labelled.assign(hits=hits).groupby("day")[["runs", "hits"]].sum()
-    runs, positive = by_day.to_numpy(np.int64).T
-    one = np.zeros(1, np.int64)
-    counts = Counts(runs[None], positive[None], by_day.index.to_numpy(np.int64), one, one)
+    days, runs = labelled[["day", "runs"]].to_numpy(np.int64).T
+    one_cell, rows = np.zeros(1, np.int64), np.zeros_like(days)
+    counts = Counts.of_runs(rows, days, runs, engines=one_cell, prompts=one_cell)
+    counts = counts.with_hits(rows, days, runs * (labelled["sentiment"] == "positive"))
     labels, sources = (
         {str(key): int(n) for key, n in labelled.groupby(column)["runs"].sum().items()}
         for column in ("sentiment", "sentiment_source")

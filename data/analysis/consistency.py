@@ -7,18 +7,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from howoften.core.consistency import (
+from howoften.core.matching.matcher import BrandSpec, Matcher
+from howoften.core.matching.names import shortlist_key
+from howoften.core.stats.consistency import (
     Shortlists,
     mean_consistency,
     position_stability,
     score_shortlists,
 )
-from howoften.core.counts import Ints
-from howoften.core.estimates import Estimate
-from howoften.core.matching import BrandSpec, Matcher
-from howoften.core.names import shortlist_key
-from howoften.data.analysis.run_contents import RunContents
-from howoften.data.analysis.run_table import RunTable
+from howoften.core.stats.counts import Ints
+from howoften.core.stats.intervals import Interval
+from howoften.data.analysis.figures import figure_columns
+from howoften.data.analysis.queries.run_contents import RunContents
+from howoften.data.analysis.queries.run_table import RunTable
 from howoften.data.analysis.scope import Reader, Scope, reading
 from howoften.data.store.database import Database
 
@@ -35,14 +36,14 @@ CELL_COLUMNS = (
 @dataclass(frozen=True)
 class Consistency:
     brand: str | None
-    overall: Estimate | None
+    overall: Interval | None
     """`None` until some cell has two runs that each list two brands."""
-    by_engine: dict[str, Estimate]
+    by_engine: dict[str, Interval]
     cells: pd.DataFrame
     """`CELL_COLUMNS` of each measured cell. `core` and `tail` are lists of names, and `brands`
     gives the runs that list each name. `listed` of the `n` runs list our brand. `loose` names the
     others that come and go, which hold `loose_places` places in an average answer."""
-    positions: list[Estimate]
+    positions: list[Interval]
     """From first place on: how often two runs put the same brand there."""
     tally: pd.DataFrame
     """`name`, the `runs` that list it and the `n` that could, and its `prompts` and `engines`;
@@ -156,10 +157,7 @@ def _cell_table(
         mean, loose = found.consistency, [key for key in found.loose if key not in ours]
         figures = {
             "branded": branded[cell],
-            "consistency": mean.value,
-            "low": mean.low,
-            "high": mean.high,
-            "n": mean.n,
+            **figure_columns(mean, "consistency"),
             "core": [names[key] for key in found.core],
             "tail": [names[key] for key in found.tail],
             "brands": {names[key]: count for key, count in found.counts.items()},

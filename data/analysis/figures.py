@@ -1,32 +1,28 @@
-"""Figures with intervals as the columns of a table, and back."""
+"""Intervals as the columns of a table, and back."""
 
-from dataclasses import astuple
+import math
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from howoften.core.estimates import Estimate
-from howoften.core.intervals import Rate
+from howoften.core.stats.intervals import Interval
 
 
-def figure_columns(
-    name: str, figure: Rate | Estimate | None, prefix: str | None = None
-) -> dict[str, Any]:
-    """`name`, and `low`, `high` and `n` after a prefix that is `name_` by default.
-
-    What is not measured is NaN, so that the columns stay numeric.
-    """
-    values = astuple(figure) if figure else (None, None, None, 0)
-    numbers = (np.nan if value is None else value for value in values)
-    return dict(zip(_keys(name, prefix), numbers, strict=True))
-
-
-def estimate_in(row: Any, name: str, prefix: str | None = None) -> Estimate | None:
-    value, low, high, n = (None if pd.isna(row[key]) else row[key] for key in _keys(name, prefix))
-    return None if value is None else Estimate(value, low, high, int(n or 0))
-
-
-def _keys(name: str, prefix: str | None) -> list[str]:
-    prefix = f"{name}_" if prefix is None else prefix
+def figure_keys(name: str, prefix: str = "") -> list[str]:
     return [name, *(prefix + part for part in ("low", "high", "n"))]
+
+
+def figure_columns(figure: Interval | None, name: str = "rate", prefix: str = "") -> dict[str, Any]:
+    """What is not measured is NaN, so that the columns stay numeric."""
+    figure = figure or Interval.unbounded(math.nan, 0)
+    ends = (figure.low, figure.high) if figure.bounded else (math.nan, math.nan)
+    return dict(zip(figure_keys(name, prefix), (figure.value, *ends, figure.n), strict=True))
+
+
+def figure_in(row: Any, name: str = "rate", prefix: str = "") -> Interval | None:
+    value, low, high, n = (row[key] for key in figure_keys(name, prefix))
+    if pd.isna(value):
+        return None
+    if pd.isna(low):
+        return Interval.unbounded(float(value), int(n))
+    return Interval(float(value), float(low), float(high), int(n))

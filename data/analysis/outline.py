@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from howoften.core.periods import Period
+from howoften.core.stats.periods import Period
 from howoften.data.analysis.scope import Scope, reading
 from howoften.data.store.database import Database
 

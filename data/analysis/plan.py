@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from howoften.core.classes import outlook
-from howoften.core.intervals import cell_rates, pooled_rho
-from howoften.core.plans import Brief
-from howoften.core.variance import day_swing
+from howoften.core.engines import UNPRICED, Price
+from howoften.core.planning.priced_plan import Brief
+from howoften.core.stats.classes import outlook
+from howoften.core.stats.intervals import cell_rates, pooled_rho
+from howoften.core.stats.variance import day_swing
 from howoften.data.analysis.scope import Scope, reading
-from howoften.data.prices import UNKNOWN, Price
 from howoften.data.store.database import Database
 
 
@@ -72,7 +72,7 @@ class History:
         if cells.empty:
             return None
         runs = cells["more_runs"]
-        each = cells["engine"].map(lambda engine: prices.get(engine, UNKNOWN).usd).astype(float)
+        each = cells["engine"].map(lambda engine: prices.get(engine, UNPRICED).usd).astype(float)
         cost, unpriced = float((each * runs).sum()), int(runs[each.isna()].sum())
         return Settling(len(cells), int(runs.sum()), cost, unpriced, int(runs.max()))
 

@@ -1,17 +1,15 @@
 """How often the brand is named: the headline, each group and each cell."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from howoften.core.classes import CLASSES, CellClass, Thresholds, classify, outlook
-from howoften.core.counts import Bools
-from howoften.core.headline import headline
-from howoften.core.intervals import Rate, cell_rates, divide, is_snapshot, z_score
-from howoften.core.periods import Period
+from howoften.core.stats.classes import CLASSES, CellClass, ClassLimits, classify, outlook
+from howoften.core.stats.counts import Bools
+from howoften.core.stats.headline import headline
+from howoften.core.stats.intervals import Interval, cell_rates, divide, is_snapshot, z_score
+from howoften.core.stats.periods import Period
 from howoften.data.analysis.scope import Scope, reading
 from howoften.data.store.database import Database
 
@@ -21,9 +19,9 @@ GROUPINGS = ("engine", "market", "topic")
 @dataclass(frozen=True)
 class Rates:
     brand: str
-    overall: Rate | None
+    overall: Interval | None
     """The headline; `None` if no unbranded cell has a usable run."""
-    groups: dict[str, dict[str, Rate]]
+    groups: dict[str, dict[str, Interval]]
     """The headline of each engine, market and topic, under those three words."""
     cells: pd.DataFrame
     """Each cell with runs: `Reader.cells`, `branded`, `rate`, `low`, `high`, `n`, `mentions`,
@@ -36,7 +34,7 @@ class Rates:
     snapshot: bool
     """No cell has runs on more than one day."""
     confidence: float
-    thresholds: Thresholds
+    thresholds: ClassLimits
     simulated: bool
 
     @property
@@ -82,7 +80,7 @@ def rates(db: Database, scope: Scope) -> Rates:
             plain_margin=z_score(confidence) * error,
         )
 
-        def headline_of(rows: Bools) -> Rate | None:
+        def headline_of(rows: Bools) -> Interval | None:
             return headline(counts.of_cells(rows & ~branded), confidence=confidence)
 
         rho = dict(zip(cells["engine"], found.rho.tolist(), strict=True))
@@ -108,9 +106,3 @@ def rates(db: Database, scope: Scope) -> Rates:
             thresholds=reader.thresholds,
             simulated=reader.simulated,
         )
-
-
-def rate_in(row: "pd.Series[Any] | Mapping[Any, Any]", prefix: str = "") -> Rate | None:
-    """The `Rate` in a table row's `rate`, `low`, `high` and `n` columns."""
-    rate, low, high, n = (row[prefix + name] for name in ("rate", "low", "high", "n"))
-    return Rate(float(rate), float(low), float(high), int(n)) if n else None

@@ -12,11 +12,12 @@ import pandas as pd
 from sqlalchemy import ColumnElement, Integer, Select, bindparam, func, select
 from sqlmodel import Session, col
 
-from howoften.core.counts import Bools, Counts
-from howoften.core.errors import HowoftenError
-from howoften.core.matching import BrandSpec
-from howoften.core.periods import Period
-from howoften.core.scoring import Mention as ScoredMention
+from howoften.core.engines import SIMULATED_ENGINE
+from howoften.core.errors import HowoftenError, Setting
+from howoften.core.matching.matcher import BrandSpec
+from howoften.core.reading.scoring import ScoredMention
+from howoften.core.stats.counts import Bools, Counts, Ints
+from howoften.core.stats.periods import Period
 from howoften.data.store.brands import brand_called, clean_spec
 from howoften.data.store.database import Database
 from howoften.data.store.projects import thresholds_of
@@ -24,7 +25,6 @@ from howoften.data.store.runs import load_runs
 from howoften.data.store.scoring import Scorer, finish_rescoring, scorer_of, tracked_brands
 from howoften.data.store.tables import Brand, Cell, Citation, Mention, Project, Prompt, Run
 
-SIMULATED_ENGINE = "simulated"
 UNTRACKED = -1
 """The id of a brand that is matched on the spot."""
 MENTION_COLUMNS = ("run_id", "day", "cell_id", "brand_id", *ScoredMention._fields[1:])
@@ -84,7 +84,7 @@ class Reader:
         if self.scope.brand is not None and (named := brand_called(self.brands, self.scope.brand)):
             return named
         if not self.brands:
-            raise HowoftenError("No brand is tracked yet. Add one, or name one with --brand.")
+            raise HowoftenError("No brand is tracked yet.", Setting("brand"))
         return self.brands[0]
 
     @cached_property
@@ -209,31 +209,32 @@ class Reader:
         ]
         return pd.DataFrame.from_records(rows, columns=list(MENTION_COLUMNS))
 
-    def counts(self, brand: Brand | None = None) -> Counts:
+    def counts(self) -> Counts:
         """Usable runs, and those that name the brand."""
-        brand = brand or self.brand
         if UNTRACKED in self.scorer.ids:
-            return self.counts_of(self.mentions("day", "cell_id", brand=brand).assign(hits=1))
-        keys = col(Mention.day), col(Mention.cell_id)
-        query = select(*keys, func.count().label("hits")).group_by(*keys)
-        return self.counts_of(
-            self.frame(query.where(col(Mention.brand_id) == brand.id, *self.where(Mention)))
-        )
+            hits = self.mentions("day", "cell_id", brand=self.brand).assign(runs=1)
+        else:
+            keys = col(Mention.day), col(Mention.cell_id)
+            query = select(*keys, func.count().label("runs")).group_by(*keys)
+            mine = col(Mention.brand_id) == self.brand.id
+            hits = self.frame(query.where(mine, *self.where(Mention)))
 
-    def counts_of(self, hits: pd.DataFrame, runs: pd.DataFrame | None = None) -> Counts:
-        """Sum frames of `day`, `cell_id` and `hits` or `runs`; the latter are the usable runs."""
-        runs = self.tally[self.tally["status"] == "ok"] if runs is None else runs
-        days = np.unique(runs["day"].to_numpy(np.int64))
-        rows = pd.Index(self.cells["cell_id"])
+        def located(frame: pd.DataFrame) -> tuple[Ints, Ints, Ints]:
+            cell_ids, days, runs = frame[["cell_id", "day", "runs"]].to_numpy(np.int64).T
+            return self.rows_of(cell_ids), days, runs
 
-        def matrix(frame: pd.DataFrame, column: str) -> Any:
-            sums = np.zeros((len(rows), len(days)), np.int64)
-            at = rows.get_indexer(pd.Index(frame["cell_id"])), days.searchsorted(frame["day"])
-            np.add.at(sums, at, frame[column].to_numpy(np.int64))
-            return sums
+        usable = located(self.tally[self.tally["status"] == "ok"])
+        return Counts.of_runs(*usable, **self.codes).with_hits(*located(hits))
 
-        engines, prompts = (pd.factorize(self.cells[name])[0] for name in ("engine", "prompt_id"))
-        return Counts(matrix(runs, "runs"), matrix(hits, "hits"), days, engines, prompts)
+    def rows_of(self, cell_ids: Ints) -> Ints:
+        """Where these are in `cells`."""
+        return np.asarray(pd.Index(self.cells["cell_id"]).get_indexer(pd.Index(cell_ids)))
+
+    @cached_property
+    def codes(self) -> dict[str, Ints]:
+        """The `engines` and `prompts` of `cells`, as `Counts` takes them."""
+        columns = {"engines": "engine", "prompts": "prompt_id"}
+        return {name: pd.factorize(self.cells[column])[0] for name, column in columns.items()}
 
     def groups(self, column: str) -> dict[str, Bools]:
         """The cells of each engine, market or topic."""

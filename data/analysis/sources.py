@@ -10,13 +10,13 @@ import pandas as pd
 from sqlalchemy import func, select
 from sqlmodel import col
 
-from howoften.core.association import association_p_value
-from howoften.core.change import Change, benjamini_hochberg, judge, mean_change, split
-from howoften.core.counts import Bools, Ints
-from howoften.core.headline import headline
-from howoften.core.intervals import Rate, is_snapshot
-from howoften.core.periods import Periods
-from howoften.data.analysis.cited import CitedBy, Level, Owner, own_ids
+from howoften.core.stats.association import association_p_value
+from howoften.core.stats.change import Change, benjamini_hochberg, judge, mean_change, split
+from howoften.core.stats.counts import Bools, Ints
+from howoften.core.stats.headline import headline
+from howoften.core.stats.intervals import Interval, is_snapshot
+from howoften.core.stats.periods import Periods
+from howoften.data.analysis.queries.cited import CitedBy, Level, Owner, own_ids
 from howoften.data.analysis.scope import Reader, Scope, reading
 from howoften.data.store.database import Database
 from howoften.data.store.tables import Brand, Run
@@ -34,7 +34,7 @@ class CitedSource:
     owner: Owner
     brand: str | None
     """The tracked brand whose domain it is."""
-    cited: Rate
+    cited: Interval
     """The mean over cells of the share of runs that cite it."""
     runs: int
     """Runs that cite it."""
@@ -67,7 +67,7 @@ class Sources:
     """Most cited first."""
     distinct: int
     """All the sites, or pages, that were cited."""
-    by_owner: dict[Owner, Rate]
+    by_owner: dict[Owner, Interval]
     """Answers that cite any source of each kind. A kind without tracked domains is missing."""
     periods: Periods | None
     actions: list[Action]
@@ -118,7 +118,7 @@ def sources(
         cited = CitedBy(reader, level)
         table, confidence = cited.table, reader.confidence
 
-        def rate(hits: Bools | Ints) -> Rate | None:
+        def rate(hits: Bools | Ints) -> Interval | None:
             return headline(table.counts(hits).of_cells(cited.cells), confidence=confidence)
 
         codes = _most_cited(cited, top)
@@ -140,7 +140,7 @@ def sources(
         return Sources(
             brand=reader.brand.name if reader.brands else None,
             level=level,
-            top=sorted(listed, key=lambda each: -each.cited.rate),
+            top=sorted(listed, key=lambda each: -each.cited.value),
             distinct=len(cited.names),
             by_owner={
                 owner: found

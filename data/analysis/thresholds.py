@@ -2,19 +2,17 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Literal, cast
+from typing import cast
 
-from howoften.core.periods import Period, last_days
 from howoften.core.records import Design
-from howoften.core.volatility import Figure, Metric
+from howoften.core.stats.periods import Period, last_days
+from howoften.core.stats.volatility.metrics import Metric, Pooled
+from howoften.core.stats.volatility.patterns import ThresholdState, threshold_state
 from howoften.data.analysis.scope import Reader, Scope, reading
 from howoften.data.analysis.volatility import read_volatility
 from howoften.data.store.database import Database
 from howoften.data.store.tables import Threshold
 from howoften.data.store.thresholds import project_thresholds
-
-State = Literal["breached", "maybe", "within", "not_measured"]
-"""`maybe` is past the limit, but by less than the figure's own uncertainty."""
 
 
 @dataclass(frozen=True)
@@ -30,17 +28,11 @@ class Check:
     window_days: int
     period: Period | None
     """The review window, which ends on the project's last day with runs."""
-    figure: Figure | None
+    figure: Pooled | None
 
     @property
-    def state(self) -> State:
-        if self.figure is None:
-            return "not_measured"
-        above = self.direction == "above"
-        sign, nearest = (1, self.figure.low) if above else (-1, self.figure.high)
-        if sign * round(self.figure.value - self.limit, 9) <= 0:
-            return "within"
-        return "breached" if nearest is not None and sign * (nearest - self.limit) > 0 else "maybe"
+    def state(self) -> ThresholdState:
+        return threshold_state(self.figure, self.limit, above=self.direction == "above")
 
 
 def check_thresholds(db: Database, scope: Scope) -> list[Check]:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from datetime import date
 
-from howoften.core.models import ModelChange, model_changes
-from howoften.core.periods import Step
-from howoften.core.trend import Point, default_step, trend
+from howoften.core.stats.model_changes import ModelChange, model_changes
+from howoften.core.stats.periods import Step
+from howoften.core.stats.trend import Point, default_step, trend
 from howoften.data.analysis.scope import Reader, Scope, reading
 from howoften.data.store.database import Database
 from howoften.data.store.events import project_events

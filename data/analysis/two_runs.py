@@ -12,10 +12,10 @@ from sqlalchemy import select
 from sqlmodel import col
 
 from howoften.core.records import Design
-from howoften.core.similarity import Span, words_missing_from
+from howoften.core.stats.volatility.similarity import Span, words_missing_from
 from howoften.data.analysis.answers import ScoredAnswer, read_answers
-from howoften.data.analysis.run_contents import RunContents
-from howoften.data.analysis.run_table import RunTable
+from howoften.data.analysis.queries.run_contents import RunContents
+from howoften.data.analysis.queries.run_table import RunTable
 from howoften.data.analysis.scope import Scope, reading
 from howoften.data.store.database import Database
 from howoften.data.store.tables import Run

@@ -2,31 +2,32 @@
 
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from typing import get_args
 
 import numpy as np
 import pandas as pd
 from sqlalchemy import String, cast, func
 
-from howoften.core.headline import headline
-from howoften.core.intervals import Rate, divide
-from howoften.core.pairs import Rule, count_pairs
 from howoften.core.records import RECOMMENDED, Design
-from howoften.core.volatility import (
+from howoften.core.stats.headline import headline
+from howoften.core.stats.intervals import Interval, divide
+from howoften.core.stats.volatility.metrics import (
     EVERY_PAIR,
     METRICS,
     SAMPLED,
     SIMILARITIES,
-    Figure,
     Metric,
+    MetricSums,
+    Pooled,
     Runs,
-    Tally,
     measure_volatility,
     pool,
 )
-from howoften.data.analysis.run_contents import RunContents
-from howoften.data.analysis.run_table import RunTable, flag
+from howoften.core.stats.volatility.pairs import Rule, count_pairs
+from howoften.data.analysis.figures import figure_columns
+from howoften.data.analysis.queries.run_contents import RunContents
+from howoften.data.analysis.queries.run_table import RunTable, flag
 from howoften.data.analysis.scope import Reader, Scope, reading
 from howoften.data.store.database import Database
 from howoften.data.store.tables import Run
@@ -39,13 +40,13 @@ POLARITY = {"positive": 1.0, "neutral": 0.0, "negative": -1.0}
 class Volatility:
     brand: str
     rule: Rule
-    overall: dict[Design, dict[Metric, Figure | None]]
+    overall: dict[Design, dict[Metric, Pooled | None]]
     """Over the unbranded cells. `None` is not measured."""
     cells: pd.DataFrame
     """A row for each cell and design that has pairs, or for each design if the cell has none:
     `Reader.cells`, `branded`, `design`, its `pairs` and the cell's `runs`, and for each metric its
     value (NaN is not measured), `<metric>_pairs` and `<metric>_runs`."""
-    named: Rate | None
+    named: Interval | None
     """The brand's rate in the cells behind `overall`."""
     branded_cells: int
     """Cells left out of `overall`."""
@@ -62,14 +63,13 @@ class Volatility:
 
     def table(self) -> pd.DataFrame:
         """`overall`, with a row for each design and metric."""
-        unmeasured = np.nan, np.nan, np.nan, 0, 0, False
-        rows = [
-            (design, metric, *(astuple(figure) if figure else unmeasured))
+        return pd.DataFrame(
+            {"design": design, "metric": metric}
+            | figure_columns(figure, "value")
+            | {"runs": figure.runs if figure else 0, "sampled": bool(figure and figure.sampled)}
             for design, figures in self.overall.items()
             for metric, figure in figures.items()
-        ]
-        columns = ["design", "metric", "value", "low", "high", "pairs", "runs", "sampled"]
-        return pd.DataFrame(rows, columns=columns).astype({"low": float, "high": float})
+        ).rename(columns={"n": "pairs"})
 
 
 def volatility(
@@ -127,7 +127,7 @@ def read_volatility(
     )
 
 
-def _metric_columns(tallies: dict[Metric, Tally]) -> pd.DataFrame:
+def _metric_columns(tallies: dict[Metric, MetricSums]) -> pd.DataFrame:
     return pd.DataFrame(
         {metric: divide(tally.total, tally.weight, np.nan) for metric, tally in tallies.items()}
         | {f"{metric}_pairs": tally.pairs for metric, tally in tallies.items()}

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from howoften.core.errors import HowoftenError
 from howoften.data.collect.claims import poll_again
 from howoften.data.collect.ledger import Gone
-from howoften.data.collect.outcomes import Tally, record_batch, record_replies
+from howoften.data.collect.outcomes import Collected, record_batch, record_replies
 from howoften.data.collect.providers.base import Failure, Outcome, Provider, Ticket
 from howoften.data.collect.survey import Work
 from howoften.data.store import tables
@@ -27,14 +27,14 @@ _SECONDS_TO_RECORD = 120
 Job = Literal["send", "poll"]
 
 
-class Report(NamedTuple):
-    tally: Tally
+class CallResult(NamedTuple):
+    tally: Collected
     failure: Failure | None
     """Set if the call achieved nothing, or the account is at fault."""
     answered: bool = False
 
 
-def send(db: Database, provider: Provider, work: Work, batch: Batch) -> Report:
+def send(db: Database, provider: Provider, work: Work, batch: Batch) -> CallResult:
     """Make a claimed call, or wind up an adopted one that it is not safe to make again."""
     result: Sequence[Outcome] | Failure
     too_old = tables.now() - batch.created_at > REPEATABLE_FOR
@@ -53,11 +53,11 @@ def send(db: Database, provider: Provider, work: Work, batch: Batch) -> Report:
         lambda: record_batch(db, work.study, work.lane, batch, result, tables.now(), final=final),
     )
     if final:
-        return Report(tally, None)
+        return CallResult(tally, None)
     return _report(tally, [result] if isinstance(result, Failure) else result)
 
 
-def poll(db: Database, provider: Provider, work: Work, tasks: Sequence[Task]) -> Report:
+def poll(db: Database, provider: Provider, work: Work, tasks: Sequence[Task]) -> CallResult:
     outcomes: dict[str, Outcome] = {}
     stop, reached = None, False
     for place, task in enumerate(tasks):
@@ -77,24 +77,24 @@ def poll(db: Database, provider: Provider, work: Work, tasks: Sequence[Task]) ->
             outcomes[task.key] = keyless(reply, provider.key)
         elif age > GIVEN_UP_AFTER:
             outcomes[task.key] = Failure("lost", f"{provider.label} never finished the task.")
-    tally = Tally()
+    tally = Collected()
     if outcomes or stop:
         record = partial(record_replies, db, work.study, work.lane, outcomes, tables.now(), stop)
         tally = _insist(db, work, record)
     if stop:
         poll_again(db, work.lane, [task.key for task in unasked])
-    return Report(tally, None if reached else stop, tally.collected > 0)
+    return CallResult(tally, None if reached else stop, tally.collected > 0)
 
 
-def _report(tally: Tally, outcomes: Sequence[Outcome]) -> Report:
+def _report(tally: Collected, outcomes: Sequence[Outcome]) -> CallResult:
     failures = [each for each in outcomes if isinstance(each, Failure)]
     if stop := next((each for each in failures if each.kind in ("key", "balance")), None):
-        return Report(tally, stop)
+        return CallResult(tally, stop)
     if len(failures) == len(outcomes):
-        return Report(tally, failures[0])
+        return CallResult(tally, failures[0])
     if tally.failed == len(outcomes):
-        return Report(tally, Failure("error", "The engine keeps failing."))
-    return Report(tally, None, tally.collected > 0)
+        return CallResult(tally, Failure("error", "The engine keeps failing."))
+    return CallResult(tally, None, tally.collected > 0)
 
 
 def keyless(outcome: Outcome, key: str) -> Outcome:
@@ -110,7 +110,7 @@ def keyless(outcome: Outcome, key: str) -> Outcome:
     return outcome
 
 
-def _insist(db: Database, work: Work, record: Callable[[], Tally]) -> Tally:
+def _insist(db: Database, work: Work, record: Callable[[], Collected]) -> Collected:
     """A paid answer is only in memory until this succeeds, so outlast a database restart."""
     deadline = time.monotonic() + _SECONDS_TO_RECORD
     while True:

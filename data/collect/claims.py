@@ -14,7 +14,7 @@ from howoften.data.collect.providers.base import Question
 from howoften.data.collect.providers.registry import provider_for
 from howoften.data.collect.schedule import plan_round, respread_if_late
 from howoften.data.collect.stopping import skip_settled
-from howoften.data.store.collection_tables import Batch, Lane, Study, Task
+from howoften.data.store.collection_tables import UNDER_WAY, Batch, Lane, Study, Task
 from howoften.data.store.database import Database
 from howoften.data.store.scoring import tracked_brands
 
@@ -83,7 +83,7 @@ def _fair_share(session: Session, study: Study, lane: Lane, now: datetime) -> in
     mine = sum(count for lane_id, _, count in rows if lane_id == lane.id)
     if not (lane.reserve and wanted):
         return mine
-    sent = ledger.count_tasks(session, lane, ledger.UNDER_WAY)
+    sent = ledger.count_tasks(session, lane, UNDER_WAY)
     return max(1, math.ceil((mine + sent) * (study.cap - study.spent) / wanted) - sent)
 
 

@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from howoften.core.errors import HowoftenError
 from howoften.data.collect import calls, claims, ledger, presence
-from howoften.data.collect.calls import Job, Report
+from howoften.data.collect.calls import CallResult, Job
 from howoften.data.collect.keys import key_of
-from howoften.data.collect.outcomes import Tally
+from howoften.data.collect.outcomes import Collected
 from howoften.data.collect.providers.base import Failure, Provider
 from howoften.data.collect.providers.registry import provider_for
 from howoften.data.collect.survey import Work, rounds_due, survey
@@ -53,12 +53,12 @@ class Collector:
 
     def __init__(self, db: Database, name: str, project_id: int | None) -> None:
         self.db, self.name, self.project_id = db, name, project_id
-        self.tally = Tally()
+        self.tally = Collected()
         self.problems: list[Failure] = []
         """What held work back at the last step."""
         self.wake = threading.Event()
         self._calls: list[_Call] = []
-        self._reports: SimpleQueue[tuple[_Call, Report | Exception]] = SimpleQueue()
+        self._reports: SimpleQueue[tuple[_Call, CallResult | Exception]] = SimpleQueue()
         self._providers: dict[tuple[type[Provider], str], Provider] = {}
         self._failures: Counter[tuple[int, Job]] = Counter()
         self._rests: dict[tuple[int, Job], Rest] = {}
@@ -177,7 +177,7 @@ class Collector:
                 ) from None
         return self._providers[kind, key]
 
-    def _start(self, call: _Call, job: Callable[[], Report], now: datetime) -> None:
+    def _start(self, call: _Call, job: Callable[[], CallResult], now: datetime) -> None:
         def work() -> None:
             try:
                 self._reports.put((call, job()))
@@ -204,7 +204,7 @@ class Collector:
             self.tally.spent += report.tally.spent
             self._judge(call, report)
 
-    def _judge(self, call: _Call, report: Report) -> None:
+    def _judge(self, call: _Call, report: CallResult) -> None:
         lane_id = call.work.lane.id
         if report.answered:
             self._proven.add(lane_id)
@@ -218,7 +218,9 @@ class Collector:
             self._failures[lane_id, "poll"] = 0
             if report.tally.failed and not report.answered:
                 failing = Failure("error", "The engine keeps failing.")
-                self._judge(_Call(call.work, "send", call.provider, None), Report(Tally(), failing))
+                self._judge(
+                    _Call(call.work, "send", call.provider, None), CallResult(Collected(), failing)
+                )
 
     def _rest(self, call: _Call, failure: Failure) -> None:
         lane = call.work.lane

@@ -18,7 +18,7 @@ IN_KEYRING = "the system keyring"
 IN_FILE = "a file that only you can read"
 
 
-class Key(NamedTuple):
+class ApiKey(NamedTuple):
     value: str
     place: str
     """Where it was found, in words."""
@@ -27,7 +27,7 @@ class Key(NamedTuple):
         return f"<a key from {self.place}>"
 
 
-def find_key(*variables: str) -> Key | None:
+def find_key(*variables: str) -> ApiKey | None:
     """The first that is set, in the environment, Streamlit's secrets or the saved keys."""
     for read in (_from_environment, _from_secrets, _from_saved):
         for variable in variables:
@@ -82,28 +82,28 @@ def _checked(value: str, variable: str) -> str:
     return value
 
 
-def _from_environment(variable: str) -> Key | None:
-    return Key(os.environ.get(variable, ""), "the environment")
+def _from_environment(variable: str) -> ApiKey | None:
+    return ApiKey(os.environ.get(variable, ""), "the environment")
 
 
-def _from_secrets(variable: str) -> Key | None:
+def _from_secrets(variable: str) -> ApiKey | None:
     """Read without Streamlit, so that cron finds the same keys as the dashboard."""
     for folder in (".", "~"):
         with suppress(OSError, ValueError, RuntimeError):
             path = Path(folder, ".streamlit", "secrets.toml").expanduser()
             if isinstance(value := tomllib.loads(path.read_text("utf-8")).get(variable), str):
-                return Key(value, "Streamlit's secrets")
+                return ApiKey(value, "Streamlit's secrets")
     return None
 
 
-def _from_saved(variable: str) -> Key | None:
+def _from_saved(variable: str) -> ApiKey | None:
     value = _saved().get(variable, "")
     if value is not None:
-        return Key(str(value), IN_FILE)
+        return ApiKey(str(value), IN_FILE)
     import keyring
 
     with suppress(Exception):
-        return Key(keyring.get_password(_SERVICE, variable) or "", IN_KEYRING)
+        return ApiKey(keyring.get_password(_SERVICE, variable) or "", IN_KEYRING)
     return None
 
 

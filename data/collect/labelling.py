@@ -10,7 +10,7 @@ from sqlalchemy import insert
 from sqlmodel import Session, col, select
 
 from howoften.core.records import BrandLabel, Recommendation, Sentiment
-from howoften.data.collect.providers.reading import items, text
+from howoften.data.collect.providers.loose_json import items, text
 from howoften.data.store.bulk import chunks
 from howoften.data.store.collection_tables import Lane, Study, Task
 from howoften.data.store.database import Database

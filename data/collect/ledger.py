@@ -1,17 +1,11 @@
 """The spending rules. A study's totals change only here, and only while it is locked."""
 
 from collections.abc import Iterable
-from typing import Literal
 
 from sqlalchemy import func
 from sqlmodel import Session, col, select
 
-from howoften.data.store.collection_tables import Lane, Study, Task
-
-State = Literal["planned", "sending", "waiting", "done", "failed", "unknown", "skipped"]
-UNDER_WAY = ("sending", "waiting")
-OPEN = ("planned", *UNDER_WAY)
-UNANSWERED = ("failed", "unknown")
+from howoften.data.store.collection_tables import UNDER_WAY, Lane, Study, Task, TaskState
 
 FAILURES_TO_PROBE = 12
 """After this many failures in a row, an engine is sent one request at a time."""
@@ -38,7 +32,7 @@ def lanes_of(session: Session, study_id: int) -> list[Lane]:
 
 
 def move(
-    study: Study, task: Task, state: State, amount: int = 0, *, doubtful: bool = False
+    study: Study, task: Task, state: TaskState, amount: int = 0, *, doubtful: bool = False
 ) -> None:
     """Put a task in a new state, in which it holds or has cost `amount`."""
     _book(study, task, -1)

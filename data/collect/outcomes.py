@@ -9,15 +9,15 @@ from typing import Any
 
 from sqlmodel import Session, col, select
 
+from howoften.core.money import from_usd, to_usd
 from howoften.core.records import RunRecord
 from howoften.data.collect import ledger
 from howoften.data.collect.claims import SHORTEST_POLL
 from howoften.data.collect.labelling import answers_to, plan_labels, read_labels
-from howoften.data.collect.money import from_usd, to_usd
 from howoften.data.collect.providers.base import Failure, Outcome, Reply, Ticket
 from howoften.data.collect.providers.registry import provider_for
 from howoften.data.store.bulk import storable
-from howoften.data.store.collection_tables import Batch, Lane, Study, Task
+from howoften.data.store.collection_tables import UNDER_WAY, Batch, Lane, Study, Task
 from howoften.data.store.database import Database
 from howoften.data.store.ingest import store_runs
 from howoften.data.store.scoring import rescore_runs
@@ -29,7 +29,7 @@ ACCOUNT_FAULTS = ("key", "balance", "unreachable")
 
 
 @dataclass
-class Tally:
+class Collected:
     collected: int = 0
     failed: int = 0
     spent: int = 0
@@ -44,7 +44,7 @@ def record_batch(
     now: datetime,
     *,
     final: bool = False,
-) -> Tally:
+) -> Collected:
     """Record the end of a call. With `final`, a call in doubt is given up, not sent again."""
     whole = result if isinstance(result, Failure) else None
     listed = [result] * len(batch.task_keys) if isinstance(result, Failure) else result
@@ -80,7 +80,7 @@ def record_replies(
     outcomes: Mapping[str, Outcome],
     now: datetime,
     failure: Failure | None = None,
-) -> Tally:
+) -> Collected:
     """Record polled or delivered replies by task key, and the failure that ended the polling."""
     with _recording(db, study, lane, outcomes, now) as recorder:
         recorder.apply(outcomes)
@@ -108,7 +108,7 @@ class _Recorder:
     study: Study
     lane: Lane
     now: datetime
-    tally: Tally = field(default_factory=Tally)
+    tally: Collected = field(default_factory=Collected)
     runs: list[RunRecord] = field(default_factory=list)
 
     def apply(self, outcomes: Mapping[str, Outcome]) -> None:
@@ -118,14 +118,14 @@ class _Recorder:
         for task in self.session.exec(tasks.order_by(col(Task.id))).all():
             outcome = outcomes[task.key]
             if isinstance(outcome, Failure):
-                if task.state in ledger.UNDER_WAY:
+                if task.state in UNDER_WAY:
                     self._fail(task, outcome)
             elif isinstance(outcome, Ticket):
                 if task.state in ("sending", "unknown"):
                     ledger.move(self.study, task, "waiting", task.amount)
                     task.ticket, task.error = storable(outcome.id), None
                     task.due_at = self.now + SHORTEST_POLL
-            elif task.state in (*ledger.UNDER_WAY, "unknown"):
+            elif task.state in (*UNDER_WAY, "unknown"):
                 self._answer(task, outcome)
         self.tally.spent = self.study.spent - spent_before
         if self.runs:

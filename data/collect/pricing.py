@@ -3,12 +3,12 @@
 import math
 
 from howoften.core.engines import NO_SEARCH, engine_label
-from howoften.core.errors import HowoftenError
-from howoften.data.collect.money import MOST_USD, dollars, from_usd, to_usd
-from howoften.data.collect.providers.models import ModelProvider, Usage
+from howoften.core.errors import HowoftenError, Setting
+from howoften.core.money import MOST_USD, dollars, from_usd, to_usd
+from howoften.data.collect.providers.model_provider import ModelProvider, Usage
 from howoften.data.collect.providers.registry import LABELLERS, provider_for
-from howoften.data.prices import check_price
 from howoften.data.store.collection_tables import Lane
+from howoften.data.store.prices import check_price
 
 _USUAL_ANSWER = Usage(50, 1000)
 _USUAL_SEARCHED_ANSWER = Usage(20_000, 1000, 2)
@@ -43,14 +43,16 @@ def _lane(engine: str, model: str | None, price: float | None) -> Lane:
     if price is None:
         raise HowoftenError(
             f"The price of a run on {engine_label(engine)}{f' with {model}' if model else ''} is "
-            "not known, and a cap cannot be kept without it. Give it with --price, in US dollars."
+            "not known, and a cap cannot be kept without it.",
+            Setting("price"),
         )
     check_price(price)
     most = provider.most_cost(engine, model)
     if price > MOST_USD or not (from_usd(price) or provider.simulated):
         raise HowoftenError(
-            f"{engine_label(engine)} cannot cost ${price:g} a run. Give its real price with "
-            "--price, or the cap would mean nothing."
+            f"{engine_label(engine)} cannot cost ${price:g} a run. Without its real price the "
+            "cap would mean nothing.",
+            Setting("price"),
         )
     return Lane(
         engine=engine,

@@ -10,15 +10,15 @@ from sqlmodel import Session, col, select
 
 from howoften.core.engines import engine_label
 from howoften.core.errors import HowoftenError
+from howoften.core.money import to_usd
 from howoften.data.collect import ledger
 from howoften.data.collect.keys import key_of
-from howoften.data.collect.money import to_usd
 from howoften.data.collect.providers.registry import provider_for
 from howoften.data.store import tables
-from howoften.data.store.collection_tables import Lane, Study, Task
+from howoften.data.store.collection_tables import OPEN, UNANSWERED, UNDER_WAY, Lane, Study, Task
 from howoften.data.store.database import Database
 
-Standing = Literal["running", "stalled", "capped", "paused", "finished", "cancelled"]
+StudyState = Literal["running", "stalled", "capped", "paused", "finished", "cancelled"]
 """`stalled` is an engine that is failing or refusing; `capped` is out of money."""
 
 NEXT_RUNS_SHOWN = 10
@@ -49,7 +49,7 @@ class LaneProgress:
 @dataclass(frozen=True)
 class StudyProgress:
     study: Study
-    standing: Standing
+    standing: StudyState
     lanes: list[LaneProgress]
     tasks: Counter[str]
     """Runs by state or, for a study that only labels, labels."""
@@ -60,7 +60,7 @@ class StudyProgress:
     @property
     def pending(self) -> int:
         """Runs and labels that have not ended, due or not."""
-        return sum(lane.tasks[state] for lane in self.lanes for state in ledger.OPEN)
+        return sum(lane.tasks[state] for lane in self.lanes for state in OPEN)
 
     @property
     def failed(self) -> int:
@@ -112,12 +112,11 @@ def _progress(session: Session, study: Study) -> StudyProgress:
     open_lanes = [
         lane
         for lane, each in zip(lanes, shown, strict=True)
-        if (study.next_round_at and not lane.labels)
-        or any(each.tasks[state] for state in ledger.OPEN)
+        if (study.next_round_at and not lane.labels) or any(each.tasks[state] for state in OPEN)
     ]
     found = (_missing_key(session, study, lane) or _problem(study, lane) for lane in open_lanes)
     problems = list(dict.fromkeys(filter(None, found)))
-    standing: Standing = "running"
+    standing: StudyState = "running"
     if study.state == "cancelled":
         standing = "cancelled"
     elif not open_lanes:
@@ -140,7 +139,7 @@ def _states(session: Session, lane: Lane) -> Counter[str]:
 
 def _missing_key(session: Session, study: Study, lane: Lane) -> str | None:
     """Only while work is overdue, since a collector on another machine may have the key."""
-    states = ledger.OPEN if study.state == "active" else ledger.UNDER_WAY
+    states = OPEN if study.state == "active" else UNDER_WAY
     due = select(Task.id).where(Task.lane_id == lane.id, Task.due_at <= tables.now())
     try:
         if session.exec(due.where(col(Task.state).in_(states)).limit(1)).first():
@@ -175,7 +174,7 @@ def _upcoming(session: Session, study: Study, lanes: list[Lane]) -> list[Upcomin
 
 def _failures(session: Session, lane: Lane) -> list[FailedRuns]:
     query = select(Task.error, Task.state, func.count()).where(Task.lane_id == lane.id)
-    query = query.where(col(Task.state).in_(ledger.UNANSWERED))
+    query = query.where(col(Task.state).in_(UNANSWERED))
     query = query.group_by(col(Task.error), col(Task.state)).order_by(func.count().desc())
     return [
         FailedRuns(lane.engine, cause or "", runs, state == "unknown")

@@ -5,22 +5,23 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 
-from howoften.core.adaptive import FEWEST_DAYS, FEWEST_RUNS
-from howoften.core.engines import engine_label, engine_name
-from howoften.core.errors import HowoftenError
+from howoften.core.engines import GROUNDED, UNPRICED, engine_label, engine_name
+from howoften.core.errors import HowoftenError, Setting
 from howoften.core.markets import market_code, market_label
-from howoften.core.matching import BrandSpec
+from howoften.core.matching.matcher import BrandSpec
+from howoften.core.money import dollars, to_usd
+from howoften.core.planning.early_stopping import FEWEST_DAYS, FEWEST_RUNS
 from howoften.core.records import Design
 from howoften.data.collect.keys import key_of
-from howoften.data.collect.money import dollars, to_usd
 from howoften.data.collect.pricing import answer_lane, cap_amount, check_cap_covers, label_lane
-from howoften.data.collect.prompt_lists import distinct, prompt_warnings
-from howoften.data.collect.providers.gemini_api import GROUNDED, GROUNDING_NOTICE
+from howoften.data.collect.prompt_warnings import prompt_warnings
+from howoften.data.collect.providers.gemini_api import GROUNDING_NOTICE
 from howoften.data.collect.providers.registry import provider_for
-from howoften.data.prices import UNKNOWN, prices
 from howoften.data.store.brands import list_brands
 from howoften.data.store.collection_tables import Lane
 from howoften.data.store.database import Database
+from howoften.data.store.prices import prices
+from howoften.data.store.prompts import distinct
 from howoften.data.store.scoring import spec_of
 
 MOST_RUNS = 200_000
@@ -55,7 +56,7 @@ class Proposal:
 
 
 @dataclass(frozen=True)
-class Quote:
+class StudyQuote:
     proposal: Proposal
     """Tidied, and with its defaults filled in."""
     lanes: list[Lane]
@@ -76,7 +77,7 @@ class Quote:
         return self.cost * (1.3 if self.estimated else 1.1) + to_usd(spare)
 
 
-def quote(db: Database, project_id: int | None, proposal: Proposal) -> Quote:
+def quote(db: Database, project_id: int | None, proposal: Proposal) -> StudyQuote:
     """Refuses what cannot be collected. It asks no provider."""
     asked, proposal = proposal, _tidied(proposal)
     _check_size(proposal)
@@ -109,7 +110,7 @@ def quote(db: Database, project_id: int | None, proposal: Proposal) -> Quote:
                 f"The cap of {dollars(proposal.cap)} pays for about {runs:,} of the "
                 f"{total_runs:,} runs. The study will stop there."
             )
-    return Quote(proposal, lanes, total_runs, to_usd(cost), warnings)
+    return StudyQuote(proposal, lanes, total_runs, to_usd(cost), warnings)
 
 
 def check_with_providers(proposal: Proposal) -> None:
@@ -145,7 +146,7 @@ def unpriced(db: Database, project_id: int | None, engines: Sequence[str]) -> li
     return [
         engine
         for engine in engines
-        if listed.get(engine, UNKNOWN).usd is None and not provider_for(engine).engines[engine]
+        if listed.get(engine, UNPRICED).usd is None and not provider_for(engine).engines[engine]
     ]
 
 
@@ -194,14 +195,14 @@ def _lanes(db: Database, project_id: int | None, proposal: Proposal) -> list[Lan
     if stray := {*proposal.prices, *proposal.models} - {*proposal.engines}:
         raise HowoftenError(f"A price or model is given for {min(stray)}, which the study lacks.")
     if GROUNDED in proposal.engines and not proposal.accept_grounding_terms:
-        raise HowoftenError(f"{GROUNDING_NOTICE} To go ahead, add --accept-grounding-terms.")
+        raise HowoftenError(GROUNDING_NOTICE, Setting("accept_grounding_terms"))
     listed = prices(db, project_id)
     lanes = []
     for engine in proposal.engines:
         model = proposal.models.get(engine)
         # A listed price is for the default model.
         usual = model in (None, provider_for(engine).engines[engine])
-        price = proposal.prices.get(engine, listed.get(engine, UNKNOWN).usd if usual else None)
+        price = proposal.prices.get(engine, listed.get(engine, UNPRICED).usd if usual else None)
         lanes.append(answer_lane(engine, model, price))
     return [*lanes, label_lane(proposal.label_with)] if proposal.label_with else lanes
 

@@ -8,8 +8,7 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import func, insert, update
 from sqlmodel import Session, col, select
 
-from howoften.data.collect.ledger import OPEN, lanes_of
-from howoften.data.store import tables
+from howoften.data.collect.ledger import lanes_of
 from howoften.data.store.bulk import chunks
 from howoften.data.store.collection_tables import Lane, Study, Task
 from howoften.data.store.tables import Project
@@ -99,19 +98,3 @@ def respread_if_late(session: Session, study: Study, lane: Lane, now: datetime) 
         session.connection().execute(moved.values(due_at=due_at))
     if study.next_round_at:
         study.next_round_at = max(study.next_round_at, times[-1] + timedelta(hours=1))
-
-
-def unfinished_days(session: Session, project_id: int) -> set[int]:
-    """The ordinals of days on which runs that were due, or are due today, are still outstanding."""
-    zone = ZoneInfo(session.get_one(Project, project_id).timezone)
-    today = tables.now().astimezone(zone).toordinal()
-    began = func.coalesce(Task.sent_at, Task.due_at)
-    query = select(func.min(began), func.max(began), Task.state).select_from(Task)
-    query = query.join(Lane).join(Study).where(Study.project_id == project_id, ~col(Lane.labels))
-    query = query.where(col(Task.state).in_(OPEN))
-    days = set()
-    for first, last, state in session.exec(query.group_by(col(Task.lane_id), col(Task.state))):
-        # Late planned runs will be re-spread, so only the day on which they stalled is cut short.
-        for moment in (first,) if state == "planned" else (first, last):
-            days.add(moment.astimezone(zone).toordinal())
-    return {day for day in days if day <= today}

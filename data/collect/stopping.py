@@ -6,9 +6,9 @@ import numpy as np
 from sqlalchemy import and_, func, select, update
 from sqlmodel import Session, col
 
-from howoften.core.adaptive import settled_cells
-from howoften.core.counts import Counts
-from howoften.core.intervals import pooled_rho
+from howoften.core.planning.early_stopping import settled_cells
+from howoften.core.stats.counts import Counts
+from howoften.core.stats.intervals import pooled_rho
 from howoften.data.store.collection_tables import Lane, Study, Task
 from howoften.data.store.scoring import tracked_brands
 from howoften.data.store.tables import Mention, Project, Run
@@ -57,10 +57,8 @@ def _counts(
     )
     rows = session.connection().execute(query).all()
     cells = {cell: row for row, cell in enumerate({(each[0], each[1]) for each in rows})}
-    days = sorted({each[2] for each in rows})
-    runs, hits = np.zeros((2, len(cells), len(days)), dtype=np.int64)
-    for prompt, market, day, n, named_in in rows:
-        at = cells[prompt, market], days.index(day)
-        runs[at], hits[at] = n, named_in
-    prompts = np.array([prompt for prompt, _ in cells])
-    return list(cells), Counts(runs, hits, np.array(days), np.zeros_like(prompts), prompts)
+    numbers = [(cells[prompt, market], *rest) for prompt, market, *rest in rows]
+    at, days, runs, hits = np.array(numbers, np.int64).reshape(-1, 4).T
+    prompts = np.array([prompt for prompt, _ in cells], np.int64)
+    counts = Counts.of_runs(at, days, runs, engines=np.zeros_like(prompts), prompts=prompts)
+    return list(cells), counts.with_hits(at, days, hits)

@@ -8,21 +8,21 @@ from datetime import datetime
 
 from sqlmodel import Session, col, select
 
-from howoften.core.errors import HowoftenError
+from howoften.core.errors import HowoftenError, Setting
+from howoften.core.money import dollars, to_usd
 from howoften.data.collect import ledger
 from howoften.data.collect.background import wake
 from howoften.data.collect.labelling import plan_labels, unlabelled
-from howoften.data.collect.money import dollars, to_usd
 from howoften.data.collect.pricing import cap_amount, check_cap_covers
-from howoften.data.collect.proposals import Quote
+from howoften.data.collect.proposals import StudyQuote
 from howoften.data.collect.schedule import due_times, plan_round, skip_planned
 from howoften.data.store import tables
-from howoften.data.store.collection_tables import Lane, Study, Task
+from howoften.data.store.collection_tables import UNANSWERED, Lane, Study, Task
 from howoften.data.store.database import Database
 from howoften.data.store.prompts import tidy
 
 
-def start_study(db: Database, project_id: int, name: str, quote: Quote) -> Study:
+def start_study(db: Database, project_id: int, name: str, quote: StudyQuote) -> Study:
     proposal = quote.proposal
     if proposal.cap is None:
         raise HowoftenError("A study needs a spending cap.")
@@ -47,7 +47,11 @@ def start_labelling(
     Also gives the number of stored answers to be labelled.
     """
     if (study is None) == (cap is None):
-        raise HowoftenError("Give either a cap (--cap), or a study whose cap to use (--study).")
+        raise HowoftenError(
+            "Labelling needs either a cap of its own or a study whose cap to use.",
+            Setting("cap", "USD"),
+            Setting("study", "NAME"),
+        )
     with db.edit(project_id) as session:
         if study is not None:
             payer = _still_open(_lock_named(session, project_id, study))
@@ -103,7 +107,7 @@ def cancel(db: Database, project_id: int, name: str) -> Study:
 
 def retry(db: Database, project_id: int, name: str, *, unknown: bool = False) -> tuple[Study, int]:
     """Plan failed runs again; with `unknown`, also those that may have been billed unanswered."""
-    states = ledger.UNANSWERED if unknown else ("failed",)
+    states = UNANSWERED if unknown else ("failed",)
     retried, now = 0, tables.now()
     with _changing(db, project_id, name) as (session, study):
         for lane in ledger.lanes_of(session, _still_open(study).id):

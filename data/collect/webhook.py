@@ -16,7 +16,7 @@ from howoften.data.collect.ledger import Gone
 from howoften.data.collect.outcomes import record_replies
 from howoften.data.collect.providers.answerline_api import WEBHOOK_SECRET, AnswerLine
 from howoften.data.collect.providers.answerline_tasks import is_finished, is_task, parse
-from howoften.data.collect.providers.reading import text
+from howoften.data.collect.providers.loose_json import text
 from howoften.data.store import tables
 from howoften.data.store.bulk import storable
 from howoften.data.store.collection_tables import Lane, Study, Task

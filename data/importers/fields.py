@@ -61,6 +61,8 @@ _NAMES = {
     "account": "accountstate",
 }
 FIELDS = tuple(_NAMES)
+EXPORT_KEY = "howoften_key"
+"""The column by which a file that howoften wrote is known."""
 CONDITIONS = ("surface", "locale", "device", "persona", "account")
 _NUMBERED = re.compile(r"(?:(citation|source|url|link|reference)(?:url)?|brand)(\d{1,3})(?:url)?")
 _REMARK = re.compile(r"\s*[(\[].*[)\]]\s*$")
@@ -101,3 +103,7 @@ def header_score(cells: Iterable[Any], chosen: Iterable[str] = ()) -> int:
     names = [cell for cell in cells if isinstance(cell, str) and len(cell) < 100]
     keys = set(map(name_key, chosen))
     return len({name if name_key(name) in keys else field_of(name) for name in names} - {None})
+
+
+def is_export(columns: Iterable[str]) -> bool:
+    return EXPORT_KEY in columns

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 
 from howoften.core.errors import HowoftenError
-from howoften.core.records import Progress, RunRecord
-from howoften.data.importers.identity import Keys, fingerprint
+from howoften.core.records import Progress, RunRecord, no_progress
+from howoften.data.importers.formats.table import Notice
+from howoften.data.importers.mapping.identity import Keys, fingerprint
 from howoften.data.importers.reading import Reading
 from howoften.data.importers.summary import Summary, preview
-from howoften.data.importers.table import Notice, no_progress
 from howoften.data.project_setup import restore_setup
 from howoften.data.store.bulk import chunks
 from howoften.data.store.database import Database

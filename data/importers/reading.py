@@ -10,23 +10,23 @@ from pathlib import Path
 from typing import TypeVar
 
 from howoften.core.engines import engine_name, is_known_engine
-from howoften.core.errors import HowoftenError
-from howoften.core.records import Progress, RunRecord
-from howoften.data.importers import archive, tasks, values
-from howoften.data.importers.dates import DateDoubt, DateOrder, needs_order, parse_date
-from howoften.data.importers.fields import field_called, header_score
-from howoften.data.importers.formats import open_table
-from howoften.data.importers.identity import Keys
-from howoften.data.importers.long_form import is_long_form, long_form_runs
-from howoften.data.importers.mapping import check_given, list_columns, map_fields
-from howoften.data.importers.places import PlaceReader
-from howoften.data.importers.rows import RowReader
-from howoften.data.importers.table import SAMPLE_ROWS, InputFile, Row, RowError, Table, no_progress
-from howoften.data.importers.wide_form import engines_as_rows
+from howoften.core.errors import HowoftenError, Setting
+from howoften.core.records import Progress, RunRecord, no_progress
+from howoften.data.importers.fields import field_called, header_score, is_export
+from howoften.data.importers.formats.opening import open_table
+from howoften.data.importers.formats.table import SAMPLE_ROWS, InputFile, Row, RowError, Table
+from howoften.data.importers.mapping import export_rows, tasks, values
+from howoften.data.importers.mapping.columns import check_given, list_columns, map_fields
+from howoften.data.importers.mapping.dates import DateDoubt, DateOrder, needs_order, parse_date
+from howoften.data.importers.mapping.identity import Keys
+from howoften.data.importers.mapping.long_form import is_long_form, long_form_runs
+from howoften.data.importers.mapping.places import PlaceReader
+from howoften.data.importers.mapping.rows import RowReader
+from howoften.data.importers.mapping.wide_form import engines_as_rows
 from howoften.data.project_setup import Setup, parse_setup
 
 K = TypeVar("K")
-Runs = Iterator[tuple[int, RunRecord | RowError]]
+NumberedRuns = Iterator[tuple[int, RunRecord | RowError]]
 """Each row's number, with its run or the reason that it has none."""
 
 
@@ -49,7 +49,8 @@ def blaming(file: InputFile) -> Iterator[None]:
     try:
         yield
     except (HowoftenError, RowError) as error:
-        raise HowoftenError(f"Cannot import {file.name}: {str(error).rstrip('.')}.") from None
+        cause = str(error).rstrip(".")
+        raise HowoftenError(f"Cannot import {file.name}: {cause}.", *error.settings) from None
     except OSError as error:
         raise HowoftenError(f"Cannot read {file.name}: {error.strerror or error}.") from None
 
@@ -66,7 +67,7 @@ class Reading:
         self, file: InputFile, table: Table, choices: Choices, prompts: Mapping[str, str]
     ) -> None:
         self.file, self.table, self.choices, self.prompts = file, table, choices, prompts
-        self.is_export = archive.is_archive(table.columns)
+        self.is_export = is_export(table.columns)
         """Whether howoften wrote it, so that nothing needs guessing."""
         self.setup: Setup | None = None
         """An export's brands and settings, once their row has been read."""
@@ -118,13 +119,15 @@ class Reading:
         """Refuse, with the options that would help, if there is anything left to ask."""
         with blaming(self.file):
             if self.is_export and (self.choices.columns or self.choices.values):
-                raise HowoftenError("an export holds every field. Leave out --map and --set.")
+                raise HowoftenError(
+                    "an export holds every field, so it takes no columns or values."
+                )
             if self.missing and self.table.sample:
-                raise HowoftenError(f"{self._how_to_fill()} {list_columns(self.table.columns)}")
+                raise self._lacking()
             if self.date_doubt:
                 raise self.date_doubt
 
-    def runs(self, progress: Progress = no_progress) -> Runs:
+    def runs(self, progress: Progress = no_progress) -> NumberedRuns:
         self.reader.unread.clear()
         with blaming(self.file), closing(Keys()) as keys:
             if self.is_export:
@@ -151,29 +154,30 @@ class Reading:
         except RowError as error:
             return error
 
-    def _exported_runs(self, progress: Progress) -> Runs:
+    def _exported_runs(self, progress: Progress) -> NumberedRuns:
         for number, row in self.table.read(progress):
             try:
                 if isinstance(row, RowError):
                     raise row
                 if self.table.rectangular:
-                    row = archive.from_cells(row)
-                if setup := row.get(archive.PROJECT):
+                    row = export_rows.from_cells(row)
+                if setup := row.get(export_rows.PROJECT):
                     self.setup = parse_setup(setup)
                 # A project without runs exports a row for its settings alone.
                 if not setup or row.get("prompt"):
-                    yield number, archive.to_run(row)
+                    yield number, export_rows.to_run(row)
             except RowError as error:
                 yield number, error
 
-    def _how_to_fill(self) -> str:
-        lacks = f"it has no {', no '.join(_MISSING[name] for name in self.missing)}."
-        if "answer" in self.missing:
-            return f"{lacks} Name a column with --map answer=COLUMN or --map brands=COLUMN."
+    def _lacking(self) -> HowoftenError:
+        lacks = ", no ".join(_MISSING[name] for name in self.missing)
         examples = _EXAMPLES | self.hints
-        give = " ".join(f"--set {name}={examples[name]}" for name in self.missing)
-        name = " ".join(f"--map {name}=COLUMN" for name in self.missing)
-        return f"{lacks} Add {give}, or name a column with {name}."
+        if "answer" in self.missing:
+            settings = [Setting("columns", "answer=COLUMN"), Setting("columns", "brands=COLUMN")]
+        else:
+            settings = [Setting("values", f"{name}={examples[name]}") for name in self.missing]
+            settings += [Setting("columns", f"{name}=COLUMN") for name in self.missing]
+        return HowoftenError(f"it has no {lacks}. {list_columns(self.table.columns)}", *settings)
 
 
 _MISSING = {

@@ -6,17 +6,20 @@ from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
 
 from howoften.core.engines import is_known_engine
+from howoften.core.errors import Setting
 from howoften.core.markets import UNKNOWN_MARKET, market_code, market_label
 from howoften.core.records import RunRecord
-from howoften.data.importers import values
-from howoften.data.importers.dates import needs_order
 from howoften.data.importers.fields import field_called, field_of, name_key
+from howoften.data.importers.formats.table import Notice, RowError
+from howoften.data.importers.mapping import values
+from howoften.data.importers.mapping.dates import needs_order
 from howoften.data.importers.reading import Reading
-from howoften.data.importers.table import Notice, RowError
 from howoften.data.store.bulk import storable
 
 BAD_ROWS_LISTED = 10_000
-NO_MARKET = Notice("It names no market, so its runs are filed as unknown.", "--set market=CODE")
+NO_MARKET = Notice(
+    "It names no market, so its runs are filed as unknown.", Setting("values", "market=CODE")
+)
 _EXCEL_CELL = 32_767
 _NAMES_KEPT = 300
 
@@ -100,11 +103,11 @@ def _on_columns(reading: Reading) -> Iterator[Notice]:
         )
         if "run_id" not in fields and "repeat" not in fields:
             text = "No column numbers its runs, so a new run starts wherever a list starts again."
-            yield Notice(text, "--map run_id=COLUMN")
+            yield Notice(text, Setting("columns", "run_id=COLUMN"))
     for given in map(field_called, reading.choices.values):
         if (column := fields.column(given)) and table.sampled(column):
             text = f"The column “{column}” has the {given}; the value given only fills its blanks."
-            yield Notice(text, f"--map {given}=")
+            yield Notice(text, Setting("columns", f"{given}="))
 
 
 def _on_unused(reading: Reading) -> Iterator[Notice]:
@@ -116,14 +119,14 @@ def _on_unused(reading: Reading) -> Iterator[Notice]:
             continue
         if name_key(twin := fields.column(name) or "") == name_key(column):
             text = f"The {name} was read from “{twin}”, not “{column}”."
-            yield Notice(text, f"--map {name}=COLUMN")
+            yield Notice(text, Setting("columns", f"{name}=COLUMN"))
         elif name in ("status", "sentiment") and name not in settled:
             example = str(cells[0])[:40]
             yield Notice(f"The column “{column}” was not used, as “{example}” is no {name}.")
     labels = {"sentiment", "recommendation"} & fields.columns.keys()
     if labels and "brand" not in fields:
         text = f"Its {' and '.join(sorted(labels))} was not used, as no column says of which brand."
-        yield Notice(text, "--set brand=NAME")
+        yield Notice(text, Setting("values", "brand=NAME"))
     for name, (example, count) in reading.reader.unread.items():
         yield Notice(f"Unreadable {name} values, such as “{example}”, were left out: {count:,}.")
 

@@ -6,12 +6,12 @@ from sqlalchemy import ColumnElement, delete, update
 from sqlmodel import Session, col
 
 from howoften.core.errors import HowoftenError
-from howoften.core.matching import BrandSpec
-from howoften.core.names import brand_key
+from howoften.core.matching.matcher import BrandSpec
+from howoften.core.matching.names import brand_key
 from howoften.core.urls import clean_host
 from howoften.data.store.database import Database
 from howoften.data.store.projects import get_preference, set_preference
-from howoften.data.store.prompts import tidy
+from howoften.data.store.prompts import distinct, tidy
 from howoften.data.store.reviews import rename_reviews
 from howoften.data.store.scoring import spec_of, tracked_brands
 from howoften.data.store.tables import Brand, Project, Threshold
@@ -34,19 +34,23 @@ def brand_called(brands: Iterable[Brand], name: str) -> Brand | None:
 
 def clean_spec(spec: BrandSpec) -> BrandSpec:
     """Trim and check what a user typed."""
-    name, aliases, exclude = tidy(spec.name), _distinct(spec.aliases), _distinct(spec.exclude)
+    name, aliases, exclude = (
+        tidy(spec.name),
+        tuple(distinct(spec.aliases)),
+        tuple(distinct(spec.exclude)),
+    )
     for spelling in (name, *aliases):
         if not any(map(str.isalnum, spelling)):
             raise HowoftenError(f'A name needs a letter or a digit, and "{spelling}" has none.')
         if len(spelling) > LONGEST_NAME:
             raise HowoftenError(f"A name can have {LONGEST_NAME} characters at most.")
     domains = []
-    for typed in _distinct(spec.domains):
+    for typed in tuple(distinct(spec.domains)):
         if not (host := clean_host(typed)):
             raise HowoftenError(f'"{typed}" is not a domain. Write it like example.com.')
         domains.append(host)
     return BrandSpec(
-        name, tuple(each for each in aliases if each != name), _distinct(domains), exclude
+        name, tuple(each for each in aliases if each != name), tuple(distinct(domains)), exclude
     )
 
 
@@ -144,11 +148,7 @@ def _rename_references(session: Session, brand: Brand, name: str) -> None:
 def _joined(old: BrandSpec, new: BrandSpec) -> BrandSpec:
     return BrandSpec(
         old.name,
-        _distinct([each for each in (*old.aliases, *new.aliases) if each != old.name]),
-        _distinct([*old.domains, *new.domains]),
-        _distinct([*old.exclude, *new.exclude]),
+        tuple(distinct([each for each in (*old.aliases, *new.aliases) if each != old.name])),
+        tuple(distinct([*old.domains, *new.domains])),
+        tuple(distinct([*old.exclude, *new.exclude])),
     )
-
-
-def _distinct(texts: Sequence[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(None, map(tidy, texts))))

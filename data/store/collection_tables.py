@@ -1,12 +1,17 @@
 """Studies and their planned runs. Money is in billionths of a US dollar, so that it adds up."""
 
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
 from sqlalchemy import BigInteger, Index, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
 from howoften.data.store.tables import UtcTime, id_field, json_field, now, owner_field
+
+TaskState = Literal["planned", "sending", "waiting", "done", "failed", "unknown", "skipped"]
+UNDER_WAY = ("sending", "waiting")
+OPEN = ("planned", *UNDER_WAY)
+UNANSWERED = ("failed", "unknown")
 
 
 def money_field() -> Any:

@@ -12,8 +12,8 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import update
 from sqlmodel import Session, col, select
 
+from howoften.core.reading.scoring import Score
 from howoften.core.records import RunRecord, Status
-from howoften.core.scoring import Score
 from howoften.core.urls import locate
 from howoften.data.store.bulk import chunks, insert_rows, json_text, storable
 from howoften.data.store.database import Database

@@ -8,8 +8,8 @@ from sqlalchemy import bindparam, delete, update
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, col, select
 
-from howoften.core.classes import Thresholds
-from howoften.core.errors import HowoftenError
+from howoften.core.errors import HowoftenError, Setting
+from howoften.core.stats.classes import ClassLimits
 from howoften.data.store.bulk import chunks, storable
 from howoften.data.store.database import Database
 from howoften.data.store.tables import Citation, Mention, Preference, Project, Run
@@ -34,8 +34,9 @@ def require_project(db: Database, name: str | None = None) -> Project:
         return project
     names = ", ".join(each.name for each in list_projects(db))
     missing = f'There is no project "{name}".' if name else "The default project has no runs yet."
-    advice = f"Choose one with --project: {names}." if names else "Import a file, or try the demo."
-    raise HowoftenError(f"{missing} {advice}")
+    if names:
+        raise HowoftenError(f"{missing} The projects are: {names}.", Setting("project"))
+    raise HowoftenError(f"{missing} Import a file, or try the demo.")
 
 
 def ensure_project(db: Database, name: str | None = None) -> Project:
@@ -81,8 +82,8 @@ def update_settings(db: Database, project_id: int, **settings: Any) -> None:
             _recount_days(session, project)
 
 
-def thresholds_of(project: Project) -> Thresholds:
-    return Thresholds(
+def thresholds_of(project: Project) -> ClassLimits:
+    return ClassLimits(
         project.stable_from, project.absent_to, project.contested_from, project.contested_to
     )
 

@@ -86,3 +86,7 @@ def set_topics(db: Database, project_id: int, topics: Mapping[int, str | None]) 
                 .where(col(Prompt.id) == prompt_id, col(Prompt.project_id) == project_id)
                 .values(topic=tidy(topic or "") or None)
             )
+
+
+def distinct(texts: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(tidy, texts))))

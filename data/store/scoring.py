@@ -7,9 +7,9 @@ from functools import lru_cache
 from sqlalchemy import delete, func, update
 from sqlmodel import Session, col, select
 
-from howoften.core.matching import BrandSpec, Matcher
+from howoften.core.matching.matcher import BrandSpec, Matcher
+from howoften.core.reading.scoring import Score, score
 from howoften.core.records import Progress, RunRecord
-from howoften.core.scoring import Score, score
 from howoften.data.store.bulk import insert_rows
 from howoften.data.store.database import Database
 from howoften.data.store.runs import ids_after, load_runs
@@ -17,7 +17,7 @@ from howoften.data.store.tables import Brand, Mention, Project, Run
 
 RUNS_PER_RESCORE = 1000
 
-Place = tuple[int, int, int]
+RunPlace = tuple[int, int, int]
 """A run's id, day and cell."""
 
 
@@ -55,7 +55,7 @@ def scorer_for(session: Session, project_id: int) -> Scorer:
 
 
 def insert_mentions(
-    session: Session, scorer: Scorer, scored: Iterable[tuple[Place, Score]]
+    session: Session, scorer: Scorer, scored: Iterable[tuple[RunPlace, Score]]
 ) -> None:
     insert_rows(
         session,
@@ -106,13 +106,13 @@ def finish_rescoring(db: Database, project_id: int, progress: Progress | None = 
 
 def _score_stored(
     session: Session, project_id: int, ids: Sequence[int]
-) -> tuple[Scorer, list[tuple[Place, Score]]]:
+) -> tuple[Scorer, list[tuple[RunPlace, Score]]]:
     scorer = scorer_for(session, project_id)
     runs = load_runs(session, ids)
     return scorer, [((run.id, run.day, run.cell_id), scorer.score(run.record)) for run in runs]
 
 
-def _replace(session: Session, scorer: Scorer, scored: list[tuple[Place, Score]]) -> None:
+def _replace(session: Session, scorer: Scorer, scored: list[tuple[RunPlace, Score]]) -> None:
     connection = session.connection()
     ids = [place[0] for place, _ in scored]
     connection.execute(delete(Mention).where(col(Mention.run_id).in_(ids)))

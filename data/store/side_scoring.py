@@ -14,9 +14,9 @@ from datetime import date
 from functools import lru_cache
 from operator import attrgetter
 
-from howoften.core.matching import Matcher
+from howoften.core.matching.matcher import Matcher
+from howoften.core.reading.scoring import Score, score
 from howoften.core.records import RunRecord
-from howoften.core.scoring import Score, score
 
 # Scoring reads no links, payload or date, and sending them would cost half of what is gained.
 _SENT = [

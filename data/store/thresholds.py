@@ -8,7 +8,7 @@ from sqlmodel import Session, col, select
 
 from howoften.core.errors import HowoftenError
 from howoften.core.records import Design
-from howoften.core.volatility import IN_PLACES, METRICS, Metric
+from howoften.core.stats.volatility.metrics import IN_PLACES, METRICS, Metric
 from howoften.data.store.database import Database
 from howoften.data.store.prompts import tidy
 from howoften.data.store.tables import Threshold

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import JSON, Column, ColumnElement, Table, Text, func, select
 from sqlmodel import Session, SQLModel, col
 
-from howoften.core.errors import HowoftenError
+from howoften.core.errors import HowoftenError, Setting
 from howoften.core.records import Progress
 from howoften.data.store.bulk import insert_rows
 from howoften.data.store.collection_tables import Study
@@ -77,7 +77,7 @@ def _check_replaceable(source: Database, path: Path, overwrite: bool) -> None:
     if is_source or Path(f"{path}-wal").exists():
         raise HowoftenError(f"{path} is a database in use. Choose another name.")
     if path.exists() and not overwrite:
-        raise HowoftenError(f"{path} already exists. Choose another name, or add --overwrite.")
+        raise HowoftenError(f"{path} already exists.", Setting("overwrite"))
 
 
 def _write_backup(source: Database, draft: Path, progress: Progress) -> Contents:

@@ -1,12 +1,14 @@
 """Tracking brands, and finding them in the answers."""
 
-import pandas as pd
+from typing import Annotated
 
-from howoften.api.result import Result
-from howoften.api.selection import Names, as_tuple, select
-from howoften.core.matching import BrandSpec
+from howoften.api.flags import Busy, Flag, Names, ProjectName
+from howoften.api.result import Result, Rows
+from howoften.api.selection import as_tuple, select
+from howoften.core.matching.matcher import BrandSpec
 from howoften.core.records import Progress
 from howoften.dashboard.sentences.words import count
+from howoften.dashboard.tables.upkeep import SUGGESTIONS
 from howoften.data.analysis.brands import suggest
 from howoften.data.store import brands
 from howoften.data.store.database import open_database
@@ -15,14 +17,16 @@ from howoften.data.store.scoring import finish_rescoring
 
 
 def add_brand(
-    name: str,
+    name: Annotated[str, Flag("NAME", "As answers usually write it.")],
     *,
-    aliases: Names = None,
-    domains: Names = None,
-    exclude: Names = None,
-    competitor: bool | None = None,
-    project: str | None = None,
-    progress: Progress | None = None,
+    aliases: Annotated[Names, Flag("--alias NAME", "Another name for it.")] = None,
+    domains: Annotated[Names, Flag("--domain SITE", "One of its sites.")] = None,
+    exclude: Annotated[Names, Flag("--exclude PHRASE", "A phrase that does not mean it.")] = None,
+    competitor: Annotated[
+        bool | None, Flag("--competitor/--own", "A new brand is your own by default.")
+    ] = None,
+    project: ProjectName = None,
+    progress: Annotated[Progress | None, Busy("Scoring")] = None,
 ) -> Result:
     """Track a brand and score every stored run for it.
 
@@ -40,7 +44,7 @@ def add_brand(
     )
 
 
-def suggest_brands(*, project: str | None = None) -> Result:
+def suggest_brands(*, project: ProjectName = None) -> Result:
     """Untracked brands that the answers name, most named first."""
     found = suggest(*select(project))
     sample = f"a sample of {found.sampled:,} of " if found.sampled < found.total else ""
@@ -48,5 +52,5 @@ def suggest_brands(*, project: str | None = None) -> Result:
         f"{count(len(found.brands), 'untracked name')} in {sample}{count(found.total, 'answer')}.",
         simulated=found.simulated,
         sampled=found.sampled,
-        brands=pd.DataFrame(found.brands, columns=["name", "runs", "products", "merge_into"]),
+        brands=Rows(SUGGESTIONS, found.brands),
     )

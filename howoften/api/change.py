@@ -2,33 +2,31 @@
 
 from typing import Any
 
-from howoften.api.result import Result, rate_figures
-from howoften.api.selection import Names, Range, read_periods, select
-from howoften.core.change import Change
+from howoften.api.flags import After, Before, BrandName, Engines, Markets, ProjectName, Topics
+from howoften.api.result import Result, Rows
+from howoften.api.selection import read_periods, select
 from howoften.core.errors import HowoftenError
+from howoften.core.stats.change import Change
 from howoften.dashboard.sentences import change as words
+from howoften.dashboard.tables.results import CHANGES
 from howoften.data.analysis.change import changes, usual_periods
-
-CELL_KEYS = [
-    *("prompt", "market", "engine", "topic", "branded", "measured_in"),
-    *("difference", "low", "high", "verdict", "watch", "class_before", "class_after"),
-    *(f"{side}_{name}" for side in ("before", "after") for name in ("rate", "low", "high", "n")),
-]
+from howoften.data.analysis.figures import figure_columns
 
 
 def change(
-    brand: str | None = None,
+    brand: BrandName = None,
     *,
-    before: Range | None = None,
-    after: Range | None = None,
-    engines: Names = None,
-    markets: Names = None,
-    topics: Names = None,
-    project: str | None = None,
+    before: Before = None,
+    after: After = None,
+    engines: Engines = None,
+    markets: Markets = None,
+    topics: Topics = None,
+    project: ProjectName = None,
 ) -> Result:
-    """Verdicts on two periods, each `"2026-03-01..2026-03-07"` or a pair of days.
+    """Whether the brand's rate really changed between two periods.
 
-    With neither given, the latest weeks are compared with those before them.
+    Each is `"2026-03-01..2026-03-07"` or a pair of days. With neither given, the latest weeks are
+    compared with those before them.
     """
     db, scope = select(project, brand, engines=engines, markets=markets, topics=topics)
     periods = read_periods(before, after) or usual_periods(db, scope)
@@ -49,7 +47,7 @@ def change(
             f"by_{grouping}": {name: _figures(each) for name, each in members.items()}
             for grouping, members in found.groups.items()
         },
-        cells=found.cells[CELL_KEYS],
+        cells=Rows(CHANGES, found.cells),
     )
 
 
@@ -59,6 +57,6 @@ def _figures(found: Change) -> dict[str, Any]:
             name: getattr(found, name)
             for name in ("verdict", "difference", "low", "high", "watch", "cells")
         },
-        "before": rate_figures(found.before),
-        "after": rate_figures(found.after),
+        "before": figure_columns(found.before),
+        "after": figure_columns(found.after),
     }

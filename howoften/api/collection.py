@@ -1,58 +1,70 @@
 """Studies, and collecting their answers."""
 
+import time
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-import pandas as pd
-
-from howoften.api.result import Result
-from howoften.api.selection import FilePath, Names, as_tuple, project_if_any
-from howoften.core.engines import engine_name
+from howoften.api.flags import DryRun, FilePath, Flag, Names, ProjectName, StudyName
+from howoften.api.remedies import with_remedies
+from howoften.api.result import Result, Rows
+from howoften.api.selection import as_tuple, project_if_any
+from howoften.core.engines import SIMULATED_ENGINE, engine_name
 from howoften.core.errors import HowoftenError
+from howoften.core.money import dollars, to_usd
 from howoften.core.records import Design
 from howoften.dashboard.sentences import collection as sentences
 from howoften.dashboard.sentences.words import count
-from howoften.data.analysis.scope import SIMULATED_ENGINE
+from howoften.dashboard.tables.upkeep import FAILURES, STUDIES
 from howoften.data.collect import studies as stored
+from howoften.data.collect.background import collecting
 from howoften.data.collect.collector import collector
 from howoften.data.collect.keys import key_of
 from howoften.data.collect.labelling import count_unlabelled
-from howoften.data.collect.money import dollars, to_usd
 from howoften.data.collect.pricing import label_lane
 from howoften.data.collect.progress import StudyProgress, study_progress
-from howoften.data.collect.prompt_lists import read_prompts
 from howoften.data.collect.proposals import Proposal, check_with_providers, quote, unpriced
 from howoften.data.collect.providers.registry import provider_for
-from howoften.data.importers.table import InputFile
+from howoften.data.importers.formats.table import InputFile
+from howoften.data.importers.prompt_lists import read_prompts
 from howoften.data.store.database import open_database
 from howoften.data.store.projects import ensure_project, find_project, require_project
 
-STUDY_KEYS = [
-    *("name", "state", "design", "engines", "markets", "total_runs", "collected", "failed"),
-    *("pending", "skipped", "spent", "possibly_billed", "reserved", "cap", "next_run", "problems"),
-]
-
 
 def add_study(
-    name: str,
+    name: StudyName,
     *,
-    prompts: Names = None,
-    prompts_file: FilePath | None = None,
-    engines: Names,
-    markets: Names,
-    runs: int,
-    cap: float,
-    days: int | None = None,
-    design: Design | None = None,
-    every: int | None = None,
-    margin: float | None = None,
-    price: float | Mapping[str, float] | None = None,
-    models: Mapping[str, str] | None = None,
-    label_with: str | None = None,
-    accept_grounding_terms: bool = False,
-    dry_run: bool = False,
-    project: str | None = None,
+    prompts: Annotated[Names, Flag("--prompt TEXT", "Repeat for more.")] = None,
+    prompts_file: Annotated[
+        FilePath | None, Flag("--prompts-file FILE", "A prompt a line, or a prompt column.")
+    ] = None,
+    engines: Annotated[Names, Flag("--engine NAME", "Repeat for more.")],
+    markets: Annotated[Names, Flag("--market CODE", "A country (DE) or US state (US-CA).")],
+    runs: Annotated[int, Flag("--runs N", "Runs for each cell.")],
+    cap: Annotated[float, Flag("--cap USD", "The most it may ever spend.")],
+    days: Annotated[int | None, Flag("--days N", "Spread the runs over this many days.")] = None,
+    design: Annotated[
+        Design | None, Flag("--design", "Default: fixed, unless --days is above 1.")
+    ] = None,
+    every: Annotated[int | None, Flag("--every DAYS", "Repeat until the cap is reached.")] = None,
+    margin: Annotated[
+        float | None, Flag("--margin E", "Stop a cell early at this, such as 0.1.")
+    ] = None,
+    price: Annotated[
+        float | Mapping[str, float] | None, Flag("--price [ENGINE=]USD", "The price of one run.")
+    ] = None,
+    models: Annotated[
+        Mapping[str, str] | None, Flag("--model [ENGINE=]MODEL", "An API engine's model.")
+    ] = None,
+    label_with: Annotated[
+        str | None, Flag("--label-with ENGINE", "Have a model label answers.")
+    ] = None,
+    accept_grounding_terms: Annotated[
+        bool, Flag("--accept-grounding-terms", "Allow the gemini-api-grounded engine.")
+    ] = False,
+    dry_run: DryRun = False,
+    project: ProjectName = None,
 ) -> Result:
     """Check, price and plan a study. Nothing is sent until a collector runs.
 
@@ -99,7 +111,7 @@ def add_study(
     )
 
 
-def studies(*, project: str | None = None) -> Result:
+def studies(*, project: ProjectName = None) -> Result:
     """Each study's progress and spending, and the causes of its failed runs."""
     db = open_database()
     found = project_if_any(db, project)
@@ -107,8 +119,8 @@ def studies(*, project: str | None = None) -> Result:
     failures = [(each.study.name, *failed) for each in every for failed in each.failures]
     return Result(
         sentences.studies_sentence(every),
-        studies=pd.DataFrame(map(_figures, every), columns=STUDY_KEYS),
-        failures=pd.DataFrame(failures, columns=["study", "engine", "cause", "runs", "unknown"]),
+        studies=Rows(STUDIES, map(_figures, every)),
+        failures=Rows(FAILURES, failures),
     )
 
 
@@ -179,19 +191,34 @@ def collect(*, wait: bool = False, project: str | None = None) -> Result:
     )
 
 
-def label(
-    engine: str = "openai-api",
-    *,
-    cap: float | None = None,
-    study: str | None = None,
-    model: str | None = None,
-    price: float | None = None,
-    dry_run: bool = False,
-    project: str | None = None,
-) -> Result:
-    """Plan model labels for stored answers, under a new `cap` or that of their `study`.
+@with_remedies
+def collect_forever(project: str | None) -> None:
+    """Collect runs as they fall due, until interrupted."""
+    db = open_database()
+    with collecting(db, require_project(db, project).id if project else None):
+        print("Collecting runs as they fall due. Press Ctrl+C to stop.", flush=True)
+        with suppress(KeyboardInterrupt):
+            while True:
+                time.sleep(60)
 
-    A collector then does the work.
+
+def label(
+    engine: Annotated[
+        str, Flag("--engine NAME", "openai-api, anthropic-api or gemini-api.")
+    ] = "openai-api",
+    *,
+    cap: Annotated[float | None, Flag("--cap USD", "Label all answers, under this cap.")] = None,
+    study: Annotated[str | None, Flag("--study NAME", "Label its answers, under its cap.")] = None,
+    model: Annotated[str | None, Flag("--model MODEL", "Default: a cheap one.")] = None,
+    price: Annotated[
+        float | None, Flag("--price USD", "For one answer, if it is not known.")
+    ] = None,
+    dry_run: DryRun = False,
+    project: ProjectName = None,
+) -> Result:
+    """Plan model labels for stored answers. A collector then makes them.
+
+    They are paid for under a new `cap`, or that of their `study`.
     """
     db = open_database()
     project_id = require_project(db, project).id

@@ -1,15 +1,22 @@
 """The simulated demo."""
 
+from typing import Annotated
+
+from howoften.api.flags import Busy, Flag
 from howoften.api.result import Result
-from howoften.core.demo import BRAND
 from howoften.core.records import Progress
+from howoften.core.simulated.demo import BRAND
 from howoften.data.analysis.scope import Scope, reading
 from howoften.data.demo import load_demo
 from howoften.data.store.database import open_database
 
 
-def demo(*, project: str | None = None, progress: Progress | None = None) -> Result:
-    """Make a project of simulated answers about invented brands, by default called `demo`."""
+def demo(
+    *,
+    project: Annotated[str | None, Flag("--project NAME", "Default: demo.")] = None,
+    progress: Annotated[Progress | None, Busy("Simulating")] = None,
+) -> Result:
+    """Make a project of simulated answers about invented brands."""
     db = open_database()
     made = load_demo(db, project, progress)
     with reading(db, Scope(made.id)) as reader:

@@ -1,40 +1,60 @@
 """Files in and out."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 import pandas as pd
 
-from howoften.api.result import Result
-from howoften.api.selection import FilePath, project_if_any
+from howoften.api.flags import Busy, DryRun, FilePath, Flag, ProjectName
+from howoften.api.remedies import as_flag
+from howoften.api.result import Result, Rows
+from howoften.api.selection import project_if_any
 from howoften.core.errors import HowoftenError
-from howoften.core.records import Progress
+from howoften.core.records import Progress, no_progress
 from howoften.dashboard.sentences.imports import contents_sentence, import_sentence, undo_sentence
 from howoften.dashboard.sentences.words import count
+from howoften.dashboard.tables.upkeep import BAD_ROWS, IMPORTS
 from howoften.data.exporting import export_file
+from howoften.data.importers.formats.table import InputFile
 from howoften.data.importers.importing import import_readings
 from howoften.data.importers.reading import Choices, plan_readings
-from howoften.data.importers.table import InputFile, no_progress
+from howoften.data.importers.summary import Summary
 from howoften.data.store.database import open_database
 from howoften.data.store.projects import require_project
 from howoften.data.store.uploads import list_uploads, undo_upload
 
+BAD_ROWS_SHOWN = 20
+
 
 def import_files(
-    files: FilePath | Iterable[FilePath],
+    files: Annotated[
+        FilePath | Iterable[FilePath], Flag("FILE...", "CSV, Excel, JSON or JSON Lines.")
+    ],
     *,
-    columns: Mapping[str, str] | None = None,
-    values: Mapping[str, object] | None = None,
-    date_order: Literal["day-first", "month-first"] | None = None,
-    encoding: str | None = None,
-    sheet: str | None = None,
-    dry_run: bool = False,
-    project: str | None = None,
-    progress: Progress | None = None,
+    columns: Annotated[
+        Mapping[str, str] | None, Flag("--map FIELD=COLUMN", "Read a field from this column.")
+    ] = None,
+    values: Annotated[
+        Mapping[str, object] | None,
+        Flag("--set FIELD=VALUE", "A field's value where the file has none."),
+    ] = None,
+    date_order: Annotated[
+        Literal["day-first", "month-first"] | None,
+        Flag("--date-order", "How to read dates such as 03/04/2026."),
+    ] = None,
+    encoding: Annotated[
+        str | None, Flag("--encoding NAME", "Such as cp1250. Default: detected.")
+    ] = None,
+    sheet: Annotated[str | None, Flag("--sheet NAME", "Default: the one with the answers.")] = None,
+    dry_run: DryRun = False,
+    project: ProjectName = None,
+    progress: Annotated[Progress | None, Busy("Reading")] = None,
 ) -> Result:
     """Add the runs in CSV, Excel, JSON or JSON Lines files. Runs imported before are skipped.
+    The main fields are prompt, engine, market, collected_at, answer, brands, citations, model,
+    run_id, status and topic.
 
     `columns` names the column of a field where the guess is wrong, and `values` gives a field's
     value where a file has none.
@@ -59,6 +79,7 @@ def import_files(
     counts = ("imported", "duplicates", "rejected")
     return Result(
         import_sentence(done, dry_run=dry_run),
+        *(line for each in done for line in _details(each)),
         **{name: sum(getattr(each, name) for each in done) for name in counts},
         dry_run=dry_run,
         files=pd.DataFrame(
@@ -67,14 +88,28 @@ def import_files(
             | {"contents": contents_sentence(each), "columns": each.columns}
             for each in done
         ),
-        bad_rows=pd.DataFrame(
-            [bad for each in done for bad in each.bad_rows], columns=["file", "row", "cause"]
-        ),
+        bad_rows=Rows(BAD_ROWS, [bad for each in done for bad in each.bad_rows]),
         notices=pd.DataFrame(
-            [(each.file, *notice) for each in done for notice in each.notices],
+            [
+                (each.file, text, setting and as_flag(setting))
+                for each in done
+                for text, setting in each.notices
+            ],
             columns=["file", "notice", "option"],
         ),
     )
+
+
+def _details(done: Summary) -> Iterator[str]:
+    yield f"\n{done.file}: {contents_sentence(done)}"
+    if columns := ", ".join(f"{field}={column}" for field, column in done.columns.items()):
+        yield f"  Columns: {columns}"
+    for text, setting in done.notices:
+        yield f"  Note: {text}" + (f" ({as_flag(setting)})" if setting else "")
+    shown = done.bad_rows[:BAD_ROWS_SHOWN]
+    yield from (f"  Row {bad.row}: {bad.cause}" for bad in shown)
+    if more := done.rejected - len(shown):
+        yield f"  …and {more:,} more; --json lists them."
 
 
 def imports(*, project: str | None = None) -> Result:
@@ -84,10 +119,7 @@ def imports(*, project: str | None = None) -> Result:
     past = list_uploads(db, found.id) if found else []
     return Result(
         "Past imports, newest first." if past else "Nothing has been imported yet.",
-        imports=pd.DataFrame(
-            [(each.id, each.name, each.created_at, each.runs) for each in past],
-            columns=["id", "file", "imported_at", "runs"],
-        ),
+        imports=Rows(IMPORTS, [(each.id, each.name, each.created_at, each.runs) for each in past]),
     )
 
 
@@ -99,7 +131,10 @@ def undo_import(import_id: int, *, project: str | None = None) -> Result:
 
 
 def export(
-    out: FilePath, *, project: str | None = None, progress: Progress | None = None
+    out: Annotated[FilePath, Flag("--out FILE", "Ending in .jsonl, .json or .csv.")],
+    *,
+    project: ProjectName = None,
+    progress: Annotated[Progress | None, Busy("Exporting")] = None,
 ) -> Result:
     """Write a project's runs, reviews, brands and settings to a .jsonl, .json or .csv file."""
     db, path = open_database(), Path(out).expanduser()

@@ -1,47 +1,65 @@
 """How many runs a question takes, and what they cost."""
 
-import pandas as pd
+from typing import Annotated
 
-from howoften.api.result import Result
-from howoften.api.selection import Names, as_tuple
-from howoften.core.engines import engine_name
+from howoften.api.flags import Flag, Names, ProjectName
+from howoften.api.result import Result, Rows
+from howoften.api.selection import as_tuple
+from howoften.core.engines import UNPRICED, Price, engine_name
 from howoften.core.errors import HowoftenError
-from howoften.core.planning import CHANGES_IN, ChangeIn
-from howoften.core.plans import Brief, Question, make_plan
-from howoften.core.rehearsal import adaptive_saving
+from howoften.core.planning.priced_plan import Brief, PlanQuestion, make_plan
+from howoften.core.planning.rehearsal import adaptive_saving
+from howoften.core.planning.sample_size import CHANGES_IN, ChangeIn
 from howoften.dashboard.sentences import plans as sentences
+from howoften.dashboard.tables.upkeep import ENGINE_COSTS
 from howoften.data.analysis.plan import history
 from howoften.data.analysis.scope import Scope
-from howoften.data.prices import UNKNOWN, Price, check_price, prices
 from howoften.data.store.database import open_database
+from howoften.data.store.prices import check_price, prices
 from howoften.data.store.projects import find_project, require_project, today
 from howoften.data.store.tables import Project
 
 
 def plan(
     *,
-    margin: float | None = None,
-    change: float | None = None,
-    budget: float | None = None,
-    change_in: ChangeIn = "headline",
-    rate: float | None = None,
-    prompts: int | None = None,
-    markets: int | None = None,
-    engines: Names = None,
-    price: float | None = None,
-    days: int = 14,
-    confidence: float | None = None,
-    power: float = 0.8,
-    brand: str | None = None,
-    project: str | None = None,
+    margin: Annotated[
+        float | None, Flag("--margin E", "How precise? 0.1 is ±10 points a cell.")
+    ] = None,
+    change: Annotated[
+        float | None, Flag("--change E", "How small a change? 0.05 is 5 points.")
+    ] = None,
+    budget: Annotated[float | None, Flag("--budget USD", "What does this buy?")] = None,
+    change_in: Annotated[
+        ChangeIn, Flag("--change-in", "`cell` is one chosen in advance.")
+    ] = "headline",
+    rate: Annotated[float | None, Flag("--rate P", "The rate you expect. Default: 0.5.")] = None,
+    prompts: Annotated[int | None, Flag("--prompts N", "How many prompts. Default: 20.")] = None,
+    markets: Annotated[int | None, Flag("--markets N", "How many markets. Default: 1.")] = None,
+    engines: Annotated[
+        Names, Flag("--engine NAME", "Once for each engine. Default: chatgpt.")
+    ] = None,
+    price: Annotated[float | None, Flag("--price USD", "One run's price, on every engine.")] = None,
+    days: Annotated[int, Flag("--days N", "The days to spread a period's runs over.")] = 14,
+    confidence: Annotated[float | None, Flag("--confidence P", "Default: the project's.")] = None,
+    power: Annotated[float, Flag("--power P", "The chance of spotting a real change.")] = 0.8,
+    brand: Annotated[
+        str | None, Flag("--brand NAME", "Plan from this brand's stored runs.")
+    ] = None,
+    project: ProjectName = None,
 ) -> Result:
-    """Size and price a measurement. Give one of `margin`, `change` (fractions) or `budget` (USD).
+    """Size and price a measurement. Give one of a margin, a change or a budget.
+
+    `margin` and `change` are fractions, and `budget` is in US dollars.
 
     With `brand`, the plan starts from that brand's stored runs: their rates, same-day correlation,
     prompts, markets and engines. Otherwise it assumes a rate of 50% and 20 prompts in one market
     on ChatGPT. `price` is for one run, and replaces every engine's own.
     """
-    targets: dict[Question, float | None] = {"margin": margin, "change": change, "budget": budget}
+    targets: dict[PlanQuestion, float | None] = {
+        "margin": margin,
+        "change": change,
+        "budget": budget,
+    }
     asked = [(question, target) for question, target in targets.items() if target is not None]
     if len(asked) != 1:
         raise HowoftenError("Give one of margin, change or budget, like --margin 0.1.")
@@ -58,7 +76,7 @@ def plan(
     known = prices(db, client.id if client else None)
     names = [*map(engine_name, as_tuple(engines))] or (stored.engines if stored else ["chatgpt"])
     chosen = {
-        name: known.get(name, UNKNOWN) if price is None else Price(price, None, "Given")
+        name: known.get(name, UNPRICED) if price is None else Price(price, None, "Given")
         for name in names
     }
     if prompts is None:
@@ -100,14 +118,11 @@ def plan(
         margin_of_difference=made.margin_of_difference,
         detectable_change={where: made.detectable(where) for where in CHANGES_IN},
         adaptive_saving=adaptive_saving(made) if stored and margin else None,
-        engines=pd.DataFrame(
-            {
-                "engine": name,
-                "runs": made.runs_per_engine,
-                "price": each.usd,
-                "price_dated": each.dated,
-                "cost": made.costs[name],
-            }
-            for name, each in chosen.items()
+        engines=Rows(
+            ENGINE_COSTS,
+            [
+                (name, made.runs_per_engine, each.usd, each.dated, made.costs[name])
+                for name, each in chosen.items()
+            ],
         ),
     )

@@ -1,26 +1,24 @@
 """How often a brand is named."""
 
-from howoften.api.result import Result, rate_figures
-from howoften.api.selection import Day, Names, select
+from howoften.api.flags import BrandName, End, Engines, Markets, ProjectName, Start, Topics
+from howoften.api.result import Result, Rows
+from howoften.api.selection import select
 from howoften.dashboard.sentences.rates import SNAPSHOT, basis_sentence, headline_sentence
 from howoften.dashboard.sentences.words import joined
+from howoften.dashboard.tables.results import CELLS
 from howoften.data.analysis import rates as analysis
-
-CELL_KEYS = [
-    *("prompt", "market", "engine", "topic", "branded"),
-    *("rate", "low", "high", "n", "mentions", "excluded", "class", "leans", "more_runs"),
-]
+from howoften.data.analysis.figures import figure_columns
 
 
 def rates(
-    brand: str | None = None,
+    brand: BrandName = None,
     *,
-    start: Day | None = None,
-    end: Day | None = None,
-    engines: Names = None,
-    markets: Names = None,
-    topics: Names = None,
-    project: str | None = None,
+    start: Start = None,
+    end: End = None,
+    engines: Engines = None,
+    markets: Markets = None,
+    topics: Topics = None,
+    project: ProjectName = None,
 ) -> Result:
     """The headline rate and each cell's rate and class. Any name will do, tracked or not."""
     found = analysis.rates(*select(project, brand, start, end, engines, markets, topics))
@@ -28,9 +26,12 @@ def rates(
         joined(headline_sentence(found), basis_sentence(found), SNAPSHOT * found.snapshot),
         brand=found.brand,
         simulated=found.simulated,
-        overall=rate_figures(found.overall)
+        overall=figure_columns(found.overall)
         | {"cells": len(found.headline_cells), "excluded": sum(found.excluded.values())},
         classes=found.classes,
-        **{f"by_{grouping}": groups for grouping, groups in found.groups.items()},
-        cells=found.cells[CELL_KEYS],
+        **{
+            f"by_{grouping}": {name: figure_columns(rate) for name, rate in groups.items()}
+            for grouping, groups in found.groups.items()
+        },
+        cells=Rows(CELLS, found.cells),
     )

@@ -2,41 +2,50 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Annotated
 
-from howoften.api.result import Result
-from howoften.api.selection import (
-    Day,
+from howoften.api.flags import (
+    After,
+    Before,
+    BrandName,
+    End,
+    Engines,
     FilePath,
+    Flag,
+    Markets,
     Names,
-    Range,
-    as_tuple,
-    check_choice,
-    read_periods,
-    select,
+    ProjectName,
+    Start,
+    Topics,
 )
+from howoften.api.result import Result
+from howoften.api.selection import as_tuple, check_choice, read_periods, select
 from howoften.core.errors import HowoftenError
+from howoften.dashboard.reports.analyses import Analyses
 from howoften.dashboard.reports.compose import compose
-from howoften.dashboard.reports.findings import SECTIONS, Findings
 from howoften.dashboard.reports.formats import format_of
+from howoften.dashboard.reports.sections.registry import SECTIONS
 from howoften.dashboard.reports.style import LOGO_MEGABYTES, read_colour, read_logo, saved_style
 
 
 def report(
-    brand: str | None = None,
+    brand: BrandName = None,
     *,
-    out: FilePath,
-    before: Range | None = None,
-    after: Range | None = None,
-    start: Day | None = None,
-    end: Day | None = None,
-    engines: Names = None,
-    markets: Names = None,
-    topics: Names = None,
-    sections: Names = None,
-    comment: str = "",
-    logo: FilePath | None = None,
-    colour: str | None = None,
-    project: str | None = None,
+    out: Annotated[FilePath, Flag("--out FILE", "Ending in .pptx, .html or .xlsx.")],
+    before: Before = None,
+    after: After = None,
+    start: Start = None,
+    end: End = None,
+    engines: Engines = None,
+    markets: Markets = None,
+    topics: Topics = None,
+    sections: Annotated[
+        Names, Flag("--section NAME", f"Only these: {', '.join(SECTIONS)}.")
+    ] = None,
+    comment: Annotated[str, Flag("--comment TEXT", "Your own words.")] = "",
+    logo: Annotated[FilePath | None, Flag("--logo FILE", "A PNG or JPEG.")] = None,
+    colour: Annotated[str | None, Flag("--colour HEX", "Like 0b6e4f.")] = None,
+    project: ProjectName = None,
 ) -> Result:
     """Write a .pptx, .html or .xlsx report.
 
@@ -53,15 +62,15 @@ def report(
         style = replace(style, colour=read_colour(colour))
     if logo is not None:
         style = replace(style, logo=_logo(Path(logo).expanduser()))
-    made = compose(Findings(db, scope, periods, chosen), comment)
+    made = compose(Analyses(db, scope, periods, chosen), comment)
     form.save(made, style, path)
-    compared = made.findings.periods
+    compared = made.analyses.periods
     return Result(
         " ".join([f"Wrote {path}.", made.headline, *made.left_out]),
-        brand=made.findings.rates.brand,
+        brand=made.analyses.rates.brand,
         simulated=made.simulated,
         out=path,
-        dates=str(made.findings.rates.span),
+        dates=str(made.analyses.rates.span),
         before=compared and str(compared.before),
         after=compared and str(compared.after),
         left_out=made.left_out,

@@ -5,12 +5,19 @@ from collections.abc import Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from howoften.core.intervals import Rate
+from howoften.dashboard.tables.columns import ResultTable
+
+
+class Rows(NamedTuple):
+    """A figure that is a table. The terminal prints its brief form, if it has one."""
+
+    table: ResultTable
+    rows: Any
 
 
 class Result(Mapping[str, Any]):
@@ -19,7 +26,12 @@ class Result(Mapping[str, Any]):
     Read `result.overall` or `result["overall"]`. Tables are DataFrames.
     """
 
-    def __init__(self, summary: str, /, **figures: Any) -> None:
+    def __init__(self, summary: str, /, *details: str, **figures: Any) -> None:
+        self._details = details
+        self._tables = {
+            name: each.table for name, each in figures.items() if isinstance(each, Rows)
+        }
+        figures |= {name: table.keyed(figures[name].rows) for name, table in self._tables.items()}
         self._figures = {"summary": summary} | {
             name: value if isinstance(value, pd.DataFrame) else _plain(value)
             for name, value in figures.items()
@@ -50,9 +62,13 @@ class Result(Mapping[str, Any]):
         return {name: _plain(value) for name, value in self.items()}
 
 
-def rate_figures(rate: Rate | None) -> dict[str, Any]:
-    """`rate`, `low`, `high` and `n`, present even when nothing was measured."""
-    return dict(vars(rate)) if rate else {"rate": None, "low": None, "high": None, "n": 0}
+def for_people(result: Result) -> Iterator[str | pd.DataFrame]:
+    """The lines and tables that a terminal shows."""
+    yield "(Simulated data) " * bool(result.get("simulated")) + result.summary
+    yield from result._details
+    for name, table in result._tables.items():
+        if table.brief and len(result[name]):
+            yield table.in_words(result[name])
 
 
 def _plain(value: Any) -> Any:

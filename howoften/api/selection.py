@@ -1,23 +1,18 @@
 """Turning a caller's arguments into a scope."""
 
-import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from datetime import date
 
+from howoften.api.flags import Day, Names, Range
 from howoften.core.engines import engine_name
 from howoften.core.errors import HowoftenError
 from howoften.core.markets import market_code
-from howoften.core.periods import Period, Periods, parse_period
+from howoften.core.stats.periods import Period, Periods, parse_period
 from howoften.data.analysis.outline import outline
 from howoften.data.analysis.scope import Scope
 from howoften.data.store.database import Database, open_database
 from howoften.data.store.projects import find_project, require_project
 from howoften.data.store.tables import Project
-
-FilePath = str | os.PathLike[str]
-Day = date | str
-Range = str | tuple[Day, Day]
-Names = Sequence[str] | str | None
 
 
 def select(

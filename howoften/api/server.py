@@ -15,7 +15,7 @@ from importlib import import_module
 from importlib.resources import files
 from ipaddress import ip_address
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import streamlit as st
 from starlette.datastructures import Headers
@@ -24,6 +24,7 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit.web.bootstrap import load_config_options
 
+from howoften.api.flags import Flag
 from howoften.core.errors import HowoftenError
 from howoften.dashboard import sign_in
 from howoften.dashboard.sign_in import beyond_loopback, host_of, required_sign_in
@@ -38,11 +39,17 @@ _OPEN_TO_ANY_NAME = (webhook.PATH, "/_stcore/health")
 
 def serve(
     *,
-    port: int = 8501,
-    host: str = "127.0.0.1",
-    allow_hosts: str | Iterable[str] | None = None,
-    no_sign_in: bool = False,
-    browser: bool = True,
+    port: Annotated[int, Flag("--port N", "The port to listen on.")] = 8501,
+    host: Annotated[str, Flag("--host ADDRESS", "The address to listen on.")] = "127.0.0.1",
+    allow_hosts: Annotated[
+        str | Iterable[str] | None, Flag("--allow-host NAME", "A name that people reach it by.")
+    ] = None,
+    no_sign_in: Annotated[
+        bool, Flag("--no-sign-in", "Let in whoever can reach it, from any machine.")
+    ] = False,
+    browser: Annotated[
+        bool, Flag("--browser/--no-browser", "Open the dashboard in a browser.")
+    ] = True,
 ) -> None:
     """Serve the dashboard, and collect due runs, until interrupted.
 

@@ -3,41 +3,39 @@
 import io
 import sys
 from collections.abc import Sequence
+from pkgutil import resolve_name
 
 from typer import Typer
 
-from howoften.cli import brands, change, collection, files, plan, rates, report, rivals, serve, team
+from howoften.cli.commands import GROUPS, as_command, command_sources
 from howoften.cli.output import as_plain
 from howoften.core.errors import HowoftenError
 
-app = Typer(
-    help="Measure how often AI assistants name a brand, and tell real changes from noise.",
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-app.command()(serve.serve)
-app.command()(serve.demo)
-app.command("import")(files.import_)
-app.add_typer(brands.brand, name="brand")
-app.add_typer(collection.study, name="study")
-for command in (
-    *(files.imports, files.export),
-    *(rates.rates, change.change, report.report),
-    *(rivals.competitors, rivals.consistency, rivals.sources, rivals.volatility),
-    *(plan.plan, collection.collect, collection.label, collection.webhook),
-    *(team.backup, team.move),
-):
-    app.command()(command)
+
+def build_app(first_word: str = "") -> Typer:
+    """All the commands or, to spare importing the others, those that start with this word."""
+    about = "Measure how often AI assistants name a brand, and tell real changes from noise."
+    app = Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.callback(help=about)(lambda: None)
+    sources, groups = command_sources(), {"": app}
+    wanted = [name for name in sources if name.split()[0] == first_word] or sources
+    for name in sorted(wanted):
+        group, _, last = name.rpartition(" ")
+        if group not in groups:
+            groups[group] = Typer(help=GROUPS[group], no_args_is_help=True)
+            app.add_typer(groups[group], name=group)
+        groups[group].command(last)(as_command(resolve_name(sources[name])))
+    return app
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A Windows code page cannot spell every name.
         sys.stdout.reconfigure(errors="backslashreplace")
+    words = _command_first(sys.argv[1:] if arguments is None else arguments)
     try:
-        app(_command_first(sys.argv[1:] if arguments is None else arguments), prog_name="howoften")
+        build_app(words[0])(words, prog_name="howoften")
     except HowoftenError as refusal:
-        print(as_plain(refusal), file=sys.stderr)
+        print(as_plain(str(refusal)), file=sys.stderr)
         raise SystemExit(1) from None
 
 

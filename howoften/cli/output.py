@@ -2,9 +2,9 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.progress import Progress as ProgressBar
@@ -16,46 +16,34 @@ from howoften.core.records import Progress
 if TYPE_CHECKING:
     from howoften.api.result import Result
 
-Columns = Mapping[str, str | Callable[[dict[str, Any]], object]]
-"""For each heading, a row's key or a function of the row."""
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
-def as_plain(value: object) -> Text:
+def as_plain(text: str) -> Text:
     """Text that neither Rich nor the terminal will take for an instruction."""
-    return Text(_CONTROL.sub(" ", "–" if value is None else str(value)))
+    return Text(_CONTROL.sub(" ", text))
 
 
-def show(result: "Result", as_json: bool, /, **tables: Columns) -> None:
-    """Print the JSON, or else the summary and these of the result's tables."""
-    figures = result.to_dict()
+def show(result: "Result", as_json: bool) -> None:
+    from howoften.api.result import for_people
+
     if as_json:
-        print(json.dumps(figures))
+        print(json.dumps(result.to_dict()))
         return
     console = Console()
-    label = "(Simulated data) " if figures.get("simulated") else ""
-    console.print(as_plain(label + figures["summary"]), soft_wrap=True)
-    for name, columns in tables.items():
+    for part in for_people(result):
+        if isinstance(part, str):
+            console.print(as_plain(part), soft_wrap=True)
+            continue
         table = Table(box=None, pad_edge=False, header_style="bold")
-        for heading in columns:
+        for heading in part.columns:
             table.add_column(heading, overflow="fold")
-        for row in figures[name]:
-            values = (row[how] if isinstance(how, str) else how(row) for how in columns.values())
-            table.add_row(*map(as_plain, values))
-        if table.rows:
-            console.print("", table)
-
-
-def show_with_warnings(result: "Result", as_json: bool) -> None:
-    show(result, as_json)
-    for warning in () if as_json else result.warnings:
+        for row in part.itertuples(index=False):
+            table.add_row(*(as_plain(text or "–") for text in row))
+        console.print("", table)
+    for warning in result.get("warnings", ()):
         Console(stderr=True).print(as_plain(f"Warning: {warning}"), soft_wrap=True)
-
-
-def time_cell(moment: str | None) -> str | None:
-    """An ISO time, to the minute."""
-    return moment and moment[:16].replace("T", " ")
 
 
 @contextmanager

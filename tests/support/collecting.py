@@ -5,8 +5,7 @@ import time
 from sqlmodel import select
 
 import howoften
-from howoften.data.collect.ledger import UNDER_WAY
-from howoften.data.store.collection_tables import Lane, Study, Task
+from howoften.data.store.collection_tables import UNDER_WAY, Lane, Study, Task
 from howoften.data.store.database import open_database
 from howoften.data.store.projects import require_project
 from howoften.data.store.runs import all_runs

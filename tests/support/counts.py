@@ -4,9 +4,9 @@ from datetime import timedelta
 
 import numpy as np
 
-from howoften.core.counts import Counts
-from howoften.core.periods import around
-from howoften.core.simulation import FIRST_DAY
+from howoften.core.simulated.counts import FIRST_DAY
+from howoften.core.stats.counts import Counts
+from howoften.core.stats.periods import around
 
 
 def counts(hits, runs, *, engines=None, prompts=None, days=None):

@@ -5,9 +5,9 @@ from pathlib import Path
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
-from howoften.dashboard.shell import MENU
+from howoften.dashboard.menu import PAGES
 
-TITLES = [title for entries in MENU.values() for _, title, _ in entries]
+TITLES = [each.title for each in PAGES]
 
 
 def open_page(title, **query):

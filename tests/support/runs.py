@@ -3,7 +3,7 @@
 import uuid
 from datetime import date, timedelta
 
-from howoften.core.matching import BrandSpec
+from howoften.core.matching.matcher import BrandSpec
 from howoften.core.records import RunRecord
 from howoften.data.store.brands import add_brand
 from howoften.data.store.scoring import finish_rescoring

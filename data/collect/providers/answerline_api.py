@@ -24,7 +24,7 @@ from howoften.data.collect.providers.base import (
     Ticket,
 )
 from howoften.data.collect.providers.failures import explained, refusal
-from howoften.data.collect.providers.reading import at, items, text
+from howoften.data.collect.providers.loose_json import at, items, text
 
 WEBHOOK_URL = "ANSWERLINE_WEBHOOK_URL"
 WEBHOOK_SECRET = "ANSWERLINE_WEBHOOK_SECRET"
@@ -34,7 +34,7 @@ _FINAL = ("VALIDATION", "INVALID", "UNSUPPORTED", "MODEL_UNAVAILABLE")
 
 class AnswerLine(Provider):
     label = "AnswerLine"
-    engines: ClassVar = dict.fromkeys([*TASK_TYPES, "chatgpt" + NO_SEARCH])
+    engines: ClassVar = dict.fromkeys(TASK_TYPES)
     key_variables = ("ANSWERLINE_API_KEY",)
     batch_size = 500
     repeatable = True
@@ -50,7 +50,7 @@ class AnswerLine(Provider):
 
     @classmethod
     def request(cls, question: Question) -> Json:
-        task_type = TASK_TYPES[question.engine.removesuffix(NO_SEARCH)]
+        task_type = TASK_TYPES[question.engine]
         country, _, state = question.market.partition("-")
         payload: Json = {"country": country}
         if task_type == "GOOGLE":

@@ -5,19 +5,13 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
-from howoften.core.engines import NO_SEARCH
+from howoften.core.engines import NO_SEARCH, served_by
 from howoften.core.errors import HowoftenError
 from howoften.data.collect.providers.base import Reply
-from howoften.data.collect.providers.reading import at, inside, items, number, sources, text
+from howoften.data.collect.providers.loose_json import at, inside, items, number, sources, text
 
-TASK_TYPES = {
-    "chatgpt": "CHATGPT",
-    "gemini": "GEMINI",
-    "copilot": "COPILOT",
-    "ai-mode": "AIMODE",
-    "ai-overview": "GOOGLE",
-}
-_ENGINES = {task_type: engine for engine, task_type in TASK_TYPES.items()}
+TASK_TYPES = served_by("answerline")
+_ENGINES = {kind: engine.removesuffix(NO_SEARCH) for engine, kind in TASK_TYPES.items()}
 
 
 def is_task(obj: Any) -> bool:

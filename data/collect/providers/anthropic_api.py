@@ -2,8 +2,8 @@
 
 from typing import Any, ClassVar
 
-from howoften.core.engines import NO_SEARCH
-from howoften.data.collect.providers import models
+from howoften.core.engines import served_by
+from howoften.data.collect.providers import model_provider
 from howoften.data.collect.providers.base import Failure, Json, Question, Reply
 from howoften.data.collect.providers.model_replies import parse_anthropic
 
@@ -11,16 +11,16 @@ MOST_TURNS = 4
 _TOKENS_A_SEARCH = 15_000
 
 
-class Anthropic(models.ModelProvider):
+class Anthropic(model_provider.ModelProvider):
     label = "Anthropic"
     vendor = "anthropic"
-    engines: ClassVar = dict.fromkeys(
-        ["anthropic-api", "anthropic-api" + NO_SEARCH], "claude-sonnet-5-5"
-    )
+    engines: ClassVar = served_by(vendor)
     key_variables = ("ANTHROPIC_API_KEY",)
     label_model = "claude-haiku-5-5"
     # Each turn of a paused answer is billed for all that came before it.
-    most_with_search = models.Usage(150_000, models.MOST_OUTPUT_TOKENS, 2 * models.MOST_SEARCHES)
+    most_with_search = model_provider.Usage(
+        150_000, model_provider.MOST_OUTPUT_TOKENS, 2 * model_provider.MOST_SEARCHES
+    )
     read = staticmethod(parse_anthropic)
 
     def __init__(self, key: str) -> None:
@@ -28,20 +28,22 @@ class Anthropic(models.ModelProvider):
 
         super().__init__(key)
         self.client = anthropic.Anthropic(
-            api_key=key, max_retries=0, timeout=models.TIMEOUT_SECONDS
+            api_key=key, max_retries=0, timeout=model_provider.TIMEOUT_SECONDS
         )
 
     @classmethod
     def request(cls, question: Question) -> Json:
         request: Json = {
             "model": question.model,
-            "max_tokens": models.MOST_OUTPUT_TOKENS,
+            "max_tokens": model_provider.MOST_OUTPUT_TOKENS,
             "messages": [{"role": "user", "content": question.prompt}],
         }
         if cls.searches(question.engine):
-            place = {"type": "approximate", **models.user_location(question.market)}
+            place = {"type": "approximate", **model_provider.user_location(question.market)}
             tool = {"type": "web_search_20250305", "name": "web_search"}
-            request["tools"] = [{**tool, "max_uses": models.MOST_SEARCHES, "user_location": place}]
+            request["tools"] = [
+                {**tool, "max_uses": model_provider.MOST_SEARCHES, "user_location": place}
+            ]
         return request
 
     def call(self, request: Json) -> Any:
@@ -63,10 +65,11 @@ class Anthropic(models.ModelProvider):
     def _room(self, turns: list[Json]) -> int:
         """The output tokens left for another turn, or 0 if it might outrun the reservation."""
         used, last = (
-            parse_anthropic(body)[1] or models.Usage(0, 0) for body in ({"turns": turns}, turns[-1])
+            parse_anthropic(body)[1] or model_provider.Usage(0, 0)
+            for body in ({"turns": turns}, turns[-1])
         )
         next_input = (
-            last.input_tokens + last.output_tokens + _TOKENS_A_SEARCH * models.MOST_SEARCHES
+            last.input_tokens + last.output_tokens + _TOKENS_A_SEARCH * model_provider.MOST_SEARCHES
         )
         most = self.most_with_search
         if len(turns) == MOST_TURNS or used.input_tokens + next_input > most.input_tokens:

@@ -46,7 +46,7 @@ class Ticket(NamedTuple):
     id: str
 
 
-Kind = Literal["key", "balance", "unreachable", "busy", "error", "rejected", "lost"]
+FailureKind = Literal["key", "balance", "unreachable", "busy", "error", "rejected", "lost"]
 
 
 @dataclass
@@ -57,7 +57,7 @@ class Failure(Exception):
     and a `rejected` question would be rejected again.
     """
 
-    kind: Kind
+    kind: FailureKind
     message: str
     retry_after: float | None = None
 

@@ -7,8 +7,8 @@ from contextlib import contextmanager, suppress
 from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 
-from howoften.data.collect.providers.base import Failure, Kind, Provider
-from howoften.data.collect.providers.reading import at, items, text
+from howoften.data.collect.providers.base import Failure, FailureKind, Provider
+from howoften.data.collect.providers.loose_json import at, items, text
 
 LONGEST_WAIT = 24 * 3600
 _BAD_KEY = re.compile(r"api.key.(not.valid|invalid|expired)|invalid.api.key", re.IGNORECASE)
@@ -69,7 +69,7 @@ def refusal(provider: Provider, status: int, body: Any, headers: Mapping[str, st
     if status == 401 or _BAD_KEY.search(said) or (status == 403 and not _about_question(said)):
         variable = provider.key_variables[0]
         return Failure("key", f"{provider.label} refused the API key. Check {variable}.")
-    kind: Kind = "rejected"
+    kind: FailureKind = "rejected"
     if status == 429 or _BUSY.search(said):
         kind = "busy"
     elif status in (504, 524):  # A gateway gave up, while the model may have gone on.

@@ -3,11 +3,11 @@
 import os
 from typing import Any, ClassVar
 
-from howoften.data.collect.providers import models
+from howoften.core.engines import GROUNDED, served_by
+from howoften.data.collect.providers import model_provider
 from howoften.data.collect.providers.base import Json, Question
 from howoften.data.collect.providers.model_replies import parse_gemini
 
-GROUNDED = "gemini-api-grounded"
 GROUNDING_NOTICE = (
     "Google's terms for Grounding with Google Search appear to forbid storing or analysing "
     "grounded answers and collecting their links, which is what a study does. Read "
@@ -15,14 +15,14 @@ GROUNDING_NOTICE = (
 )
 
 
-class Gemini(models.ModelProvider):
+class Gemini(model_provider.ModelProvider):
     label = "Gemini"
     vendor = "google"
-    engines: ClassVar = dict.fromkeys(["gemini-api", GROUNDED], "gemini-3.8-flash")
+    engines: ClassVar = served_by(vendor)
     key_variables = ("GEMINI_API_KEY", "GOOGLE_API_KEY")
     label_model = "gemini-3.8-flash"
     # The model chooses how many queries to make, and each is billed.
-    most_with_search = models.Usage(60_000, models.MOST_OUTPUT_TOKENS, 15)
+    most_with_search = model_provider.Usage(60_000, model_provider.MOST_OUTPUT_TOKENS, 15)
     read = staticmethod(parse_gemini)
 
     def __init__(self, key: str) -> None:
@@ -32,7 +32,7 @@ class Gemini(models.ModelProvider):
         options = genai.types.HttpOptions(
             # Without it the SDK reads its own GOOGLE_GEMINI_BASE_URL.
             base_url=os.environ.get("GEMINI_BASE_URL"),
-            timeout=models.TIMEOUT_SECONDS * 1000,
+            timeout=model_provider.TIMEOUT_SECONDS * 1000,
             retry_options=genai.types.HttpRetryOptions(attempts=1),
         )
         self.client = genai.Client(api_key=key, vertexai=False, http_options=options)
@@ -51,7 +51,7 @@ class Gemini(models.ModelProvider):
             "model": question.model,
             "input": question.prompt,
             "store": False,
-            "generation_config": {"max_output_tokens": models.MOST_OUTPUT_TOKENS},
+            "generation_config": {"max_output_tokens": model_provider.MOST_OUTPUT_TOKENS},
             **({"tools": [{"type": "google_search"}]} if cls.searches(question.engine) else {}),
         }
 

@@ -5,8 +5,7 @@ from typing import Any
 
 from howoften.core.records import Status
 from howoften.data.collect.providers.base import Json, Reply
-from howoften.data.collect.providers.models import Usage
-from howoften.data.collect.providers.reading import (
+from howoften.data.collect.providers.loose_json import (
     at,
     inside,
     items,
@@ -15,6 +14,7 @@ from howoften.data.collect.providers.reading import (
     sources,
     text,
 )
+from howoften.data.collect.providers.model_provider import Usage
 
 _MARKER = re.compile(r"\[(?:web:)?(\d+)\]")
 

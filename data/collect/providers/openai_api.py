@@ -2,16 +2,16 @@
 
 from typing import Any, ClassVar
 
-from howoften.core.engines import NO_SEARCH
-from howoften.data.collect.providers import models
+from howoften.core.engines import served_by
+from howoften.data.collect.providers import model_provider
 from howoften.data.collect.providers.base import Json, Question
 from howoften.data.collect.providers.model_replies import parse_openai
 
 
-class OpenAI(models.ModelProvider):
+class OpenAI(model_provider.ModelProvider):
     label = "OpenAI"
     vendor = "openai"
-    engines: ClassVar = dict.fromkeys(["openai-api", "openai-api" + NO_SEARCH], "gpt-6.2-sol")
+    engines: ClassVar = served_by(vendor)
     key_variables = ("OPENAI_API_KEY",)
     label_model = "gpt-6-luna"
     read = staticmethod(parse_openai)
@@ -20,7 +20,9 @@ class OpenAI(models.ModelProvider):
         import openai
 
         super().__init__(key)
-        self.client = openai.OpenAI(api_key=key, max_retries=0, timeout=models.TIMEOUT_SECONDS)
+        self.client = openai.OpenAI(
+            api_key=key, max_retries=0, timeout=model_provider.TIMEOUT_SECONDS
+        )
 
     @classmethod
     def request(cls, question: Question) -> Json:
@@ -28,14 +30,14 @@ class OpenAI(models.ModelProvider):
             "model": question.model,
             "input": question.prompt,
             "store": False,
-            "max_output_tokens": models.MOST_OUTPUT_TOKENS,
+            "max_output_tokens": model_provider.MOST_OUTPUT_TOKENS,
         }
         if cls.searches(question.engine):
-            place = {"type": "approximate", **models.user_location(question.market)}
+            place = {"type": "approximate", **model_provider.user_location(question.market)}
             request |= {
                 "tools": [{"type": "web_search", "user_location": place}],
                 "tool_choice": "required",
-                "max_tool_calls": models.MOST_SEARCHES,
+                "max_tool_calls": model_provider.MOST_SEARCHES,
                 "include": ["web_search_call.action.sources"],
             }
         return request

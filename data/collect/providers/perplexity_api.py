@@ -2,15 +2,16 @@
 
 from typing import Any, ClassVar
 
-from howoften.data.collect.providers import models
+from howoften.core.engines import served_by
+from howoften.data.collect.providers import model_provider
 from howoften.data.collect.providers.base import Json, Question
 from howoften.data.collect.providers.model_replies import parse_perplexity
 
 
-class Perplexity(models.ModelProvider):
+class Perplexity(model_provider.ModelProvider):
     label = "Perplexity"
     vendor = "perplexity"
-    engines: ClassVar = {"perplexity-api": "perplexity/sonar"}
+    engines: ClassVar = served_by(vendor)
     key_variables = ("PERPLEXITY_API_KEY",)
     calls_at_once = 1  # The lowest tier allows one request a second.
     read = staticmethod(parse_perplexity)
@@ -20,17 +21,17 @@ class Perplexity(models.ModelProvider):
 
         super().__init__(key)
         self.client = perplexity.Perplexity(
-            api_key=key, max_retries=0, timeout=models.TIMEOUT_SECONDS
+            api_key=key, max_retries=0, timeout=model_provider.TIMEOUT_SECONDS
         )
 
     @classmethod
     def request(cls, question: Question) -> Json:
-        place = models.user_location(question.market)
+        place = model_provider.user_location(question.market)
         return {
             "model": question.model,
             "input": question.prompt,
-            "max_output_tokens": models.MOST_OUTPUT_TOKENS,
-            "max_steps": models.MOST_SEARCHES,
+            "max_output_tokens": model_provider.MOST_OUTPUT_TOKENS,
+            "max_steps": model_provider.MOST_SEARCHES,
             "tools": [{"type": "web_search", "user_location": place}],
             "tool_choice": {"type": "web_search"},
         }

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from random import Random
 from typing import ClassVar
 
-from howoften.core.names import brand_key
-from howoften.core.simulated_answers import cite_sources, write_answer
+from howoften.core.engines import served_by
+from howoften.core.matching.names import brand_key
+from howoften.core.simulated.answers import cite_sources, write_answer
 from howoften.data.collect.providers.base import Json, Outcome, Provider, Question, Reply
 
 INVENTED_BRANDS = ("Quillmere", "Tarnwick", "Ovesta", "Brindlo")
@@ -14,7 +15,7 @@ _RATES = (0.02, 0.02, 0.25, 0.45, 0.6, 0.96, 0.96)
 
 class Simulated(Provider):
     label = "The simulated engine"
-    engines: ClassVar = {"simulated": None}
+    engines: ClassVar = served_by("simulated")
     batch_size = 200
     repeatable = True
     simulated = True

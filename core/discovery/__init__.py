@@ -1,0 +1,1 @@
+"""Which names do the answers put forward?"""

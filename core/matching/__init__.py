@@ -1,0 +1,1 @@
+"""Is this name in this text?"""

@@ -1,0 +1,1 @@
+"""What an answer says of the brands that it names."""

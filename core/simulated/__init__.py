@@ -1,0 +1,1 @@
+"""The demo's world, invented answers and seeded counts."""

@@ -1,0 +1,1 @@
+"""Rates, ranges and verdicts, worked out from counts."""

@@ -1,0 +1,63 @@
+"""Runs and mentions by cell and day: all that the statistics need to know."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Bools = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Counts:
+    """One row a cell and one column a day. A row may hold no runs."""
+
+    runs: Ints
+    """Usable runs."""
+    hits: Ints
+    """Those of them that name the brand (or cite the source)."""
+    days: Ints
+    """Each column's `date.toordinal()`, ascending, with days without runs left out."""
+    engines: Ints
+    """A code for each row's engine, over which same-day correlation is pooled."""
+    prompts: Ints
+    """A code for each row's prompt."""
+
+    @classmethod
+    def of_runs(
+        cls, rows: Ints, days: Ints, runs: ArrayLike = 1, *, engines: Ints, prompts: Ints
+    ) -> "Counts":
+        """Sum runs by their row and their day's ordinal. `with_hits` then adds the hits.
+
+        >>> one, rows, days = np.zeros(1, int), np.zeros(3, int), np.array([7, 7, 9])
+        >>> counts = Counts.of_runs(rows, days, engines=one, prompts=one)
+        >>> counts.runs.tolist(), counts.with_hits(rows, days, [1, 0, 1]).hits.tolist()
+        ([[2, 1]], [[1, 1]])
+        """
+        columns = np.unique(days)
+        summed = _summed(len(engines), columns, rows, days, runs)
+        return cls(summed, np.zeros_like(summed), columns, engines, prompts)
+
+    def with_hits(self, rows: Ints, days: Ints, hits: ArrayLike = 1) -> "Counts":
+        """The same runs with these hits, which must lie among them."""
+        return replace(self, hits=_summed(len(self.engines), self.days, rows, days, hits))
+
+    def of_cells(self, rows: Bools | Ints) -> "Counts":
+        return Counts(
+            self.runs[rows], self.hits[rows], self.days, self.engines[rows], self.prompts[rows]
+        )
+
+    def between(self, first: int, last: int) -> "Counts":
+        """The same cells on these days, both ends included."""
+        kept = (self.days >= first) & (self.days <= last)
+        return Counts(
+            self.runs[:, kept], self.hits[:, kept], self.days[kept], self.engines, self.prompts
+        )
+
+
+def _summed(height: int, columns: Ints, rows: Ints, days: Ints, amounts: ArrayLike) -> Ints:
+    slots = rows * len(columns) + columns.searchsorted(days)
+    sums = np.bincount(slots, np.broadcast_to(amounts, len(slots)), height * len(columns))
+    return sums.astype(np.int64).reshape(height, len(columns))

@@ -1,0 +1,35 @@
+"""The pages. Each is registered here and nowhere else."""
+
+from typing import Literal, NamedTuple
+
+
+class Page(NamedTuple):
+    group: Literal["Results", "Measure", "Set up"]
+    """Results pages get the filters, and always have runs and a brand."""
+    title: str
+    """In lower case, also its address."""
+    icon: str
+    module: str
+    """Under `views`, with a function `show(context)`."""
+    draws_on_runs: bool = False
+    """Outside Results: whether it must say so when the stored runs are simulated."""
+
+    @property
+    def name(self) -> str:
+        return self.module.partition(".")[0]
+
+
+PAGES = (
+    Page("Results", "Overview", "home", "overview"),
+    Page("Results", "Prompts", "chat", "prompts"),
+    Page("Results", "Changes", "trending_up", "changes.page"),
+    Page("Results", "Competitors", "leaderboard", "competitors.page"),
+    Page("Results", "Sources", "link", "sources.page"),
+    Page("Results", "Volatility", "waves", "volatility.page"),
+    Page("Results", "Report", "slideshow", "report"),
+    Page("Measure", "Planner", "tune", "planner.page", draws_on_runs=True),
+    Page("Measure", "Collect", "cloud_download", "collect.page"),
+    Page("Set up", "Import", "upload_file", "imports"),
+    Page("Set up", "Brands", "sell", "brands.page", draws_on_runs=True),
+    Page("Set up", "Settings", "settings", "settings"),
+)

@@ -1,0 +1,192 @@
+"""A report as a PowerPoint deck. Text that a slide has to shorten is whole in its notes."""
+
+from datetime import UTC, datetime
+from itertools import chain
+from typing import Any, BinaryIO
+
+from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
+
+from howoften.dashboard.reports.content import Bars, Item, Prose, Report, ReportPage, Tile
+from howoften.dashboard.reports.deck import canvas as sizes
+from howoften.dashboard.reports.deck.canvas import INNER, MARGIN, Box, Canvas, new_deck, one_line
+from howoften.dashboard.reports.deck.charts import draw_bars, draw_trend
+from howoften.dashboard.reports.fitting import Paragraph, columns, fitted, height
+from howoften.dashboard.reports.style import MUTED, ON_WARNING, PANEL, TEXT, WARNING, Style
+from howoften.dashboard.sentences.words import SIMULATED, dotted
+
+_GAP, _PADDING, _TILE = 14, 14, 78
+_SIDE, _QUOTES = 270, 400
+"""The width of the panel beside a chart, and beside prose."""
+
+
+def write(report: Report, style: Style, out: BinaryIO) -> None:
+    deck = new_deck(style)
+    _cover(Canvas(deck, sizes.COVER_LAYOUT, style), report)
+    for page in report.pages:
+        if isinstance(page.main, Prose) and not (page.side or page.tiles):
+            _prose_slides(deck, report, style, page, page.main)
+        else:
+            _fill(*_slide(deck, report, style, page), page)
+    about = deck.core_properties
+    about.title, about.author = one_line(report.title)[:255], ""
+    about.comments, about.last_modified_by = SIMULATED * report.simulated, "howoften"
+    about.created = about.modified = datetime.now(UTC).replace(tzinfo=None)
+    deck.save(out)
+
+
+def _cover(canvas: Canvas, report: Report) -> None:
+    style, room = canvas.style, INNER - 60
+    band = canvas.panel(Box(0, 0, sizes.WIDTH, 372), style.colour)._element
+    band.getparent().insert(2, band)  # behind the title
+    title, subtitle = canvas.slide.placeholders
+    canvas.text(
+        Box(MARGIN, 70, room, 160),
+        fitted([Paragraph(report.title, 40, style.on_colour, True)], room, 160, 24),
+        shape=title,
+        anchor=MSO_ANCHOR.BOTTOM,
+    )
+    headline = fitted([Paragraph(report.headline, 20, style.on_colour)], room, 90)
+    canvas.text(Box(MARGIN, 248, room, 90), headline, shape=subtitle)
+    lines = [Paragraph(report.dates, 18, bold=True)]
+    lines += [Paragraph(line, 14, MUTED, gap=4) for line in report.cover_lines]
+    canvas.text(Box(MARGIN, 400, 640, 98), fitted(lines, 640, 98))
+    canvas.logo(Box(sizes.WIDTH - MARGIN - 200, 404, 200, 72))
+    _simulated_label(canvas, report)
+
+
+def _simulated_label(canvas: Canvas, report: Report) -> None:
+    if report.simulated:
+        box = Box(MARGIN, sizes.FOOTER - 3, 320, 20)
+        canvas.text(
+            box,
+            [Paragraph(SIMULATED, 11, ON_WARNING, True)],
+            shape=canvas.panel(box, WARNING),
+            anchor=MSO_ANCHOR.MIDDLE,
+            align=PP_ALIGN.CENTER,
+        )
+
+
+def _slide(deck: Any, report: Report, style: Style, page: ReportPage) -> tuple[Canvas, Box]:
+    """A slide with its headings and footer, and the room that is left."""
+    canvas = Canvas(deck, sizes.PAGE_LAYOUT, style)
+    canvas.panel(Box(0, 0, sizes.WIDTH, 6), style.colour)
+    kicker = Paragraph(f"{page.name}  ·  {page.dates}", 12, style.ink, True)
+    canvas.text(Box(MARGIN, 28, INNER - 130, 18), fitted([kicker], INNER - 130, 18))
+    canvas.logo(Box(sizes.WIDTH - MARGIN - 120, 18, 120, 30))
+    _simulated_label(canvas, report)
+    canvas.number(len(deck.slides))
+    canvas.slide.notes_slide.notes_text_frame.text = _notes(page)
+
+    body = sizes.TITLE._replace(height=sizes.FOOTER - 10 - sizes.TITLE.top)
+    titles = [Paragraph(page.title, size, bold=True) for size in (24, 23, 22, 21)]
+    on_one_line = [each for each in titles if each.lines(INNER) == 1]
+    title = on_one_line[:1] or fitted(titles[2:3], INNER, sizes.TITLE.height, 17)
+    body = _put(canvas, body, title, 5, canvas.slide.shapes.title)
+    if page.lead:
+        body = _put(canvas, body, fitted([Paragraph(page.lead, 15, MUTED)], INNER, 40))
+    body = body.below(_GAP)
+    if page.footnote:
+        footnote = fitted([Paragraph(page.footnote, 10.5, MUTED)], INNER, 42, 10)
+        tall = height(footnote, INNER)
+        canvas.text(body.below(body.height - tall), footnote)
+        body = body._replace(height=body.height - tall - 10)
+    return canvas, body
+
+
+def _put(canvas: Canvas, box: Box, text: list[Paragraph], gap: float = 0, shape: Any = None) -> Box:
+    """Text at the top of a box, and the room below it."""
+    tall = height(text, box.width)
+    canvas.text(box._replace(height=tall), text, shape=shape)
+    return box.below(tall + gap)
+
+
+def _fill(canvas: Canvas, body: Box, page: ReportPage) -> None:
+    main, style = page.main, canvas.style
+    if page.tiles:
+        _tiles(canvas, body._replace(height=_TILE), page.tiles)
+        body = body.below(_TILE + _GAP)
+    if page.side:
+        prose = isinstance(main, Prose)
+        width = _QUOTES if prose else _SIDE
+        side = body._replace(left=body.left + body.width - width, width=width)
+        inside = side.inset(_PADDING)
+        text = [*chain(*(_prose(each, 15 if prose else 14, style) for each in page.side))]
+        text = fitted(text, inside.width, inside.height)
+        side = side._replace(height=height(text, inside.width) + 2 * _PADDING)
+        canvas.text(side, text, shape=canvas.panel(side, PANEL), padding=_PADDING)
+        body = body._replace(width=body.width - width - 24)
+    if isinstance(main, Prose):
+        body = body.below(_PADDING)
+        canvas.text(body, fitted(_prose(main, 16, style), body.width, body.height))
+        return
+    body = _put(canvas, body, fitted([Paragraph(main.heading, 12, bold=True)], body.width, 16), 6)
+    if isinstance(main, Bars):
+        draw_bars(canvas, body, main)
+    else:
+        draw_trend(canvas, body, main)
+
+
+def _tiles(canvas: Canvas, box: Box, tiles: list[Tile]) -> None:
+    width = (box.width + 12) / len(tiles) - 12
+    room = width - 18
+    for number, tile in enumerate(tiles):
+        glyph = (tile.mark.glyph, tile.mark.colour) if tile.mark else None
+        colour = TEXT if tile.mark else canvas.style.ink
+        text = [
+            *fitted([Paragraph(tile.label, 12, bold=True, glyph=glyph)], room, 15, 9),
+            *fitted([Paragraph(tile.figure, 24, colour, True)], room, 30),
+            *fitted([Paragraph(tile.detail, 11, MUTED)], room, 15, 9),
+        ]
+        place = box._replace(left=box.left + number * (width + 12), width=width)
+        panel = canvas.panel(place, PANEL)
+        canvas.text(place, text, shape=panel, padding=9, anchor=MSO_ANCHOR.MIDDLE)
+
+
+def _prose(prose: Prose, size: float, style: Style) -> list[Paragraph]:
+    heading = [Paragraph(prose.heading, size, style.ink, True, size)] * bool(prose.heading)
+    return [*heading, *chain(*(_item(each, size, TEXT) for each in prose.items))]
+
+
+def _item(item: Item, size: float, heading_colour: str) -> list[Paragraph]:
+    if not item.heading:
+        return [Paragraph(item.text, size, gap=size * 0.6)]
+    return [
+        Paragraph(item.heading, size, heading_colour, True, gap=size),
+        Paragraph(item.text, size - 1, gap=1),
+        *[Paragraph(item.source, size - 3, MUTED, gap=3)] * bool(item.source),
+    ]
+
+
+def _prose_slides(deck: Any, report: Report, style: Style, page: ReportPage, prose: Prose) -> None:
+    """Prose on its own is never cut: it runs on to another slide."""
+    canvas, body = _slide(deck, report, style, page)
+    across = 3 if len(prose.items) > 6 and prose.items[0].heading else 1
+    width = min((body.width - 24 * (across - 1)) / across, 760)
+    for size in range(14, 10, -1) if across > 1 else range(20, 13, -1):
+        groups = [_item(each, size, style.ink) for each in prose.items]
+        poured = columns(groups, width, body.height)
+        if len(poured) <= across:
+            break
+    tall, tallest_group = body.height, max(height(group, width) for group in groups)
+    while 1 < len(poured) <= across and (tall := tall - 10) >= tallest_group:
+        evener = columns(groups, width, tall)
+        if len(evener) > across:
+            break
+        poured = evener
+    for number, column in enumerate(poured):
+        if number and not number % across:
+            canvas, _ = _slide(deck, report, style, page)
+        left = body.left + number % across * (width + 24)
+        canvas.text(body._replace(left=left, width=width), column)
+
+
+def _notes(page: ReportPage) -> str:
+    lines = [page.title, page.lead]
+    if isinstance(page.main, Bars):
+        lines += [dotted(row.label, row.place, row.text, row.detail) for row in page.main.rows]
+    elif isinstance(page.main, Prose):
+        lines += [" ".join(item).strip() for item in page.main.items if page.side]
+    elif page.table:
+        lines += [dotted(*row) for row in page.table.rows]
+    lines += [" ".join(item).strip() for prose in page.side for item in prose.items]
+    return "\n".join(one_line(line) for line in (*lines, page.footnote, page.method) if line)

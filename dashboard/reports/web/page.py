@@ -1,0 +1,35 @@
+"""A report as one HTML file that loads nothing, runs nothing, and prints a section to a page."""
+
+from base64 import b64encode
+from functools import cache
+from pathlib import Path
+from typing import BinaryIO
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+
+from howoften.dashboard.escaping import printable
+from howoften.dashboard.reports.content import Report
+from howoften.dashboard.reports.style import Style
+from howoften.dashboard.sentences.words import SIMULATED, rate_text
+
+
+def report_html(report: Report, style: Style) -> str:
+    logo = style.logo and b64encode(style.logo).decode()
+    return printable(_template().render(report=report, style=style, logo=logo))
+
+
+def write(report: Report, style: Style, out: BinaryIO) -> None:
+    out.write(report_html(report, style).encode())
+
+
+@cache
+def _template() -> Template:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(SIMULATED=SIMULATED, rate_text=rate_text)
+    return environment.get_template("report.html.j2")

@@ -1,0 +1,112 @@
+"""What a table is made of, and the forms that it takes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from howoften.core.stats.intervals import Interval
+from howoften.dashboard.sentences.words import rate_text
+from howoften.data.analysis.figures import figure_in, figure_keys
+
+ColumnKind = Literal["long", "text", "count", "share", "points", "number", "date", "time"]
+
+
+class Column(NamedTuple):
+    key: str
+    """In the analysis's frame, and in JSON."""
+    heading: str
+    kind: ColumnKind = "text"
+    words: Callable[[Any], object] | None = None
+    missing: str = ""
+    """In words, for a value that is not there."""
+
+    def shown(self, value: Any) -> Any:
+        """The value as people get it; `None` if it was not measured."""
+        if not isinstance(value, list | tuple | dict) and pd.isna(value):
+            return None
+        return self.words(value) if self.words else value * 100 if self.kind == "points" else value
+
+    def text(self, row: Any) -> str:
+        value = self.shown(row[self.key])
+        if isinstance(value, bool | np.bool_):
+            return "yes" if value else "no"
+        return (
+            self.missing if value is None else f"{value:,}" if self.kind == "count" else str(value)
+        )
+
+
+class Ranged(NamedTuple):
+    """A figure with its likely range and its runs: four columns, or one phrase."""
+
+    key: str
+    heading: str
+    kind: ColumnKind = "share"
+    prefix: str = ""
+    words: Callable[[Interval | None], str] = rate_text
+
+    @property
+    def columns(self) -> list[Column]:
+        label = f"{self.heading}: " * bool(self.prefix)
+        parts = [(label + part).capitalize() for part in ("likely from", "likely to", "runs")]
+        kinds: list[ColumnKind] = [self.kind, self.kind, self.kind, "count"]
+        return list(map(Column, figure_keys(self.key, self.prefix), [self.heading, *parts], kinds))
+
+    def text(self, row: Any) -> str:
+        return self.words(figure_in(row, self.key, self.prefix))
+
+
+class Phrase(NamedTuple):
+    """Several columns in a few words."""
+
+    heading: str
+    text: Callable[[Any], str]
+
+
+@dataclass(frozen=True)
+class ResultTable:
+    fields: tuple[Column | Ranged, ...]
+    brief: tuple[str | Phrase, ...] = ()
+    """What `in_words` shows: the keys of fields, and phrases."""
+
+    @property
+    def columns(self) -> list[Column]:
+        parts = (each.columns if isinstance(each, Ranged) else [each] for each in self.fields)
+        return [column for part in parts for column in part]
+
+    def only(self, *keys: str) -> "ResultTable":
+        fields = {each.key: each for each in self.fields}
+        return replace(self, fields=tuple(fields[key] for key in keys))
+
+    def without(self, *keys: str) -> "ResultTable":
+        return self.only(*(each.key for each in self.fields if each.key not in keys))
+
+    def led_by(self, *keys: str) -> "ResultTable":
+        return self.only(*keys).plus(*self.without(*keys).fields)
+
+    def plus(self, *fields: Column | Ranged) -> "ResultTable":
+        return replace(self, fields=(*self.fields, *fields))
+
+    def keyed(self, rows: Any) -> pd.DataFrame:
+        """A frame, or mappings or tuples, under the keys. For JSON and Python."""
+        keys = [column.key for column in self.columns]
+        return rows[keys] if isinstance(rows, pd.DataFrame) else pd.DataFrame(rows, columns=keys)
+
+    def headed(self, rows: Any) -> pd.DataFrame:
+        """Every figure in full, under its heading. For pages and CSV."""
+        frame = self.keyed(rows)
+        return pd.DataFrame(
+            {each.heading: list(map(each.shown, frame[each.key].tolist())) for each in self.columns}
+        )
+
+    def in_words(self, rows: pd.DataFrame, *brief: str | Phrase) -> pd.DataFrame:
+        """A few columns of text, for the terminal and the web report."""
+        fields, records = {each.key: each for each in self.fields}, rows.to_dict("records")
+        shown = (fields[each] if isinstance(each, str) else each for each in brief or self.brief)
+        return pd.DataFrame({each.heading: list(map(each.text, records)) for each in shown})
+
+
+def table_of(*fields: Column | Ranged, brief: tuple[str | Phrase, ...] = ()) -> ResultTable:
+    return ResultTable(fields, brief)

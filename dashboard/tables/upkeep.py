@@ -1,0 +1,72 @@
+"""The tables of imports, brands, plans and studies. Their keys are released as JSON."""
+
+from typing import Any
+
+from howoften.core.engines import engine_label
+from howoften.core.money import dollars
+from howoften.dashboard.sentences.collection import STANDINGS, failure_text
+from howoften.dashboard.sentences.plans import money, unit_price
+from howoften.dashboard.tables.columns import Column, Phrase, table_of
+
+
+def _minute(moment: Any) -> str:
+    return f"{moment:%Y-%m-%d %H:%M}"
+
+
+_ENGINE = Column("engine", "Engine", words=engine_label)
+_RUNS = Column("runs", "Runs", "count")
+
+IMPORTS = table_of(
+    Column("id", "Id"),
+    Column("file", "File"),
+    Column("imported_at", "Imported (UTC)", words=_minute),
+    _RUNS,
+    brief=("id", "file", "imported_at", "runs"),
+)
+BAD_ROWS = table_of(
+    Column("file", "File"), Column("row", "Row", "count"), Column("cause", "Cause", "long")
+)
+SUGGESTIONS = table_of(
+    Column("name", "Name"),
+    _RUNS,
+    Column("products", "Also as", words=", ".join),
+    Column("merge_into", "May be the same as"),
+    brief=("name", "runs", "merge_into"),
+)
+ENGINE_COSTS = table_of(
+    _ENGINE,
+    _RUNS,
+    Column("price", "Price a run", words=unit_price, missing="unknown"),
+    Column("price_dated", "Priced on"),
+    Column("cost", "Cost", words=money, missing="unknown"),
+    brief=("engine", "runs", "price", "price_dated", "cost"),
+)
+STUDIES = table_of(
+    Column("name", "Study"),
+    *(
+        Column(key, key.replace("_", " ").capitalize())
+        for key in (
+            *("state", "design", "engines", "markets", "total_runs", "collected", "failed"),
+            *("pending", "skipped", "spent", "possibly_billed", "reserved", "cap"),
+        )
+    ),
+    Column("next_run", "Next run (UTC)", words=_minute),
+    Column("problems", "Problems", words=" ".join),
+    brief=(
+        "name",
+        Phrase("State", lambda row: " ".join([STANDINGS[row["state"]], *row["problems"]])),
+        Phrase("Collected", lambda row: f"{row['collected']:,} of {row['total_runs']:,}"),
+        "failed",
+        Phrase("Spent", lambda row: f"{dollars(row['spent'])} of {dollars(row['cap'])}"),
+        "next_run",
+    ),
+)
+CAUSE = Phrase("Cause", lambda row: failure_text(row["cause"], row["unknown"]))
+FAILURES = table_of(
+    Column("study", "Study"),
+    _ENGINE,
+    Column("cause", "Cause", "long"),
+    _RUNS,
+    Column("unknown", "Possibly billed"),
+    brief=("study", "engine", "runs", CAUSE),
+)

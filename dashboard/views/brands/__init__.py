@@ -1,0 +1,1 @@
+"""The Brands page and its parts."""

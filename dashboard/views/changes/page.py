@@ -1,0 +1,91 @@
+"""Did it really change?"""
+
+from typing import get_args
+
+import streamlit as st
+
+from howoften.core.stats.periods import Step
+from howoften.dashboard.context import Context
+from howoften.dashboard.sentences import change as words
+from howoften.dashboard.sentences.words import count, group_label
+from howoften.dashboard.tables.results import CHANGES
+from howoften.dashboard.views.changes.bars import cell_change_bars, change_bars
+from howoften.dashboard.views.changes.campaign import campaign_check, events_editor
+from howoften.dashboard.widgets.periods import choose_periods
+from howoften.dashboard.widgets.tables import download, table
+from howoften.dashboard.widgets.tabs import lazy_tabs
+from howoften.dashboard.widgets.text import lead, method, note
+from howoften.dashboard.widgets.trend import show_trend
+from howoften.data.analysis.change import Changes, changes
+
+
+def show(context: Context) -> None:
+    top = st.container()
+    periods = choose_periods(context)
+    if periods is None:
+        with top:
+            lead(words.NOTHING_TO_COMPARE, "Choose a longer period, or collect more answers.")
+        context.link("planner", "Plan enough runs to see a change")
+        return
+    found = context.load(changes, periods)
+    with top:
+        lead(words.verdict_sentence(found), words.comparison_sentence(found))
+        if caveats := words.caveats(found):
+            note(" ".join(caveats))
+    views = {
+        "Prompts": _cells,
+        "Engines, markets and topics": _groups,
+        "Trend": _trend,
+        "Campaign check": _campaign,
+    }
+    lazy_tabs(views, "changes_tab", context, found)
+    method(words.change_method(found.confidence))
+
+
+def _cells(context: Context, found: Changes) -> None:
+    st.markdown(
+        f"**{words.cells_sentence(found)}** Grey is before. Click a row to read its answers."
+    )
+    compared, moves = found.compared, found.class_moves
+    if len(moves) and st.toggle(f"Only the {count(len(moves), 'cell')} that moved class"):
+        st.caption("A move of class is a real change only where the verdict says up or down.")
+        compared = moves
+    if len(compared):
+        cell_change_bars(context, found.periods, compared, "cell_changes")
+        download(found.cells, "changes", CHANGES, simulated=found.simulated)
+    if len(unshared := found.of_kind("unshared")):
+        with st.expander(f"{count(len(unshared), 'cell')} measured in only one period"):
+            shape = CHANGES.only(
+                "prompt", "engine", "market", "measured_in", "before_rate", "after_rate"
+            )
+            table(unshared, "not-compared", shape, simulated=found.simulated)
+
+
+def _groups(context: Context, found: Changes) -> None:
+    if not any(found.groups.values()):
+        st.write(
+            "There is only one engine, market and topic here, so the verdict above covers them."
+        )
+    for grouping, members in found.groups.items():
+        rows = [
+            (group_label(grouping, name), change, found.cells_behind(grouping, name))
+            for name, change in members.items()
+        ]
+        if rows:
+            st.markdown(f"**By {grouping}**")
+            change_bars(context, found.periods, rows, f"by_{grouping}")
+    if not context.outline.topics:
+        context.link("settings", "Give your prompts topics to compare those too")
+
+
+def _trend(context: Context, found: Changes) -> None:
+    step = st.segmented_control(
+        "By", get_args(Step), format_func=str.capitalize, label_visibility="collapsed"
+    )
+    show_trend(context, found.periods.before.first, found.periods.after.last, step)
+    st.markdown("**Your events** are marked on the trend and in reports.")
+    events_editor(context)
+
+
+def _campaign(context: Context, _: Changes) -> None:
+    campaign_check(context)

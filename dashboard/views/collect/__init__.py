@@ -1,0 +1,1 @@
+"""The Collect page and its parts."""

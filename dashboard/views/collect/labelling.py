@@ -1,0 +1,47 @@
+"""Asking a model to label stored answers, with the price shown first."""
+
+import streamlit as st
+
+from howoften.core.engines import engine_label
+from howoften.core.money import MOST_USD, to_usd
+from howoften.dashboard.context import Context
+from howoften.dashboard.escaping import md
+from howoften.dashboard.sentences import collection as say
+from howoften.dashboard.widgets.provider_keys import key_row
+from howoften.data.collect.keys import find_key
+from howoften.data.collect.labelling import count_unlabelled
+from howoften.data.collect.pricing import label_lane
+from howoften.data.collect.progress import StudyProgress
+from howoften.data.collect.providers.registry import LABELLERS
+from howoften.data.collect.studies import start_labelling
+
+
+def labelling_form(context: Context, studies: list[StudyProgress]) -> None:
+    st.caption(
+        "A model can read each answer for its recommendations and sentiment, in any language. "
+        "The answers are sent to that model's provider. Names that are not in the answer word for "
+        "word are dropped, the results are marked model-labelled, and your own reviews still win."
+    )
+    if not context.project or not count_unlabelled(context.db, context.project.id):
+        st.write("No answer with text is waiting for model labels.")
+        return
+    payers = {
+        each.study.name: each.study.id
+        for each in studies
+        if each.standing != "cancelled" and not each.labels_only
+    }
+    with st.container(horizontal=True):
+        engine = st.selectbox("Model from", list(LABELLERS), format_func=engine_label)
+        study = st.selectbox(
+            "Answers", list(payers), None, placeholder="All", help="A study pays from its own cap."
+        )
+        lane = label_lane(engine)
+        answers = count_unlabelled(context.db, context.project.id, payers.get(study or ""))
+        enough = round(min(to_usd(2 * lane.price * answers + lane.reserve) + 0.01, MOST_USD), 2)
+        cap = None if study else st.number_input("Cap, in US dollars", 0.0, None, float(enough))
+    st.markdown(md(say.labelling_sentence(lane, answers)))
+    if not find_key(*LABELLERS[engine].key_variables):
+        key_row(LABELLERS[engine], "labels")
+    elif st.button("Label these answers", type="primary", disabled=not answers):
+        start_labelling(context.db, context.project.id, lane, study=study, cap=cap)
+        st.rerun()

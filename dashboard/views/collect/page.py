@@ -1,0 +1,62 @@
+"""How the studies are getting on, and what they have cost."""
+
+from zoneinfo import ZoneInfo
+
+import streamlit as st
+
+from howoften.dashboard.context import Context
+from howoften.dashboard.escaping import md
+from howoften.dashboard.sentences import collection as say
+from howoften.dashboard.views.collect.labelling import labelling_form
+from howoften.dashboard.views.collect.study_card import study_card
+from howoften.dashboard.widgets.provider_keys import keys_panel
+from howoften.dashboard.widgets.study_form import start_pilot
+from howoften.dashboard.widgets.tables import page_of
+from howoften.dashboard.widgets.text import lead, refusals
+from howoften.data.collect.progress import study_progress
+from howoften.data.collect.providers.gemini_api import GROUNDING_NOTICE
+from howoften.data.store.tables import Project
+
+SECONDS_TO_REFRESH = 5
+STUDIES_PER_PAGE = 8
+
+
+def show(context: Context) -> None:
+    project = context.project
+    studies = study_progress(context.db, project.id) if project else []
+    if project and studies:
+        live = any(each.pending or each.study.next_round_at for each in studies)
+        st.fragment(_studies, run_every=SECONDS_TO_REFRESH if live else None)(context, project)
+    else:
+        lead(
+            say.studies_sentence(studies),
+            "A study asks your prompts again and again, within a spending cap that you set. The "
+            "Planner works out how many runs you need. To try it without a key, choose the "
+            "simulated engine.",
+        )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button("New study", icon=":material/add:"):
+            start_pilot(
+                context, engines=["chatgpt"], runs=43, days=7, markets=0, prompts=0, margin=None
+            )
+        context.link("planner", "Size one in the Planner")
+        if studies:
+            context.link("prompts", "See the results so far")
+    with st.expander("Keys", icon=":material/key:"):
+        keys_panel()
+        st.caption(md(f"Gemini's API is asked without Search grounding. {GROUNDING_NOTICE}"))
+    labels = st.expander("Model labels", icon=":material/label:", key="labels", on_change="rerun")
+    if labels.open:
+        with labels, refusals():
+            labelling_form(context, studies)
+
+
+def _studies(context: Context, project: Project) -> None:
+    studies = study_progress(context.db, project.id)
+    studies.sort(key=lambda each: not each.is_open)
+    running = any(each.is_open for each in studies)
+    lead(say.studies_sentence(studies), say.WHO_COLLECTS if running else "")
+    cards = st.container()
+    for progress in studies[page_of(len(studies), STUDIES_PER_PAGE, "studies")]:
+        with cards:
+            study_card(context, progress, ZoneInfo(project.timezone))

@@ -1,0 +1,1 @@
+"""The Competitors page and its parts."""

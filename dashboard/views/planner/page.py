@@ -1,0 +1,126 @@
+"""How many runs a question takes, and what they cost."""
+
+import streamlit as st
+
+from howoften.core.engines import UNPRICED, Price
+from howoften.core.errors import HowoftenError
+from howoften.core.planning.priced_plan import Plan, make_plan, slower
+from howoften.core.planning.rehearsal import adaptive_saving, rehearse
+from howoften.dashboard.charts.plans import cost_curve, repeat_strip
+from howoften.dashboard.context import Context
+from howoften.dashboard.escaping import md
+from howoften.dashboard.sentences import plans as say
+from howoften.dashboard.sentences.rates import CELL_MEANING
+from howoften.dashboard.sentences.remedies import refusal_text
+from howoften.dashboard.sentences.words import SIMULATED
+from howoften.dashboard.views.planner.form import ask_brief, ask_question, price_rows
+from howoften.dashboard.views.planner.saved_plans import download_quote, save_dialog, saved_plans
+from howoften.dashboard.widgets.plots import plot
+from howoften.dashboard.widgets.text import lead, method, note, section
+from howoften.data.analysis.plan import History, history
+from howoften.data.store.prices import prices
+from howoften.data.store.saved_plans import PlanQuote
+from howoften.data.store.tables import Project
+
+
+def show(context: Context) -> None:
+    stored = context.load(history) if context.project else None
+    known = prices(context.db, context.project.id if context.project else None)
+    known |= {
+        engine: UNPRICED for engine in (stored.engines if stored else []) if engine not in known
+    }
+    question = ask_question()
+    answer = st.container()
+    controls, results = st.columns([1, 2], gap="large")
+    brief = plan = None
+    try:
+        with controls.container(gap="xsmall"):
+            brief, stored = ask_brief(question, context.project or Project(name=""), stored, known)
+        plan = make_plan(brief)
+    except HowoftenError as refusal:
+        with answer:
+            lead(refusal_text(refusal))
+    chosen = {engine: known[engine] for engine in (brief.prices if brief else ())}
+    if brief and plan:
+        basis = say.basis_sentence(plan.brief, stored)
+        with answer:
+            lead(say.plan_sentence(plan), f"{say.size_sentence(plan)} {CELL_MEANING}")
+        with results:
+            for warning in say.plan_warnings(plan, brief):
+                note(warning)
+            _figures(plan)
+            _actions(context, PlanQuote("Measurement plan", plan, chosen, basis))
+    with results:
+        if chosen:
+            section(
+                "Cost by engine", "Prices are for one run. Type your own, or clear one to reset it."
+            )
+            price_rows(context, chosen, plan)
+    if plan:
+        if stored:
+            _savings(plan, stored, known)
+        _rehearsal(plan)
+    saved_plans(context)
+    if plan:
+        method(basis, say.PLAN_METHOD)
+
+
+def _figures(plan: Plan) -> None:
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        for label, value in say.schedule(plan).items():
+            st.metric(label, md(value), width="content")
+    plot(cost_curve(plan), "cost_curve", alt="What more or less money would buy")
+    st.caption(md(say.reach_sentence(plan)))
+
+
+def _actions(context: Context, quote: PlanQuote) -> None:
+    plan, brief = quote.plan, quote.plan.brief
+    with st.container(horizontal=True, vertical_alignment="center"):
+        start = st.button("Start this pilot", type="primary", icon=":material/play_arrow:")
+        save = st.button("Save plan", icon=":material/bookmark:")
+        download_quote(context, quote, "quote")
+        early = brief.question == "margin" and st.checkbox(
+            "Stop early", help="The pilot leaves each cell as soon as it is precise enough."
+        )
+    if save:
+        save_dialog(context, quote)
+    elif start:
+        from howoften.dashboard.widgets.study_form import start_pilot
+
+        start_pilot(
+            context,
+            engines=list(brief.prices),
+            runs=plan.runs_per_cell * plan.periods,
+            days=plan.days * plan.periods,
+            markets=brief.markets,
+            prompts=brief.prompts,
+            margin=brief.target if early else None,
+        )
+
+
+def _savings(plan: Plan, stored: History, known: dict[str, Price]) -> None:
+    tips = {}
+    if plan.brief.question == "margin":
+        tips["Stop early"] = say.saving_sentence(plan, adaptive_saving(plan))
+    if longer := slower(plan):
+        tips["Take longer"] = say.slower_sentence(plan, longer)
+    if settling := stored.settling(known):
+        tips["Settle only the undecided"] = say.settling_sentence(settling)
+    if tips:
+        section("Ways to spend less", SIMULATED if stored.simulated else "From your stored runs.")
+        for column, (title, tip) in zip(
+            st.columns(len(tips), border=True), tips.items(), strict=True
+        ):
+            column.markdown(f"**{title}**  \n{md(tip)}")
+
+
+def _rehearsal(plan: Plan) -> None:
+    rehearsal = rehearse(plan, seed=st.session_state.get("plan_seed", 0))
+    section("If you ran it again and again", say.rehearsal_sentence(plan, rehearsal))
+    strip = repeat_strip(rehearsal, of_change=plan.brief.question == "change")
+    plot(strip, "repeats", alt="Simulated repeat measurements with their likely ranges")
+    st.button("Simulate again", icon=":material/casino:", type="tertiary", on_click=_next_seed)
+
+
+def _next_seed() -> None:
+    st.session_state["plan_seed"] = st.session_state.get("plan_seed", 0) + 1

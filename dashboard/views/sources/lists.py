@@ -1,0 +1,118 @@
+"""Cited sites and pages: their rates, their changes, their owners and the action list."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from howoften.dashboard.charts.bars import Bar, interval_bars
+from howoften.dashboard.context import Context
+from howoften.dashboard.escaping import md
+from howoften.dashboard.palette import BRAND, QUIET, VERDICT_MARKS, Mark
+from howoften.dashboard.sentences import sources as words
+from howoften.dashboard.sentences.change import verdict_text
+from howoften.dashboard.sentences.words import rate_text
+from howoften.dashboard.tables.results import cited_sources, sites_to_go_after
+from howoften.dashboard.widgets.answers import open_answers
+from howoften.dashboard.widgets.plots import plot
+from howoften.dashboard.widgets.tables import download, page_of
+from howoften.data.analysis.answers import Which
+from howoften.data.analysis.change import usual_periods
+from howoften.data.analysis.queries.cited import Level, Owner
+from howoften.data.analysis.scope import Scope
+from howoften.data.analysis.sources import Sources, answers_citing, answers_citing_owner, sources
+
+SOURCES_PER_PAGE = 8
+ACTIONS_PER_PAGE = 5
+OWNER_MARKS: dict[Owner, Mark] = {
+    "own": BRAND._replace(symbol="star", glyph="★"),
+    "competitor": VERDICT_MARKS["down"]._replace(symbol="square", glyph="■"),
+    "third_party": QUIET,
+}
+
+
+def source_bars(context: Context, found: Sources) -> None:
+    bars = [
+        Bar(each.name, each.cited, OWNER_MARKS[each.owner], words.owner_text(each))
+        for each in found.top
+    ]
+    _paged_bars(context, found.level, bars, "sources", context.scope)
+    shape = cited_sources(found).only("name", "owner", "brand", "citing", "rate")
+    download(found.table(), f"{found.level}s", shape, simulated=found.simulated)
+
+
+def changes(context: Context, level: Level) -> None:
+    found = context.load(sources, level, context.load(usual_periods))
+    st.markdown(md(words.source_changes_sentence(found)))
+    moved = [
+        (each.name, each.change)
+        for each in found.top
+        if each.change
+        and any(rate and rate.value for rate in (each.change.before, each.change.after))
+    ]
+    if not (found.periods and moved):
+        return
+    bars = [
+        Bar(name, move.after, VERDICT_MARKS[move.verdict], "", verdict_text(move), move.before)
+        for name, move in sorted(moved, key=lambda pair: not pair[1].real)
+    ]
+    both = context.scope.during(found.periods.before.first, found.periods.after.last)
+    _paged_bars(context, level, bars, "source_changes", both)
+    download(found.table(), f"{level}-changes", cited_sources(found), simulated=found.simulated)
+
+
+def _paged_bars(
+    context: Context, level: Level, bars: Sequence[Bar], name: str, scope: Scope
+) -> None:
+    chart = st.container()
+    shown = bars[page_of(len(bars), SOURCES_PER_PAGE, name)]
+
+    def open_source(row: int) -> None:
+        source = shown[row].label
+        which = Which(run_ids=context.load(answers_citing, level, source, scope=scope))
+        open_answers(context, f"Answers that cite {source}", which, scope=scope)
+
+    with chart:
+        plot(
+            interval_bars(shown), name, alt=f"How often each {level} is cited", on_pick=open_source
+        )
+
+
+def actions(context: Context, found: Sources) -> None:
+    st.markdown(md(words.actions_sentence(found)))
+    if found.gaps is None:
+        context.link("competitors", "Find competitors")
+    if not found.actions:
+        return
+    st.caption(words.NOT_CAUSE)
+    cards = st.container(gap="xsmall")
+    for action in found.actions[page_of(len(found.actions), ACTIONS_PER_PAGE, "actions")]:
+        badges = " :orange-badge[More than chance explains]" * action.linked
+        badges += " :gray-badge[A competitor's site]" * (action.owner == "competitor")
+        detail = words.action_text(found, action)
+        with cards.container(border=True, gap="xxsmall"):
+            title_row = st.container(horizontal=True, vertical_alignment="center")
+            title_row.markdown(f"**{md(action.site)}**{badges}", width="stretch")
+            pressed = title_row.button("Read the answers", key=f"gaps_{action.site}", size="small")
+            st.caption(md(detail))
+        if pressed:
+            which = Which(run_ids=context.load(answers_citing, "site", action.site, True))
+            title = f"Answers that cite {action.site} and name only competitors"
+            open_answers(context, title, which, detail=detail)
+    shape = sites_to_go_after(found)
+    download(found.action_table(), "sites-to-act-on", shape, simulated=found.simulated)
+
+
+def owners(context: Context, found: Sources) -> None:
+    kinds = list(found.by_owner)
+
+    def open_owner(row: int) -> None:
+        owner = kinds[row]
+        which = Which(run_ids=context.load(answers_citing_owner, owner))
+        title = f"Answers that cite a site of this kind: {words.OWNER_WORDS[owner].lower()}"
+        open_answers(context, title, which, detail=rate_text(found.by_owner[owner]))
+
+    st.markdown("The share of answers that cite at least one site of each kind.")
+    bars = [Bar(words.OWNER_WORDS[kind], found.by_owner[kind], OWNER_MARKS[kind]) for kind in kinds]
+    plot(interval_bars(bars), "owners", alt="Citations by kind of site", on_pick=open_owner)
+    if len(kinds) < len(OWNER_MARKS):
+        context.link("brands", "Add each brand's sites to tell them from third parties")

@@ -1,0 +1,1 @@
+"""The Volatility page and its parts."""

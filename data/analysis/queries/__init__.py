@@ -1,0 +1,1 @@
+"""Runs, their contents and their citations as arrays, for several analyses."""

@@ -1,0 +1,124 @@
+"""Which runs cite each site or page, and whose it is."""
+
+import re
+from functools import cached_property
+from typing import Any, Literal, get_args
+
+import numpy as np
+import pandas as pd
+from sqlalchemy import and_, case, func, literal
+from sqlmodel import col
+
+from howoften.core.records import Source
+from howoften.core.stats.counts import Bools, Floats, Ints
+from howoften.core.urls import clean_host, locate
+from howoften.data.analysis.queries.run_table import RunTable, flag, read_columns
+from howoften.data.analysis.scope import UNTRACKED, Reader
+from howoften.data.store.tables import Brand, Citation, Run
+
+Level = Literal["site", "page"]
+Owner = Literal["own", "competitor", "third_party"]
+
+
+def own_ids(reader: Reader) -> set[int]:
+    """The scope's brand and, if it is one of the project's own, its sister brands."""
+    if not reader.brands:
+        return set()
+    ours = {each.id for each in reader.brands if not each.competitor and each.id != UNTRACKED}
+    return ours if reader.brand.id in ours else {reader.brand.id}
+
+
+class CitedBy:
+    """The citations of the runs in `table`: those whose citations were recorded."""
+
+    def __init__(self, reader: Reader, level: Level) -> None:
+        self.reader = reader
+        self.table = table = RunTable(reader, flag(Run.has_citations) == 1)
+        self.cells = table.fair_cells()
+        self.fair: Bools = self.cells[table.cells]
+        """Runs on prompts that name our brand are here too, but are not fair to count."""
+
+        source = func.coalesce(self._site() if level == "site" else col(Citation.page), "")
+        run_ids, names = read_columns(reader, [Citation.run_id, source], *reader.where(Citation))
+        rows = table.rows_of(run_ids)
+        kept = np.append(self.fair, False)[rows]
+        self.unknown = int(np.count_nonzero(kept & (names == "")))
+        """Citations that hide their site, or their page."""
+        kept &= names != ""
+        codes, self.names = pd.factorize(names[kept], sort=True)
+        pairs = np.sort(pd.unique(codes * len(table) + rows[kept]))
+        self._codes, self._rows = np.divmod(pairs, max(len(table), 1))
+        self.runs: Ints = np.bincount(self._codes, minlength=len(self.names))
+        """How many runs cite each of `names`."""
+
+    def rows(self, code: int) -> Ints:
+        """The runs that cite `names[code]`."""
+        start, end = self._codes.searchsorted([code, code + 1])
+        return self._rows[start:end]
+
+    def citing(self, sources: Bools) -> Bools:
+        """For each run, whether it cites any of these `names`."""
+        return np.bincount(self._rows[sources[self._codes]], minlength=len(self.table)) > 0
+
+    def citing_owner(self, owner: Owner) -> Bools:
+        return self.citing(np.array(self.owners, str) == owner)
+
+    def summed_rates(self) -> Floats:
+        """For each of `names`, the sum of its cells' rates, which ranks as their mean does."""
+        cells = self.table.cells
+        weights = 1 / np.bincount(cells)[cells[self._rows]]
+        return np.bincount(self._codes, weights, len(self.names)).astype(float)
+
+    def runs_among(self, runs: Bools) -> Ints:
+        """How many of these runs cite each of `names`."""
+        return np.bincount(self._codes[runs[self._rows]], minlength=len(self.names))
+
+    @cached_property
+    def brands(self) -> list[Brand | None]:
+        """The tracked brand on whose domain each of `names` lies."""
+        hosts = [name.partition("/")[0].partition("?")[0].partition(":")[0] for name in self.names]
+        found = {host: self._brand_at(host) for host in set(hosts)}
+        return [found[host] for host in hosts]
+
+    @cached_property
+    def owners(self) -> list[Owner]:
+        """Whose each of `names` is."""
+        return [self._owner(brand) for brand in self.brands]
+
+    @property
+    def possible_owners(self) -> list[Owner]:
+        """The kinds of owner that the tracked domains can tell apart."""
+        known = {self._owner(brand) for brand in (*self._hosts.values(), None)}
+        return [owner for owner in get_args(Owner) if owner in known]
+
+    def _owner(self, brand: Brand | None) -> Owner:
+        if brand is None:
+            return "third_party"
+        return "own" if brand.id in own_ids(self.reader) else "competitor"
+
+    @cached_property
+    def _hosts(self) -> dict[str, Brand]:
+        """Tracked domains, longest first, so that a subdomain wins over its parent."""
+        hosts = {
+            host: brand
+            for brand in reversed(self.reader.brands)
+            for domain in brand.domains
+            if (host := clean_host(domain))
+        }
+        return dict(sorted(hosts.items(), key=lambda item: -len(item[0])))
+
+    def _brand_at(self, host: str) -> Brand | None:
+        owned = (brand for own, brand in self._hosts.items() if f".{host}".endswith(f".{own}"))
+        return next(owned, None)
+
+    def _site(self) -> Any:
+        """A brand that lives on a subdomain, like norvik.medium.com, is a site of its own."""
+        domain, page = col(Citation.domain), col(Citation.page)
+        apart = []
+        for host in self._hosts:
+            if (parent := locate(Source(host)).domain) != host:
+                on_host = (literal(".") + page + "/").regexp_match(
+                    rf"^[^/]*\.{re.escape(host)}[/?:]"
+                )
+                apart.append((and_(domain == parent, on_host), host))
+        return case(*apart, else_=domain) if apart else domain

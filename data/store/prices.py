@@ -1,0 +1,41 @@
+"""What one run costs on each engine, with a project's own edits."""
+
+import math
+from datetime import date
+
+from howoften.core.engines import DEFAULT_PRICES, Price, engine_name
+from howoften.core.errors import HowoftenError
+from howoften.data.store.database import Database
+from howoften.data.store.projects import get_preference, today
+from howoften.data.store.tables import Preference, Project
+
+_PREFERENCE = "prices"
+
+
+def prices(db: Database, project_id: int | None) -> dict[str, Price]:
+    """The price of every engine that has a default or an edit; any other is `UNPRICED`."""
+    edits = {} if project_id is None else get_preference(db, project_id, _PREFERENCE, {})
+    return DEFAULT_PRICES | {
+        engine: Price(edit["usd"], date.fromisoformat(edit["dated"]), "Your price")
+        for engine, edit in edits.items()
+    }
+
+
+def set_price(db: Database, project_id: int, engine: str, usd: float | None) -> None:
+    """Record a project's own price, dated today. `None` goes back to the default."""
+    check_price(usd)
+    engine = engine_name(engine)
+    with db.edit(project_id) as session:
+        stored = session.get(Preference, (project_id, _PREFERENCE))
+        edits = {
+            name: edit for name, edit in (stored.value if stored else {}).items() if name != engine
+        }
+        if usd is not None:
+            dated = today(session.get_one(Project, project_id))
+            edits[engine] = {"usd": float(usd), "dated": dated.isoformat()}
+        session.merge(Preference(project_id=project_id, name=_PREFERENCE, value=edits))
+
+
+def check_price(usd: float | None) -> None:
+    if usd is not None and not (math.isfinite(usd) and usd >= 0):
+        raise HowoftenError(f"A price is in US dollars a run, zero or more, not {usd:g}.")

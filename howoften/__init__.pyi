@@ -1,0 +1,26 @@
+# A line here exports a function, and makes it a command.
+from .api.backups import backup as backup
+from .api.backups import move as move
+from .api.brands import add_brand as add_brand
+from .api.brands import suggest_brands as suggest_brands
+from .api.change import change as change
+from .api.collection import add_study as add_study
+from .api.collection import collect as collect
+from .api.collection import control_study as control_study
+from .api.collection import label as label
+from .api.collection import studies as studies
+from .api.competitors import competitors as competitors
+from .api.competitors import consistency as consistency
+from .api.demo import demo as demo
+from .api.files import export as export
+from .api.files import import_files as import_files
+from .api.files import imports as imports
+from .api.files import undo_import as undo_import
+from .api.plan import plan as plan
+from .api.rates import rates as rates
+from .api.report import report as report
+from .api.result import Result as Result
+from .api.server import serve as serve
+from .api.sources import sources as sources
+from .api.volatility import volatility as volatility
+from .core.errors import HowoftenError as HowoftenError
