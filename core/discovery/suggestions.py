@@ -34,6 +34,13 @@ class Suggestion:
     """Longer names that start with it. Tracking it counts them all."""
     merge_into: str | None = None
     """The tracked brand, or else the other suggestion, of which it seems to be another name."""
+    domain: str | None = None
+    """The cited site that bears its name."""
+
+    @property
+    def spec(self) -> BrandSpec:
+        """The brand to track."""
+        return BrandSpec(self.name, domains=(self.domain,) if self.domain else ())
 
 
 def discover(
