@@ -21,6 +21,7 @@ from .api.rates import rates as rates
 from .api.report import report as report
 from .api.result import Result as Result
 from .api.server import serve as serve
+from .api.settings import settings as settings
 from .api.sources import sources as sources
 from .api.volatility import volatility as volatility
 from .core.errors import HowoftenError as HowoftenError

@@ -2,12 +2,17 @@
 
 import io
 import tempfile
+from contextlib import suppress
 from datetime import date, time
+from traceback import walk_tb
 from typing import Any, BinaryIO
+from zipfile import ZipFile
 
 import pandas as pd
 from PIL import Image
+from xlsxwriter.exceptions import FileCreateError
 
+from howoften.core.errors import HowoftenError
 from howoften.dashboard.reports.content import Item, Prose, Report
 from howoften.dashboard.reports.excel_text import new_workbook, write_text
 from howoften.dashboard.reports.fitting import Paragraph
@@ -32,6 +37,26 @@ _KINDS: dict[ColumnKind, tuple[int, str]] = {
 
 
 def write(report: Report, style: Style, out: BinaryIO) -> None:
+    try:
+        _write_sheets(report, style, out)
+    except (OSError, FileCreateError) as error:
+        cause = error if isinstance(error, OSError) else error.args[0]
+        _close_abandoned_archive(cause)
+        raise HowoftenError(
+            f"The workbook cannot be written: {cause.strerror}. Check that there is room for it, "
+            f"also in the temporary folder {tempfile.gettempdir()}."
+        ) from None
+
+
+def _close_abandoned_archive(error: OSError) -> None:
+    """XlsxWriter leaves its zip open, which would print a traceback when it is collected."""
+    for frame, _ in walk_tb(error.__traceback__):
+        if isinstance(archive := frame.f_locals.get("xlsx_file"), ZipFile):
+            with suppress(OSError, ValueError):
+                archive.close()
+
+
+def _write_sheets(report: Report, style: Style, out: BinaryIO) -> None:
     with (
         tempfile.TemporaryDirectory() as scratch,
         new_workbook(out, constant_memory=True, tmpdir=scratch, use_zip64=True) as book,

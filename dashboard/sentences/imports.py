@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from howoften.core.engines import engine_label
 from howoften.core.markets import UNKNOWN_MARKET, market_label
 from howoften.core.stats.periods import Period
-from howoften.dashboard.sentences.words import count, period_text, some_of
+from howoften.dashboard.sentences.words import count, joined, period_text, some_of
 from howoften.data.importers.summary import Summary
+from howoften.data.store.uploads import PastUpload
 
 
 def import_sentence(summaries: Sequence[Summary], *, dry_run: bool = False) -> str:
@@ -39,3 +40,27 @@ def contents_sentence(summary: Summary) -> str:
 
 def undo_sentence(removed: int) -> str:
     return f"Removed {count(removed, 'run')}."
+
+
+def past_imports_sentence(past: Sequence[PastUpload]) -> str:
+    if not past:
+        return "Nothing has been imported yet."
+    return joined("Past imports, newest first.", *map(unfinished_sentence, past))
+
+
+def unfinished_sentence(upload: PastUpload) -> str:
+    """Empty for a whole import."""
+    if upload.unfinished == "undo":
+        return f"The undo of {upload.name} has not finished. If it has stopped, undo it again."
+    return (
+        f"{upload.name} is only partly in, with {count(upload.runs, 'run')}. If its import has "
+        "stopped, import the same file again to add the rest, or undo it."
+    ) * bool(upload.unfinished)
+
+
+def undo_warning(upload: PastUpload) -> str:
+    return joined(
+        f"This removes {count(upload.runs - upload.kept, 'run')} that {upload.name} added, with "
+        "any corrections and notes on them, and the prompts and topics that only it brought.",
+        f"{count(upload.kept, 'run')} that another import also held will stay." * bool(upload.kept),
+    )

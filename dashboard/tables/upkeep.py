@@ -21,7 +21,8 @@ IMPORTS = table_of(
     Column("file", "File"),
     Column("imported_at", "Imported (UTC)", words=_minute),
     _RUNS,
-    brief=("id", "file", "imported_at", "runs"),
+    Column("unfinished", "Unfinished"),
+    brief=("id", "file", "imported_at", "runs", "unfinished"),
 )
 BAD_ROWS = table_of(
     Column("file", "File"), Column("row", "Row", "count"), Column("cause", "Cause", "long")

@@ -7,7 +7,13 @@ import streamlit as st
 
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md, printable
-from howoften.dashboard.sentences.imports import contents_sentence, import_sentence, undo_sentence
+from howoften.dashboard.sentences.imports import (
+    contents_sentence,
+    import_sentence,
+    undo_sentence,
+    undo_warning,
+    unfinished_sentence,
+)
 from howoften.dashboard.sentences.words import count, moment_text
 from howoften.dashboard.tables.upkeep import BAD_ROWS
 from howoften.dashboard.widgets.tables import page_of, table
@@ -75,16 +81,13 @@ def _past_imports(context: Context, project: Project) -> None:
         time.caption(moment_text(when))
         if undo.button("Undo", key=f"undo_{upload.id}", type="tertiary", icon=":material/undo:"):
             _confirm_undo(context, project, upload)
+        if upload.unfinished:
+            rows.warning(md(unfinished_sentence(upload)), icon=":material/warning:")
 
 
 @st.dialog("Undo this import?")
 def _confirm_undo(context: Context, project: Project, upload: PastUpload) -> None:
-    st.markdown(
-        md(
-            f"This removes the {count(upload.runs, 'run')} that {upload.name} added, with any "
-            "corrections and notes on them. Runs that another import also held are kept."
-        )
-    )
+    st.markdown(md(undo_warning(upload)))
     if st.button("Remove the runs", type="primary"):
         with refusals(), st.spinner("Removing…"):
             st.toast(undo_sentence(undo_upload(context.db, project.id, upload.id)))

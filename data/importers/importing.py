@@ -16,7 +16,7 @@ from howoften.data.store.ingest import ingest, run_ids
 from howoften.data.store.projects import ensure_project, find_project
 from howoften.data.store.runs import ids_after
 from howoften.data.store.scoring import finish_rescoring
-from howoften.data.store.uploads import finish_upload, start_upload
+from howoften.data.store.uploads import uploading
 
 
 def import_readings(
@@ -80,11 +80,8 @@ def _store(
     if early := reading.setup:
         summary.notices += map(Notice, restore_setup(db, project_id, early, with_settings=is_new))
         finish_rescoring(db, project_id)
-    upload_id = start_upload(db, project_id, reading.file.name)
-    try:
+    with uploading(db, project_id, reading.file.name) as upload_id:
         summary.imported, summary.duplicates = ingest(db, project_id, runs, upload_id)
-    finally:
-        finish_upload(db, project_id, upload_id)
     if reading.setup and not early:  # The rows were sorted, and the first is now elsewhere.
         kept = restore_setup(db, project_id, reading.setup, with_settings=is_new)
         summary.notices += map(Notice, kept)

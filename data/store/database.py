@@ -1,5 +1,6 @@
 """Opening a database, and the three kinds of transaction."""
 
+import atexit
 import os
 import re
 import sqlite3
@@ -7,7 +8,9 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import cast
 
 from platformdirs import user_data_path
@@ -21,7 +24,14 @@ from howoften.data.store.tables import Project
 
 LOCK_WAIT_SECONDS = 120
 _NO_ROOM = "Check that the disk has room, then try again. What was saved before is whole."
+_READ_ONLY = (
+    "It is read-only. Give yourself the right to write to it and its folder, or work on a copy."
+)
 _ADVICE = {
+    "SQLITE_READONLY": _READ_ONLY,
+    "SQLITE_CANTOPEN": "Check that it is a file, and that you may write to it and its folder.",
+    "25006": "It is read-only. Connect to the primary server, as a user who may write.",
+    "42501": "Connect as a user who may write to it.",
     "SQLITE_FULL": _NO_ROOM,
     "SQLITE_IOERR": _NO_ROOM,
     "53100": _NO_ROOM,
@@ -40,6 +50,8 @@ class Database:
         self.is_sqlite = url.get_backend_name() == "sqlite"
         self.name = str(url.database) if self.is_sqlite else url.set(query={}).render_as_string()
         """Where it is, without a password."""
+        self.stands_in_for = ""
+        """For an empty stand-in, the file that does not exist."""
         if self.is_sqlite:
             self.engine = self._reader = _sqlite_engine(url)
             self._writer: Engine = self.engine.execution_options(begin="BEGIN IMMEDIATE")
@@ -202,6 +214,23 @@ def open_database(target: str | os.PathLike[str] | None = None) -> Database:
                 _make_folder(Path(str(url.database)).parent)
             _open[url] = Database(url)
         return _open[url]
+
+
+def database_to_read() -> Database:
+    """The user's database or, rather than make one at a mistyped path, an empty stand-in."""
+    url = database_url()
+    if url.get_backend_name() != "sqlite" or Path(str(url.database)).exists():
+        return open_database()
+    db = open_database(Path(_scratch().name, "empty.db"))
+    db.stands_in_for = str(url.database)
+    return db
+
+
+@cache
+def _scratch() -> TemporaryDirectory[str]:
+    folder = TemporaryDirectory(prefix="howoften-", ignore_cleanup_errors=True)
+    atexit.register(folder.cleanup)
+    return folder
 
 
 def close_databases() -> None:

@@ -20,7 +20,8 @@ from howoften.data.store.database import Database
 from howoften.data.store.prompts import ensure_cells, ensure_prompts
 from howoften.data.store.scoring import Scorer, insert_mentions, scorer_for
 from howoften.data.store.side_scoring import SideScorer
-from howoften.data.store.tables import Cell, Overlap, Project, Run
+from howoften.data.store.tables import Cell, Project, Run
+from howoften.data.store.uploads import claim_runs
 
 RUNS_PER_COMMIT = 1000
 CHARACTERS_PER_COMMIT = 20_000_000
@@ -113,15 +114,14 @@ def _store(
     prepared: Prepared,
 ) -> Ingested:
     known = run_ids(session, project_id, [run.key for run in records])
-    if upload_id is not None:
-        _note_overlap(session, upload_id, list(known.values()))
+    rescued = 0 if upload_id is None else claim_runs(session, upload_id, list(known.values()))
     topics: dict[str, str | None] = {}
     new: dict[str, RunRecord] = {}
     for run in records:
         topics[run.prompt] = topics.get(run.prompt) or run.topic
         if run.key not in known:
             new.setdefault(run.key, run)
-    prompt_ids = ensure_prompts(session, project_id, topics)
+    prompt_ids = ensure_prompts(session, project_id, topics, upload_id)
 
     runs = list(new.values())
     cell_keys = [(run.prompt, run.market, run.engine) for run in runs]
@@ -141,7 +141,7 @@ def _store(
         "run",
         "project_id, upload_id, cell_id, day, collected_at, abstained, abstained_source, key,"
         " status, model, design, conditions_hash, searched, cost, has_text, has_citations,"
-        " simulated",
+        " simulated, zoneless",
         [
             (
                 project_id,
@@ -161,19 +161,7 @@ def _store(
     ]
     insert_mentions(session, scorer, zip(places, scores, strict=True))
     _insert_details(session, project_id, list(zip(places, runs, strict=True)))
-    return Ingested(len(runs), len(records) - len(runs))
-
-
-def _note_overlap(session: Session, upload_id: int, ids: list[int]) -> None:
-    if ids:
-        noted = select(Overlap.run_id).where(
-            Overlap.run_id == Run.id, Overlap.upload_id == upload_id
-        )
-        others = select(Run.id).where(
-            col(Run.id).in_(ids), Run.upload_id != upload_id, ~noted.exists()
-        )
-        rows = [(run_id, upload_id) for run_id in session.exec(others)]
-        insert_rows(session, "overlap", "run_id, upload_id", rows)
+    return Ingested(len(runs) + rescued, len(records) - len(runs) - rescued)
 
 
 def _day_and_time(run: RunRecord, zone: ZoneInfo) -> tuple[int, str | None]:
@@ -210,6 +198,7 @@ def _run(run: RunRecord) -> tuple[Any, ...]:
         _has_text(run),
         run.citations is not None,
         run.simulated,
+        isinstance(run.collected_at, datetime) and run.collected_at.tzinfo is None,
     )
 
 

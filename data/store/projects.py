@@ -1,8 +1,9 @@
 """Projects, their settings and their preferences."""
 
+from contextlib import suppress
 from datetime import date, datetime
 from typing import Any
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 from sqlalchemy import bindparam, delete, update
 from sqlalchemy.exc import IntegrityError
@@ -32,11 +33,19 @@ def find_project(db: Database, name: str | None = None) -> Project | None:
 def require_project(db: Database, name: str | None = None) -> Project:
     if project := find_project(db, name):
         return project
+    if db.stands_in_for:
+        raise HowoftenError(no_database(db))
     names = ", ".join(each.name for each in list_projects(db))
     missing = f'There is no project "{name}".' if name else "The default project has no runs yet."
     if names:
         raise HowoftenError(f"{missing} The projects are: {names}.", Setting("project"))
     raise HowoftenError(f"{missing} Import a file, or try the demo.")
+
+
+def no_database(db: Database) -> str:
+    """Empty if there is one."""
+    advice = "Check HOWOFTEN_DB, import a file, or try the demo."
+    return f"There is no database at {db.stands_in_for}. {advice}" * bool(db.stands_in_for)
 
 
 def ensure_project(db: Database, name: str | None = None) -> Project:
@@ -72,14 +81,14 @@ def delete_project(db: Database, project_id: int) -> None:
 
 
 def update_settings(db: Database, project_id: int, **settings: Any) -> None:
-    """Change any of `SETTINGS`. A new time zone moves timed runs to their new days."""
+    """Change any of `SETTINGS`. A new time zone moves the runs whose time came with a zone."""
     with db.edit(project_id) as session:
         project = session.get_one(Project, project_id)
         old_zone = project.timezone
         project.sqlmodel_update({name: settings[name] for name in SETTINGS if name in settings})
         _check_settings(project)
         if project.timezone != old_zone:
-            _recount_days(session, project)
+            _recount_days(session, project, ZoneInfo(old_zone))
 
 
 def thresholds_of(project: Project) -> ClassLimits:
@@ -110,27 +119,41 @@ def _clean_name(name: str) -> str:
     return name
 
 
+def check_zone(name: str) -> str:
+    """The zone's own spelling of its name."""
+    with suppress(ZoneInfoNotFoundError, ValueError, OSError):
+        return ZoneInfo(name).key
+    typed = "_".join(name.split()).casefold()
+    for zone in available_timezones():
+        if zone.casefold() == typed:
+            return zone
+    raise HowoftenError(f'"{name}" is not a time zone. Use a name such as Europe/Berlin.')
+
+
 def _check_settings(project: Project) -> None:
-    try:
-        ZoneInfo(project.timezone)
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        raise HowoftenError(
-            f'"{project.timezone}" is not a time zone. Use a name such as Europe/Berlin.'
-        ) from None
+    project.timezone = check_zone(project.timezone)
     if not 0.5 <= project.confidence < 1:
         raise HowoftenError("Confidence must be at least 50% and below 100%.")
     thresholds_of(project)
 
 
-def _recount_days(session: Session, project: Project) -> None:
+def _recount_days(session: Session, project: Project, old_zone: ZoneInfo) -> None:
     zone = ZoneInfo(project.timezone)
     timed = session.exec(
-        select(Run.id, Run.collected_at, Run.day).where(Run.project_id == project.id)
+        select(Run.id, Run.collected_at, Run.day, Run.zoneless).where(Run.project_id == project.id)
+    ).all()
+    same_hour = (
+        {"run": run_id, "moment": moment.astimezone(old_zone).replace(tzinfo=zone)}
+        for run_id, moment, _, zoneless in timed
+        if moment and zoneless
     )
+    for some in chunks(same_hour, 10_000):
+        reread = update(Run).where(col(Run.id) == bindparam("run"))
+        session.connection().execute(reread.values(collected_at=bindparam("moment")), some)
     moves = [
         {"run": run_id, "new_day": new_day}
-        for run_id, moment, day in timed
-        if moment and (new_day := moment.astimezone(zone).toordinal()) != day
+        for run_id, moment, day, zoneless in timed
+        if moment and not zoneless and (new_day := moment.astimezone(zone).toordinal()) != day
     ]
     for chunk in chunks(moves, 10_000):
         for table, run_id in (

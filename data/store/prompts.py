@@ -5,12 +5,12 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from sqlalchemy import update
+from sqlalchemy import delete, update
 from sqlmodel import Session, col, select
 
 from howoften.data.store.bulk import chunks, storable
 from howoften.data.store.database import Database
-from howoften.data.store.tables import Cell, Prompt
+from howoften.data.store.tables import Cell, ImportedTopic, Prompt
 
 CellKey = tuple[str, str, str]
 """A prompt's text, a market and an engine."""
@@ -27,22 +27,41 @@ def prompt_key(text: str) -> str:
 
 
 def ensure_prompts(
-    session: Session, project_id: int, topics: Mapping[str, str | None]
+    session: Session, project_id: int, topics: Mapping[str, str | None], upload_id: int | None
 ) -> dict[str, int]:
     """The ids of these prompts. A topic fills a gap but never replaces the user's own."""
     stored: dict[str, Prompt] = {}
     for keys in chunks({prompt_key(text) for text in topics}, 2000):
         known = select(Prompt).where(Prompt.project_id == project_id, col(Prompt.key).in_(keys))
         stored |= {prompt.key: prompt for prompt in session.exec(known)}
-    for text, topic in topics.items():
-        key = prompt_key(text)
-        if key not in stored:
+    for text in topics:
+        if (key := prompt_key(text)) not in stored:
             stored[key] = Prompt(project_id=project_id, key=key, text=tidy(text))
             session.add(stored[key])
-        if topic and not stored[key].topic:
-            stored[key].topic = tidy(topic) or None
     session.flush()
+    given = {
+        prompt_key(text): tidy(topic or "") for text, topic in [*topics.items()][::-1] if topic
+    }
+    offers = [(stored[key], topic) for key, topic in given.items() if topic]
+    if upload_id is not None and offers:
+        _note_topics(session, upload_id, offers)
+    for prompt, topic in offers:
+        prompt.topic = prompt.topic or topic
     return {text: stored[prompt_key(text)].id for text in topics}
+
+
+def _note_topics(session: Session, upload_id: int, offers: list[tuple[Prompt, str]]) -> None:
+    """A topic that no import gave is not one for an undo to take back."""
+    noted = select(ImportedTopic.prompt_id, ImportedTopic.upload_id)
+    known = set(
+        session.exec(noted.where(col(ImportedTopic.prompt_id).in_(each.id for each, _ in offers)))
+    )
+    imported = {prompt_id for prompt_id, _ in known}
+    session.add_all(
+        ImportedTopic(prompt_id=prompt.id, upload_id=upload_id, topic=topic)
+        for prompt, topic in offers
+        if (not prompt.topic or prompt.id in imported) and (prompt.id, upload_id) not in known
+    )
 
 
 def ensure_cells(
@@ -81,6 +100,7 @@ def set_topics(db: Database, project_id: int, topics: Mapping[int, str | None]) 
     """Give prompts, by id, a new topic or none."""
     with db.edit(project_id) as session:
         for prompt_id, topic in topics.items():
+            session.exec(delete(ImportedTopic).where(col(ImportedTopic.prompt_id) == prompt_id))
             session.exec(
                 update(Prompt)
                 .where(col(Prompt.id) == prompt_id, col(Prompt.project_id) == project_id)

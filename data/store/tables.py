@@ -103,6 +103,16 @@ class Upload(SQLModel, table=True):
     project_id: int = owner_field("project")
     name: str
     created_at: datetime = Field(default_factory=now, sa_type=UtcTime)
+    unfinished: str | None = None
+    """`import` or `undo` while one is under way, and after it was cut short."""
+
+
+class ImportedTopic(SQLModel, table=True):
+    """The topic that an upload gave a prompt, so that undoing it takes the topic back."""
+
+    prompt_id: int = owner_field("prompt", primary_key=True)
+    upload_id: int = owner_field("upload", primary_key=True)
+    topic: str
 
 
 class Run(SQLModel, table=True):
@@ -133,6 +143,8 @@ class Run(SQLModel, table=True):
     abstained: bool | None = None
     abstained_source: str | None = None
     upload_id: int | None = Field(default=None, index=True)
+    zoneless: bool | None = None
+    """Its time came without a zone, so it keeps its day and hour if the project's zone changes."""
 
 
 class Overlap(SQLModel, table=True):

@@ -9,7 +9,7 @@ from howoften.api.result import Result
 from howoften.core.errors import HowoftenError
 from howoften.core.records import Progress, no_progress
 from howoften.dashboard.sentences.words import count
-from howoften.data.store.database import Database, database_url, open_database
+from howoften.data.store.database import Database, database_to_read, database_url, open_database
 from howoften.data.store.projects import list_projects
 from howoften.data.store.transfer import Contents, back_up, copy_database
 
@@ -64,10 +64,9 @@ def backup(
 
 def _source(verb: str) -> Database:
     """A mistyped `HOWOFTEN_DB` must not pass for a database with nothing in it."""
-    url = database_url()
-    if url.get_backend_name() == "sqlite" and not Path(str(url.database)).exists():
-        raise HowoftenError(f"There is no database at {url.database} to {verb}.")
-    db = open_database()
+    db = database_to_read()
+    if db.stands_in_for:
+        raise HowoftenError(f"There is no database at {db.stands_in_for} to {verb}.")
     if not list_projects(db):
         raise HowoftenError(f"The database at {db.name} has no projects to {verb}.")
     return db

@@ -13,7 +13,12 @@ from howoften.api.result import Result, Rows
 from howoften.api.selection import project_if_any
 from howoften.core.errors import HowoftenError
 from howoften.core.records import Progress, no_progress
-from howoften.dashboard.sentences.imports import contents_sentence, import_sentence, undo_sentence
+from howoften.dashboard.sentences.imports import (
+    contents_sentence,
+    import_sentence,
+    past_imports_sentence,
+    undo_sentence,
+)
 from howoften.dashboard.sentences.words import count
 from howoften.dashboard.tables.upkeep import BAD_ROWS, IMPORTS
 from howoften.data.exporting import export_file
@@ -21,8 +26,8 @@ from howoften.data.importers.formats.table import InputFile
 from howoften.data.importers.importing import import_readings
 from howoften.data.importers.reading import Choices, plan_readings
 from howoften.data.importers.summary import Summary
-from howoften.data.store.database import open_database
-from howoften.data.store.projects import require_project
+from howoften.data.store.database import database_to_read, open_database
+from howoften.data.store.projects import no_database, require_project
 from howoften.data.store.uploads import list_uploads, undo_upload
 
 BAD_ROWS_SHOWN = 20
@@ -74,7 +79,11 @@ def import_files(
     inputs = [InputFile.at(Path(path).expanduser()) for path in paths]
     readings = plan_readings(inputs, choices)
     done = import_readings(
-        open_database(), project, readings, dry_run=dry_run, progress=progress or no_progress
+        database_to_read() if dry_run else open_database(),
+        project,
+        readings,
+        dry_run=dry_run,
+        progress=progress or no_progress,
     )
     counts = ("imported", "duplicates", "rejected")
     return Result(
@@ -114,18 +123,21 @@ def _details(done: Summary) -> Iterator[str]:
 
 def imports(*, project: str | None = None) -> Result:
     """Past imports, newest first, with the runs that each added."""
-    db = open_database()
+    db = database_to_read()
     found = project_if_any(db, project)
     past = list_uploads(db, found.id) if found else []
     return Result(
-        "Past imports, newest first." if past else "Nothing has been imported yet.",
-        imports=Rows(IMPORTS, [(each.id, each.name, each.created_at, each.runs) for each in past]),
+        no_database(db) or past_imports_sentence(past),
+        imports=Rows(
+            IMPORTS,
+            [(each.id, each.name, each.created_at, each.runs, each.unfinished) for each in past],
+        ),
     )
 
 
 def undo_import(import_id: int, *, project: str | None = None) -> Result:
     """Remove an import's runs with their reviews, except those that another import also held."""
-    db = open_database()
+    db = database_to_read()
     removed = undo_upload(db, require_project(db, project).id, import_id)
     return Result(undo_sentence(removed), removed=removed)
 
@@ -137,6 +149,6 @@ def export(
     progress: Annotated[Progress | None, Busy("Exporting")] = None,
 ) -> Result:
     """Write a project's runs, reviews, brands and settings to a .jsonl, .json or .csv file."""
-    db, path = open_database(), Path(out).expanduser()
+    db, path = database_to_read(), Path(out).expanduser()
     runs = export_file(db, require_project(db, project).id, path, progress or no_progress)
     return Result(f"Wrote {count(runs, 'run')} to {path}.", runs=runs, out=path)

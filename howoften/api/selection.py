@@ -10,7 +10,7 @@ from howoften.core.markets import market_code
 from howoften.core.stats.periods import Period, Periods, parse_period
 from howoften.data.analysis.outline import outline
 from howoften.data.analysis.scope import Scope
-from howoften.data.store.database import Database, open_database
+from howoften.data.store.database import Database, database_to_read
 from howoften.data.store.projects import find_project, require_project
 from howoften.data.store.tables import Project
 
@@ -25,7 +25,7 @@ def select(
     topics: Names = None,
 ) -> tuple[Database, Scope]:
     """A filter that matches nothing is refused, since it is most likely a slip."""
-    db = open_database()
+    db = database_to_read()
     project_id = require_project(db, project).id
     first, last = (None if day is None else read_day(day) for day in (start, end))
     if first and last:

@@ -19,7 +19,7 @@ from howoften.data.store.database import close_databases, database_url, open_dat
 from howoften.data.store.ingest import ingest
 from howoften.data.store.migrations import upgrade
 from howoften.data.store.projects import ensure_project
-from howoften.data.store.uploads import start_upload
+from howoften.data.store.uploads import uploading
 from tests.support.runs import run, track
 
 FROZEN = Path(__file__).parents[1] / "schemas"
@@ -102,7 +102,8 @@ def _freeze(revision, folder):
     db = open_database()
     project = ensure_project(db)
     track(db, project, "Norvik", "Zento")
-    ingest(db, project.id, invented_runs(), start_upload(db, project.id, "invented.csv"))
+    with uploading(db, project.id, "invented.csv") as upload_id:
+        ingest(db, project.id, invented_runs(), upload_id)
     if int(revision) >= 2:
         study = {"prompts": "Best tool?", "engines": "simulated", "markets": "US", "cap": 1}
         howoften.add_study("done", runs=2, project="trial", **study)
