@@ -1,130 +1,142 @@
-"""Project, brand, period, engine, market and topic: chosen once, and kept in the URL."""
+"""From the view to a page's context, with the pickers for project, brand, period and filters."""
 
 from collections.abc import Callable, Mapping, Sequence
-from datetime import date, timedelta
+from datetime import timedelta
+from typing import get_args
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.navigation.page import StreamlitPage
 
 from howoften.core.engines import SIMULATED_ENGINE, engine_label
 from howoften.core.markets import market_label
 from howoften.core.stats.periods import Period
-from howoften.dashboard.context import NEXT_PROJECT, Context, cached
-from howoften.dashboard.escaping import md
+from howoften.dashboard.address import change_view, current_view, switch_project
+from howoften.dashboard.context import Context, cached
+from howoften.dashboard.view import Stretch, View
+from howoften.dashboard.widgets import inputs
 from howoften.dashboard.widgets.text import rescoring
 from howoften.data.analysis.outline import Outline, outline
 from howoften.data.analysis.scope import Scope
 from howoften.data.demo import DEMO_PROJECT
-from howoften.data.store.brands import list_brands
+from howoften.data.store.brands import brand_called, list_brands
 from howoften.data.store.database import Database
-from howoften.data.store.projects import list_projects
-from howoften.data.store.tables import Project
+from howoften.data.store.tables import Brand, Project
 
-PERIODS = {"Last 7 days": 7, "Last 28 days": 28, "Last 90 days": 90, "All time": 0, "Custom": 0}
-
-
-def choose_context(db: Database, pages: Mapping[str, StreamlitPage], *, visible: bool) -> Context:
-    """Draw the pickers. They exist on every page, so that their values hold across pages."""
-    bar = st.container()
-    project = _choose_project(db)
-    if project is None:
-        return Context(db, None, Scope(0), [], Outline(), pages)
-    if project.rescore_after is not None:
-        rescoring(db, project.id)
-    brands, whole = list_brands(db, project.id), cached(outline, db, Scope(project.id))
-    if not (brands and whole.span):
-        return Context(db, project, Scope(project.id), brands, whole, pages)
-
-    names = [brand.name for brand in brands]
-    _warn_unknown("brand", names)
-    with bar.container(horizontal=True, key="filters" if visible else "filters_hidden"):
-        brand = st.selectbox("Brand", names, key="brand", bind="query-params")
-        period = st.selectbox(
-            "Period",
-            list(PERIODS),
-            index=1,
-            key="period",
-            bind="query-params",
-            help="Counted back from the latest run.",
-        )
-        dates = st.container(width="stretch") if period == "Custom" else None
-        engines = _filter("engine", whole.engines, engine_label)
-        markets = _filter("market", whole.markets, market_label)
-        topics = _filter("topic", whole.topics, str)
-    if SIMULATED_ENGINE in engines:
-        whole = cached(outline, db, Scope(project.id, engines=engines))
-    assert whole.span is not None
-    if dates:
-        with dates:
-            first, last = _custom_dates(whole.span)
-    else:
-        last = whole.span.last
-        first = last - timedelta(PERIODS[period] - 1) if PERIODS[period] else whole.span.first
-    scope = Scope(project.id, brand, first, last, engines, markets, topics)
-    return Context(db, project, scope, brands, whole, pages)
+DAYS: dict[Stretch, int] = {"Last 7 days": 7, "Last 28 days": 28, "Last 90 days": 90}
 
 
-def _choose_project(db: Database) -> Project | None:
-    projects = {project.name: project for project in list_projects(db)}
-    if not projects:
-        return None
-    _warn_unknown("project", list(projects))
-    new_picker = "project" not in st.session_state
-    current = st.query_params.get("project") if new_picker else st.session_state["project"]
-    wanted = st.session_state.pop(NEXT_PROJECT, current)
-    if wanted not in projects:
-        wanted = min(projects, key=lambda name: name == DEMO_PROJECT)
-    if wanted != current:
-        st.session_state["project"] = wanted
-        if new_picker:  # Streamlit writes a value to the URL only once the picker exists.
-            st.query_params["project"] = wanted
-        else:
-            _clear_filters()
-    # With no default the choice always shows in the URL, so a link cannot open another client.
+def project_in(view: View, projects: Sequence[Project], *, linked: bool) -> Project | None:
+    """`None` if the view asks for one that is not there. `linked`: it was read from an address."""
+    if not (view.project or view.project_id):
+        return min(projects, key=lambda each: each.name == DEMO_PROJECT, default=None)
+    name = (view.project or "").casefold()
+    named = next((each for each in projects if each.name.casefold() == name), None)
+    if not view.project_id:
+        return named
+    project = next((each for each in projects if each.id == view.project_id), None)
+    # A link that was edited, or made on another database, can name one client and number another.
+    return None if linked and named and named is not project else project
+
+
+def choose_project(projects: Sequence[Project], project: Project | None) -> None:
+    known = {each.id: each for each in projects}
+    # The browser holds the choice by its label, so a rename needs a new picker.
+    name = f"project_{hash(tuple(each.name for each in projects))}"
+    first, wiring = inputs.showing(
+        name, project and project.id, lambda chosen: switch_project(known[chosen])
+    )
     picker = st.sidebar.container(gap="xxsmall")
     picker.caption("Project")
-    name = picker.selectbox(
+    picker.selectbox(
         "Project",
-        list(projects),
-        index=None,
+        list(known),
+        list(known).index(first) if first in known else None,
+        lambda each: known[each].name,
         required=True,
         label_visibility="collapsed",
         icon=":material/folder:",
-        key="project",
-        bind="query-params",
-        on_change=_clear_filters,
+        **wiring,
     )
-    return projects[name or wanted]
 
 
-def _clear_filters() -> None:
-    for name in ("engine", "market", "topic"):
-        st.session_state[name] = []
+def choose_context(
+    db: Database, project: Project | None, pages: Mapping[str, StreamlitPage], *, filtered: bool
+) -> Context:
+    """A page without the filters sees the whole project."""
+    view, bar = current_view(), st.container()
+    if project is None:
+        return Context(db, None, Scope(0), [], Outline(), pages, view)
+    if project.rescore_after is not None:
+        with bar:
+            rescoring(db, project.id)
+    brands, whole = list_brands(db, project.id), cached(outline, db, Scope(project.id))
+    if not (filtered and brands and whole.span):
+        brand = brand_called(brands, view.brand or "") or next(iter(brands), None)
+        scope = Scope(project.id, brand.name if brand else None)
+        return Context(db, project, scope, brands, whole, pages, view)
+
+    row, warnings = bar.container(horizontal=True, key="filters"), bar.container()
+    with row:
+        name = _brand(view, brands, warnings)
+        inputs.pick(
+            "Period",
+            "period",
+            {each: each for each in get_args(Stretch)},
+            view.period,
+            help="Counted back from the latest run.",
+        )
+        dates = st.container(width="stretch") if view.period == "Custom" else row
+        engines = _filter("engine", view.engine, whole.engines, engine_label, warnings)
+        markets = _filter("market", view.market, whole.markets, market_label, warnings)
+        topics = _filter("topic", view.topic, whole.topics, str, warnings)
+    if SIMULATED_ENGINE in engines:
+        whole = cached(outline, db, Scope(project.id, engines=engines))
+    assert whole.span is not None
+    with dates:
+        period = _period(view, whole.span)
+    scope = Scope(project.id, name, period.first, period.last, engines, markets, topics)
+    return Context(db, project, scope, brands, whole, pages, view)
 
 
-def _warn_unknown(name: str, known: Sequence[str]) -> None:
-    """Streamlit would silently fall back to the default, and show the wrong client or brand."""
-    if name not in st.session_state and st.query_params.get(name, known[0]) not in known:
-        asked = md(st.query_params[name])
-        st.warning(f"This link asks for the {name} “{asked}”, which is not here. Showing another.")
-
-
-def _filter(name: str, choices: Sequence[str], label: Callable[[str], str]) -> tuple[str, ...]:
-    if len(choices) < 2:
-        return ()
-    chosen = st.multiselect(
-        name.capitalize(),
-        choices,
-        format_func=label,
-        placeholder="All",
-        key=name,
-        bind="query-params",
+def _brand(view: View, brands: list[Brand], warnings: DeltaGenerator) -> str:
+    names = [each.name for each in brands]
+    asked = brand_called(brands, view.brand or "")
+    if view.brand and not asked:
+        with warnings:
+            inputs.warn_missing("Brand", "brand", [view.brand], ())
+    return inputs.pick(
+        "Brand", "brand", {name: name for name in names}, asked.name if asked else None
     )
+
+
+def _filter(
+    name: str,
+    asked: Sequence[str],
+    choices: Sequence[str],
+    label: Callable[[str], str],
+    warnings: DeltaGenerator,
+) -> tuple[str, ...]:
+    """An address holds labels, such as Gemini. It may also give keys, in any case."""
+    known = {text.casefold(): each for each in choices for text in (each, label(each))}
+    known |= {label(each): each for each in choices}
+    found = {text: known.get(text) or known.get(text.casefold()) for text in asked}
+    chosen = list(dict.fromkeys(filter(None, found.values())))
+    if missing := [text for text, each in found.items() if each is None]:
+        with warnings:
+            inputs.warn_missing(name.capitalize(), name, missing, list(map(label, chosen)))
+    if len(choices) > 1 or chosen:
+        first, wiring = inputs.showing(
+            name, chosen, lambda new: change_view(**{name: list(map(label, new))})
+        )
+        first = [each for each in first if each in choices]
+        st.multiselect(name.capitalize(), choices, first, label, placeholder="All", **wiring)
     return tuple(chosen)
 
 
-def _custom_dates(span: Period) -> tuple[date, date]:
-    dates = st.date_input(
-        "Dates", (span.first, span.last), format="YYYY-MM-DD", key="dates", bind="query-params"
-    )
-    return (min(dates), max(dates)) if dates else (span.first, span.last)
+def _period(view: View, span: Period) -> Period:
+    if view.period == "Custom":
+        return inputs.period("Dates", "dates", view.dates, span)
+    if days := DAYS.get(view.period):
+        return Period(span.last - timedelta(days - 1), span.last)
+    return span

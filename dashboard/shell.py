@@ -8,15 +8,27 @@ import streamlit as st
 
 from howoften.core.engines import SIMULATED_ENGINE
 from howoften.dashboard.access import admitted
+from howoften.dashboard.address import (
+    change_view,
+    current_view,
+    following_a_link,
+    read_address,
+    switch_project,
+    write_address,
+)
 from howoften.dashboard.collecting import keep_collecting
 from howoften.dashboard.context import Context
-from howoften.dashboard.filters import choose_context
+from howoften.dashboard.escaping import md
+from howoften.dashboard.filters import choose_context, choose_project, project_in
 from howoften.dashboard.menu import PAGES
 from howoften.dashboard.sentences.words import SIMULATED
 from howoften.dashboard.widgets.first_run import ask_for_answers, ask_for_brand
-from howoften.dashboard.widgets.text import refusals
+from howoften.dashboard.widgets.inputs import unread_text
+from howoften.dashboard.widgets.text import lead, refusals
 from howoften.data.analysis.outline import outline
 from howoften.data.store.database import open_database
+from howoften.data.store.projects import list_projects
+from howoften.data.store.tables import Project
 
 FOLDER = Path(__file__).parent
 
@@ -34,6 +46,10 @@ def _show_page() -> None:
     def run() -> None:
         import_module(f"howoften.dashboard.views.{chosen.module}").show(context)
 
+    db, notices = open_database(), st.container()
+    projects = list_projects(db)
+    with notices:
+        project = _follow_view(projects)
     pages = {
         each.name: st.Page(
             run,
@@ -52,13 +68,43 @@ def _show_page() -> None:
     st.set_page_config(page_title=f"{page.title} · howoften")
     chosen = next(each for each in PAGES if pages[each.name] is page)
     is_result = chosen.group == "Results"
+    keep_collecting(db)
     # Drawn outside `page.run`, or Streamlit would give each page pickers of its own.
-    context = choose_context(open_database(), pages, visible=is_result)
-    keep_collecting(context.db)
+    if projects:
+        choose_project(projects, project)
+    if project is None and (current_view().project or current_view().project_id):
+        _say_missing(projects)
+        return
+    context = choose_context(db, project, pages, filtered=is_result)
     if chosen.draws_on_runs and context.outline.simulated:
         _label_as_simulated()
     if not is_result or _ready_for_results(context):
         page.run()
+
+
+def _follow_view(projects: list[Project]) -> Project | None:
+    """The view's project. From here on the view holds its id, whatever becomes of its name."""
+    linked = following_a_link()
+    if linked and (unread := read_address()):
+        st.warning(unread_text(unread), icon=":material/link_off:")
+    view = current_view()
+    if project := project_in(view, projects, linked=linked):
+        if linked and view.project and view.project.casefold() != project.name.casefold():
+            st.info(md(f"The project “{view.project}” in this link is called “{project.name}”."))
+        change_view(project=project.name, project_id=project.id)
+    write_address()
+    return project
+
+
+def _say_missing(projects: list[Project]) -> None:
+    asked = current_view().project or current_view().project_id
+    st.warning(
+        md(f"This link asks for the project “{asked}”, which is not here."),
+        icon=":material/link_off:",
+    )
+    lead("Choose a project to go on.", "The one in the link may have been renamed or deleted.")
+    if not projects:
+        st.button("Start a new one", on_click=switch_project, args=(None,))
 
 
 def _ready_for_results(context: Context) -> bool:

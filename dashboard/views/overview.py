@@ -13,10 +13,10 @@ from howoften.dashboard.widgets.answers import open_answers
 from howoften.dashboard.widgets.breaches import show_breaches
 from howoften.dashboard.widgets.cells import cell_bars
 from howoften.dashboard.widgets.plots import plot
-from howoften.dashboard.widgets.text import lead, method, note, section
+from howoften.dashboard.widgets.text import lead, method, note, refusals, section
 from howoften.dashboard.widgets.trend import show_trend
 from howoften.data.analysis.answers import Which
-from howoften.data.analysis.change import changes, usual_periods
+from howoften.data.analysis.change import changes
 from howoften.data.analysis.rates import Rates, rates
 
 CELLS_SHOWN = 5
@@ -36,7 +36,8 @@ def show(context: Context) -> None:
     show_breaches(context)
     if found.snapshot:
         note(words.SNAPSHOT)
-    _movement(context, found)
+    with refusals():
+        _movement(context, found)
     _classes(context, found)
     _groups(context, found)
     _next_steps(context, found)
@@ -44,7 +45,7 @@ def show(context: Context) -> None:
 
 
 def _movement(context: Context, found: Rates) -> None:
-    periods = context.load(usual_periods)
+    periods = context.periods()
     if periods is None or found.span is None:
         return
     compared = context.load(changes, periods)
@@ -71,8 +72,7 @@ def _classes(context: Context, found: Rates) -> None:
             )
             st.caption(meanings[name])
             if st.button("See them →", key=f"see_{name}", type="tertiary", disabled=not number):
-                st.session_state["classes"] = [name]
-                context.open("prompts")
+                context.open("prompts", classes=name, prompts_search=None)
 
 
 def _groups(context: Context, found: Rates) -> None:

@@ -16,10 +16,10 @@ from howoften.dashboard.sentences.rates import (
     rho_method,
 )
 from howoften.dashboard.tables.results import CELLS, WORKINGS
+from howoften.dashboard.widgets import inputs
 from howoften.dashboard.widgets.cells import cell_bars, open_cell
 from howoften.dashboard.widgets.plots import plot
 from howoften.dashboard.widgets.tables import download, page_of, table
-from howoften.dashboard.widgets.tabs import switch
 from howoften.dashboard.widgets.text import lead, method, note
 from howoften.data.analysis.rates import Rates, rates
 
@@ -31,6 +31,9 @@ ORDERS = {
     "Lowest rate": lambda cells: cells["rate"],
     "Least certain": lambda cells: cells["low"] - cells["high"],
 }
+DISPLAYS = ("Bars", "Grid", "Table")
+KINDS = {str(name): f"{CLASS_MARKS[name].glyph} {name.capitalize()}" for name in CLASSES}
+KINDS["branded"] = "Branded"
 
 
 def show(context: Context) -> None:
@@ -40,7 +43,7 @@ def show(context: Context) -> None:
         return
     if found.snapshot:
         note(SNAPSHOT)
-    view, cells = _controls(found.cells)
+    view, cells = _controls(found)
     if cells.empty:
         st.caption("No prompt matches. Clear the search or choose other classes.")
     elif view == "Table":
@@ -51,26 +54,26 @@ def show(context: Context) -> None:
     method(rates_method(found), classes_method(found.thresholds), rho_method(found))
 
 
-def _controls(cells: pd.DataFrame) -> tuple[str, pd.DataFrame]:
+def _controls(found: Rates) -> tuple[str, pd.DataFrame]:
+    cells = found.cells
     with st.container(horizontal=True, vertical_alignment="center"):
-        view = switch("View", {name: name for name in ("Bars", "Grid", "Table")})
-        classes = st.pills(
-            "Classes",
-            CLASSES,
-            selection_mode="multi",
-            format_func=lambda name: f"{CLASS_MARKS[name].glyph} {name.capitalize()}",
-            label_visibility="collapsed",
-            key="classes",
+        view = inputs.pick_button("View", "prompts_view", {name: name for name in DISPLAYS})
+        kinds = inputs.pick_many(
+            "Classes", "classes", KINDS, pills=True, label_visibility="collapsed"
         )
-        search = st.text_input(
+        search = inputs.text(
             "Search",
+            "prompts_search",
             placeholder="Search prompts",
             icon=":material/search:",
             label_visibility="collapsed",
         )
-        order = st.selectbox("Sort", list(ORDERS), label_visibility="collapsed", width=170)
-    wanted = cells["prompt"].str.contains(search.strip(), case=False, regex=False)
-    cells = cells[wanted & cells["class"].isin(classes or CLASSES)]
+        orders = {name: name for name in ORDERS}
+        order = inputs.pick("Sort", "sort", orders, label_visibility="collapsed", width=170)
+    if kinds:  # A class has the cells that the headline counts in it, and no others.
+        kind = found.headline_cells["class"].reindex(cells.index).mask(cells["branded"], "branded")
+        cells = cells[kind.isin(kinds)]
+    cells = cells[cells["prompt"].str.contains(search.strip(), case=False, regex=False)]
     return view, cells.assign(order=ORDERS[order]).sort_values(["branded", "order"], kind="stable")
 
 
@@ -95,7 +98,7 @@ def _grid(context: Context, cells: pd.DataFrame) -> None:
 
 
 def _table(context: Context, found: Rates, cells: pd.DataFrame) -> None:
-    workings = st.toggle("Show the standard error and the plain margin")
+    workings = inputs.toggle("Show the standard error and the plain margin", "workings")
     table(
         cells,
         "prompts",

@@ -19,6 +19,7 @@ from howoften.dashboard.reports.style import (
     saved_style,
 )
 from howoften.dashboard.reports.web.page import report_html
+from howoften.dashboard.widgets import inputs
 from howoften.dashboard.widgets.periods import choose_periods
 from howoften.dashboard.widgets.tables import forget_pick, picking_key
 from howoften.dashboard.widgets.text import lead, note, refusals, section
@@ -29,14 +30,12 @@ ICONS = {".pptx": "slideshow", ".html": "web", ".xlsx": "table"}
 def show(context: Context) -> None:
     top = st.container()
     periods = choose_periods(context)
-    sections = st.pills(
+    sections = inputs.pick_many(
         "Sections",
+        "sections",
+        {name: section.title for name, section in SECTIONS.items()},
         list(SECTIONS),
-        selection_mode="multi",
-        default=list(SECTIONS),
-        format_func=lambda name: SECTIONS[name].title,
-        key="report_sections",
-        persist_state="session",
+        pills=True,
         help="Volatility is a line under Prompts and a sheet in Excel. Runs is only in Excel.",
     )
     words, looks = st.columns([3, 2])

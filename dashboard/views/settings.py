@@ -6,11 +6,13 @@ import pandas as pd
 import streamlit as st
 
 from howoften.core.errors import HowoftenError
-from howoften.dashboard.context import Context, switch_project
+from howoften.dashboard.address import switch_project
+from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
 from howoften.dashboard.widgets.first_run import demo_button
+from howoften.dashboard.widgets.forms import form, saved
 from howoften.dashboard.widgets.tables import download
-from howoften.dashboard.widgets.text import lead, refusals, section
+from howoften.dashboard.widgets.text import lead, section
 from howoften.data.store import projects
 from howoften.data.store.prompts import list_prompts, set_topics
 from howoften.data.store.tables import Project
@@ -31,39 +33,42 @@ def show(context: Context) -> None:
 
 
 def _projects(context: Context) -> None:
-    with refusals(), st.container(horizontal=True):
-        with st.popover("New project", icon=":material/add:"), st.form("new_project", border=False):
+    with st.container(horizontal=True):
+        with st.popover("New project", icon=":material/add:"), form(context, "new", None) as new:
             name = st.text_input("Client or project name")
-            if st.form_submit_button("Create", type="primary"):
+            if new.submitted("Create", type="primary"):
                 if projects.find_project(context.db, name):
                     raise HowoftenError(f'There is already a project "{name}".')
                 switch_project(projects.ensure_project(context.db, name))
                 context.open("overview")
         if project := context.project:
-            with st.popover("Rename", icon=":material/edit:"), st.form("rename", border=False):
-                name = st.text_input("New name", project.name)
-                if st.form_submit_button("Save name"):
+            with (
+                st.popover("Rename", icon=":material/edit:"),
+                form(context, "rename", project.name) as renaming,
+            ):
+                name = st.text_input("New name", renaming.stored)
+                if renaming.submitted("Save name"):
                     projects.rename_project(context.db, project.id, name)
-                    switch_project(projects.require_project(context.db, name))
-                    st.rerun()
+                    saved("Project renamed.")
             if st.button("Delete", icon=":material/delete:"):
                 _confirm_deletion(context, project)
         demo_button(context)
 
 
-@st.dialog("Delete this project?")
+@st.dialog("Delete this project?", on_dismiss="rerun")
 def _confirm_deletion(context: Context, project: Project) -> None:
     st.write(
         f"All answers, reviews, brands and studies of **{md(project.name)}** will be gone for good."
     )
-    with st.form("deletion", border=False), refusals():
+    with form(context, "deletion", None) as deletion:
         typed = st.text_input("Type its name to confirm")
-        if st.form_submit_button("Delete for good", type="primary"):
+        if deletion.submitted("Delete for good", type="primary"):
             if typed.strip() != project.name:
                 raise HowoftenError("That is not its name. Nothing was deleted.")
             with st.spinner("Deleting…"):
                 projects.delete_project(context.db, project.id)
-            st.rerun()
+            switch_project(None)
+            saved(f"“{project.name}” is deleted.")
 
 
 def _measuring(context: Context, project: Project) -> None:
@@ -71,7 +76,8 @@ def _measuring(context: Context, project: Project) -> None:
         return st.slider(label, least, most, round(value * 100), format="%d%%", help=help) / 100
 
     section("Measuring", "A cell earns a class only when its whole likely range meets the rule.")
-    with st.form(f"measuring_{project.id}"):
+    with form(context, "measuring", project, border=True) as measuring:
+        project = measuring.stored
         left, right = st.columns(2, gap="large")
         with left:
             stable = slider("Stable from", project.stable_from, 1, 99)
@@ -93,8 +99,8 @@ def _measuring(context: Context, project: Project) -> None:
                 zones.index(project.timezone),
                 help="Days start and end in this zone.",
             )
-        if st.form_submit_button("Save settings", type="primary"):
-            with refusals(), st.spinner("Saving…"):
+        if measuring.submitted("Save settings", type="primary"):
+            with st.spinner("Saving…"):
                 projects.update_settings(
                     context.db,
                     project.id,
@@ -105,7 +111,7 @@ def _measuring(context: Context, project: Project) -> None:
                     contested_from=low / 100,
                     contested_to=high / 100,
                 )
-                st.toast("Settings saved.")
+            saved("Settings saved.")
 
 
 def _topics(context: Context, project: Project) -> None:
@@ -116,19 +122,20 @@ def _topics(context: Context, project: Project) -> None:
         "Topics",
         "Verdicts, filters and campaign checks group prompts by topic. Type or paste them here.",
     )
-    saved = pd.DataFrame(
+    topics = pd.DataFrame(
         {
             "Prompt": [each.text for each in prompts],
             "Topic": [each.topic or "" for each in prompts],
         },
         index=[each.id for each in prompts],
     )
-    with st.form(f"topics_{project.id}", border=False):
-        edited = st.data_editor(saved, disabled=["Prompt"], hide_index=True)["Topic"].fillna("")
-        if st.form_submit_button("Save topics"):
-            changed = edited[edited != saved["Topic"]]
+    with form(context, "topics", topics) as editing:
+        shown = editing.stored
+        edited = st.data_editor(shown, disabled=["Prompt"], hide_index=True)["Topic"].fillna("")
+        if editing.submitted("Save topics"):
+            changed = edited[edited != shown["Topic"]]
             set_topics(
                 context.db, project.id, dict(zip(changed.index.tolist(), changed, strict=True))
             )
-            st.toast("Topics saved.")
-    download(saved, "topics")
+            saved("Topics saved.")
+    download(topics, "topics")

@@ -3,7 +3,8 @@
 import streamlit as st
 
 from howoften.core.matching.matcher import BrandSpec
-from howoften.dashboard.context import Context, switch_project
+from howoften.dashboard.address import switch_project
+from howoften.dashboard.context import Context
 from howoften.dashboard.widgets.text import lead, progress_bar, refusals
 from howoften.data.analysis.brands import suggest
 from howoften.data.demo import load_demo

@@ -5,11 +5,13 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from howoften.dashboard.widgets.inputs import pick_tab
+
 T = TypeVar("T")
 
 
 def switch(label: str, titles: Mapping[T, str], **options: Any) -> T:
-    """A row of buttons of which one is always on, at first the first. Titles are Markdown."""
+    """Like `inputs.pick_button`, for a choice that is no part of the view, as in a dialog."""
     chosen: T = st.segmented_control(
         label,
         list(titles),
@@ -22,10 +24,12 @@ def switch(label: str, titles: Mapping[T, str], **options: Any) -> T:
     return chosen
 
 
-def lazy_tabs(views: Mapping[str, Callable[..., object]], key: str, *args: Any) -> None:
-    """A tab for each title. Only the open one is worked out, by calling its view with `args`."""
-    tabs = st.tabs(list(views), key=key, on_change="rerun")
-    for tab, view in zip(tabs, views.values(), strict=True):
+def lazy_tabs(views: Mapping[str, Callable[..., object]], name: str, *args: Any) -> None:
+    """A tab for each title. Only the open one is worked out, by calling its view with `args`.
+
+    `name` is the parameter of the view that says which is open.
+    """
+    for tab, view in zip(pick_tab(name, list(views)), views.values(), strict=True):
         if tab.open:
             with tab:
                 view(*args)

@@ -1,7 +1,5 @@
 """The campaign check, and the user's own events."""
 
-from datetime import date
-
 import streamlit as st
 
 from howoften.core.stats.periods import around
@@ -13,33 +11,28 @@ from howoften.dashboard.sentences.change import (
     event_text,
     periods_text,
 )
-from howoften.dashboard.sentences.words import shorten
 from howoften.dashboard.views.changes.bars import change_bars
-from howoften.dashboard.widgets.text import refusals
+from howoften.dashboard.widgets import inputs
+from howoften.dashboard.widgets.forms import form, saved
 from howoften.data.analysis.change import campaign
 from howoften.data.store.events import add_event, list_events, remove_event
 from howoften.data.store.prompts import list_prompts
 
 
 def campaign_check(context: Context) -> None:
-    assert context.outline.span is not None
-    span, project_id = context.outline.span, context.scope.project_id
+    project_id = context.scope.project_id
     prompts = {prompt.id: prompt for prompt in list_prompts(context.db, project_id)}
     latest = next(reversed(list_events(context.db, project_id)), None)
     answer = st.container()
     with st.container(horizontal=True):
-        usual = (
-            date.fromordinal(latest.day) if latest else span.first + (span.last - span.first) / 2
-        )
-        start = st.date_input("Campaign start", usual, format="YYYY-MM-DD", width=150)
-        days = st.number_input("Days on each side", 1, 365, 28, width=150)
-        known = context.outline.topics
-        topics = st.multiselect(
-            "Targeted topics", known, [t for t in known if latest and t == latest.topic]
-        )
-        chosen = st.multiselect(
-            "Targeted prompts", prompts, format_func=lambda id: shorten(prompts[id].text, 90)
-        )
+        usual = context.view.event or context.usual_event_day()
+        start = inputs.day("Campaign start", "campaign_start", usual, width=150)
+        days = inputs.number("Days on each side", "campaign_days", 28, 1, 365, width=150)
+        known = {topic: topic for topic in context.outline.topics}
+        aimed_at = [topic for topic in known if latest and topic == latest.topic]
+        topics = inputs.pick_many("Targeted topics", "campaign_topic", known, aimed_at)
+        texts = {id: prompt.text for id, prompt in prompts.items()}
+        chosen = inputs.pick_many("Targeted prompts", "campaign_prompt", texts)
     targeted = tuple(id for id, prompt in prompts.items() if id in chosen or prompt.topic in topics)
     if not targeted:
         answer.write(
@@ -70,16 +63,15 @@ def events_editor(context: Context) -> None:
                 args=(db, project_id, event.id),
                 size="small",
             )
+    usual = context.scope.last, context.outline.topics
     with (
-        st.form("event", clear_on_submit=True, border=False),
+        form(context, "event", usual, clear_on_submit=True) as adding,
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
+        latest, topics = adding.stored
         label = st.text_input("What happened", placeholder="New pricing page")
-        day = st.date_input("Day", context.scope.last or "today", format="YYYY-MM-DD", width=150)
-        topic = st.selectbox(
-            "Topic it targeted", context.outline.topics, None, placeholder="None", width=200
-        )
-        if st.form_submit_button("Add event"):
-            with refusals():
-                add_event(db, project_id, day, label, topic)
-                st.rerun()
+        day = st.date_input("Day", latest or "today", format="YYYY-MM-DD", width=150)
+        topic = st.selectbox("Topic it targeted", topics, None, placeholder="None", width=200)
+        if adding.submitted("Add event"):
+            add_event(db, project_id, day, label, topic)
+            saved("Event added.")

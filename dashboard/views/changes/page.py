@@ -11,6 +11,7 @@ from howoften.dashboard.sentences.words import count, group_label
 from howoften.dashboard.tables.results import CHANGES
 from howoften.dashboard.views.changes.bars import cell_change_bars, change_bars
 from howoften.dashboard.views.changes.campaign import campaign_check, events_editor
+from howoften.dashboard.widgets import inputs
 from howoften.dashboard.widgets.periods import choose_periods
 from howoften.dashboard.widgets.tables import download, table
 from howoften.dashboard.widgets.tabs import lazy_tabs
@@ -47,7 +48,9 @@ def _cells(context: Context, found: Changes) -> None:
         f"**{words.cells_sentence(found)}** Grey is before. Click a row to read its answers."
     )
     compared, moves = found.compared, found.class_moves
-    if len(moves) and st.toggle(f"Only the {count(len(moves), 'cell')} that moved class"):
+    if len(moves) and inputs.toggle(
+        f"Only the {count(len(moves), 'cell')} that moved class", "moved"
+    ):
         st.caption("A move of class is a real change only where the verdict says up or down.")
         compared = moves
     if len(compared):
@@ -79,9 +82,8 @@ def _groups(context: Context, found: Changes) -> None:
 
 
 def _trend(context: Context, found: Changes) -> None:
-    step = st.segmented_control(
-        "By", get_args(Step), format_func=str.capitalize, label_visibility="collapsed"
-    )
+    steps = {None: "Automatic", **{each: each.capitalize() for each in get_args(Step)}}
+    step = inputs.pick_button("By", "step", steps)
     show_trend(context, found.periods.before.first, found.periods.after.last, step)
     st.markdown("**Your events** are marked on the trend and in reports.")
     events_editor(context)

@@ -1,6 +1,7 @@
 """The tracked brands side by side: how often, how early and how warmly each is named."""
 
 from dataclasses import replace
+from typing import Literal
 
 import streamlit as st
 
@@ -12,6 +13,7 @@ from howoften.dashboard.palette import BRAND, QUIET
 from howoften.dashboard.sentences import competitors as words
 from howoften.dashboard.sentences.words import listed
 from howoften.dashboard.tables.results import LEADERBOARD
+from howoften.dashboard.widgets import inputs
 from howoften.dashboard.widgets.answers import LABEL_SOURCES, open_answers
 from howoften.dashboard.widgets.plots import plot
 from howoften.dashboard.widgets.tables import download, page_of, table
@@ -35,15 +37,9 @@ MEASURES: dict[Measure, str] = {
 
 
 def leaderboard(context: Context, board: Leaderboard) -> None:
-    view = st.segmented_control(
-        "Measure",
-        [*MEASURES, "table"],
-        default="named",
-        required=True,
-        format_func=lambda measure: MEASURES.get(measure, "Table"),
-        label_visibility="collapsed",
-    )
-    if view not in MEASURES:
+    titles: dict[Measure | Literal["table"], str] = dict([*MEASURES.items(), ("table", "Table")])
+    view = inputs.pick_button("Measure", "measure", titles)
+    if view == "table":
         table(
             LEADERBOARD.in_words(board.table(), *LEADERBOARD.brief, "lead"),
             "competitors-in-words",
@@ -71,6 +67,7 @@ def _open_entry(context: Context, entry: BrandRow, measure: Measure) -> None:
         f"Answers that name {entry.name}{' first' * first}",
         Which(run_ids=context.load(answers_naming, entry.name, first)),
         detail=words.head_to_head_sentence(context.scope.brand or "", entry),
+        scope=replace(context.scope, brand=entry.name),
     )
 
 

@@ -1,5 +1,6 @@
 """Shortlists: how alike they are, where they have room, and who is on them most."""
 
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -92,7 +93,8 @@ def most_named(context: Context) -> None:
     def open_brand(row: int) -> None:
         name = found.tally["name"].iloc[row]
         which = Which(run_ids=context.load(answers_listing, name))
-        open_answers(context, f"Answers that list {name}", which)
+        scope = replace(context.scope, brand=name)
+        open_answers(context, f"Answers that list {name}", which, scope=scope)
 
     st.caption("Answers to a prompt that names a brand do not count for that brand.")
     table(found.tally, "most-named", MOST_NAMED, on_pick=open_brand, simulated=found.simulated)

@@ -13,10 +13,10 @@ from howoften.dashboard.sentences.change import verdict_text
 from howoften.dashboard.sentences.words import rate_text
 from howoften.dashboard.tables.results import cited_sources, sites_to_go_after
 from howoften.dashboard.widgets.answers import open_answers
+from howoften.dashboard.widgets.periods import choose_periods
 from howoften.dashboard.widgets.plots import plot
 from howoften.dashboard.widgets.tables import download, page_of
 from howoften.data.analysis.answers import Which
-from howoften.data.analysis.change import usual_periods
 from howoften.data.analysis.queries.cited import Level, Owner
 from howoften.data.analysis.scope import Scope
 from howoften.data.analysis.sources import Sources, answers_citing, answers_citing_owner, sources
@@ -41,7 +41,7 @@ def source_bars(context: Context, found: Sources) -> None:
 
 
 def changes(context: Context, level: Level) -> None:
-    found = context.load(sources, level, context.load(usual_periods))
+    found = context.load(sources, level, choose_periods(context))
     st.markdown(md(words.source_changes_sentence(found)))
     moved = [
         (each.name, each.change)

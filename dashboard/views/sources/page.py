@@ -6,7 +6,8 @@ from howoften.dashboard.context import Context
 from howoften.dashboard.sentences import sources as words
 from howoften.dashboard.sentences.rates import SNAPSHOT
 from howoften.dashboard.views.sources.lists import actions, changes, owners, source_bars
-from howoften.dashboard.widgets.tabs import lazy_tabs, switch
+from howoften.dashboard.widgets import inputs
+from howoften.dashboard.widgets.tabs import lazy_tabs
 from howoften.dashboard.widgets.text import lead, method, note
 from howoften.data.analysis.queries.cited import Level
 from howoften.data.analysis.sources import sources
@@ -22,7 +23,7 @@ def show(context: Context) -> None:
             context.link("imports", "Import answers with citations")
             context.link("collect", "Collect answers")
         return
-    level = switch("List", LEVELS)
+    level = inputs.pick_button("List", "list", LEVELS)
     found = context.load(sources, level)
     with top:
         lead(words.sources_sentence(found), f"{words.sources_basis(found)} {words.NOT_OWNERS}")

@@ -14,10 +14,11 @@ from howoften.dashboard.tables.columns import Column
 from howoften.dashboard.tables.results import VOLATILITY, volatility_cells
 from howoften.dashboard.views.volatility.side_by_side import open_side_by_side, side_by_side
 from howoften.dashboard.views.volatility.thresholds import thresholds
+from howoften.dashboard.widgets import inputs
 from howoften.dashboard.widgets.answers import LABEL_SOURCES
 from howoften.dashboard.widgets.plots import plot
 from howoften.dashboard.widgets.tables import download, table
-from howoften.dashboard.widgets.tabs import lazy_tabs, switch
+from howoften.dashboard.widgets.tabs import lazy_tabs
 from howoften.dashboard.widgets.text import lead, method
 from howoften.data.analysis.volatility import DESIGNS, Volatility, volatility
 
@@ -25,8 +26,8 @@ from howoften.data.analysis.volatility import DESIGNS, Volatility, volatility
 def show(context: Context) -> None:
     top = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
-        rule = switch("Compare", words.RULE_WORDS)
-        variants = st.toggle("Show other ways to count")
+        rule = inputs.pick_button("Compare", "pairs", words.RULE_WORDS)
+        variants = inputs.toggle("Show other ways to count", "variants")
     found = context.load(volatility, rule)
     with top:
         lead(words.pattern_sentence(found), f"{words.pattern_details(found)} {NOT_CORRECT}")
@@ -40,7 +41,7 @@ def show(context: Context) -> None:
     _metrics(context, found, metrics)
     views = {
         "Two runs side by side": lambda: side_by_side(
-            context, found.most_moving("mention_instability"), key="inline"
+            context, found.most_moving("mention_instability")
         ),
         "Each cell": lambda: _cells(context, found, metrics),
         "Thresholds": lambda: thresholds(context),
@@ -70,8 +71,8 @@ def _metrics(context: Context, found: Volatility, metrics: list[Metric]) -> None
 
 
 def _cells(context: Context, found: Volatility, metrics: list[Metric]) -> None:
-    names = {metric: each.name for metric, each in words.METRIC_WORDS.items()}
-    metric = st.selectbox("Metric", metrics, format_func=names.__getitem__, width=300)
+    names = {metric: words.METRIC_WORDS[metric].name for metric in metrics}
+    metric = inputs.pick("Metric", "metric", names, width=300)
     cells = found.most_moving(metric)
     shape = volatility_cells((metric,)).without("branded", "pairs", "runs")
     table(

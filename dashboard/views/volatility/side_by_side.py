@@ -1,5 +1,7 @@
 """Two runs of one cell, with what only one of them has marked."""
 
+from collections.abc import Callable
+
 import pandas as pd
 import streamlit as st
 
@@ -7,16 +9,25 @@ from howoften.core.records import Design
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import answer_html, markup
 from howoften.dashboard.sentences.words import moment_text, place, shorten
+from howoften.dashboard.widgets import inputs
 from howoften.data.analysis.two_runs import CellRun, Side, compare_runs, runs_in_cell, telling_pair
 
 
 @st.dialog("Two runs side by side", width="large", on_dismiss="rerun")
 def open_side_by_side(context: Context, cells: pd.DataFrame, design: Design) -> None:
-    side_by_side(context, cells, design, key="dialog")
+    side_by_side(context, cells, design, _pick_in_dialog)
+
+
+def _pick_in_dialog(label: str, _: str, titles: dict[int, str], default: int | None = None) -> int:
+    ids = list(titles)
+    return st.selectbox(label, ids, ids.index(default or ids[0]), titles.__getitem__)
 
 
 def side_by_side(
-    context: Context, cells: pd.DataFrame, design: Design | None = None, *, key: str
+    context: Context,
+    cells: pd.DataFrame,
+    design: Design | None = None,
+    pick: Callable[..., int] = inputs.pick,
 ) -> None:
     """`cells` are offered in the order given, and the first runs shown are a pair of `design`."""
     labels = {
@@ -26,8 +37,7 @@ def side_by_side(
     if not labels:
         st.caption("No cell has two such runs.")
         return
-    key = f"{key}_{design}_{next(iter(labels))}"
-    cell_id = st.selectbox("Cell", list(labels), format_func=labels.__getitem__, key=key)
+    cell_id = pick("Cell", "cell", labels)
     runs = context.load(runs_in_cell, cell_id)
     if len(runs) < 2:
         return
@@ -36,10 +46,8 @@ def side_by_side(
     for column, title, run in zip(
         columns, ("This run", "Against"), telling_pair(runs, design), strict=True
     ):
-        picker = f"{key}_{cell_id}_{title}_{run.id}"
-        chosen.append(
-            column.selectbox(title, list(names), runs.index(run), names.__getitem__, picker)
-        )
+        with column:
+            chosen.append(pick(title, title.lower().replace(" ", "_"), names, run.id))
     for column, side in zip(columns, context.load(compare_runs, *chosen), strict=False):
         column.html(_side_html(side))
     st.caption("Marked brands, sites and words are in that answer only.")

@@ -6,8 +6,9 @@ from howoften.core.stats.volatility.metrics import SIMILARITIES, is_share
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
 from howoften.dashboard.sentences.volatility import DESIGN_WORDS, METRIC_WORDS
+from howoften.dashboard.widgets import inputs
 from howoften.dashboard.widgets.breaches import load_checks, show_check
-from howoften.dashboard.widgets.text import refusals
+from howoften.dashboard.widgets.forms import form, saved
 from howoften.data.store.thresholds import (
     LONGEST_WINDOW,
     Direction,
@@ -35,13 +36,10 @@ def thresholds(context: Context) -> None:
 
 
 def _form(context: Context) -> None:
-    metric = st.selectbox(
-        "Metric to watch",
-        list(METRIC_WORDS),
-        format_func=lambda each: f"{METRIC_WORDS[each].name} · {METRIC_WORDS[each].meaning}",
-    )
+    titles = {metric: f"{each.name} · {each.meaning}" for metric, each in METRIC_WORDS.items()}
+    metric = inputs.pick("Metric to watch", "watch", titles)
     scale = 100 if is_share(metric) else 1
-    with st.form("threshold", border=False):
+    with form(context, "threshold", None) as limit:
         with st.container(horizontal=True):
             design = st.selectbox("Pairs", list(DESIGN_WORDS), 1, DESIGN_WORDS.__getitem__)
             direction = st.selectbox("Breached when", DIRECTIONS, int(metric in SIMILARITIES))
@@ -51,18 +49,17 @@ def _form(context: Context) -> None:
         with st.container(horizontal=True):
             owner = st.text_input("Owner", placeholder="Who looks into it?")
             consequence = st.text_input("Consequence", placeholder="What happens next?")
-        if st.form_submit_button("Save threshold", type="primary"):
-            with refusals():
-                set_threshold(
-                    context.db,
-                    context.scope.project_id,
-                    brand=context.scope.brand or "",
-                    metric=metric,
-                    design=design,
-                    direction=direction,
-                    value=float("nan") if value is None else value / scale,
-                    owner=owner,
-                    consequence=consequence,
-                    window_days=days,
-                )
-                st.rerun()
+        if limit.submitted("Save threshold", type="primary"):
+            set_threshold(
+                context.db,
+                context.scope.project_id,
+                brand=context.scope.brand or "",
+                metric=metric,
+                design=design,
+                direction=direction,
+                value=float("nan") if value is None else value / scale,
+                owner=owner,
+                consequence=consequence,
+                window_days=days,
+            )
+            saved("Threshold saved.")

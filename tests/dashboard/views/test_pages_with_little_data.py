@@ -8,7 +8,7 @@ from howoften.core.records import Source
 from howoften.data.store.database import open_database
 from howoften.data.store.ingest import ingest
 from howoften.data.store.projects import ensure_project
-from tests.support.pages import TITLES, checked, open_page, sentences
+from tests.support.pages import TITLES, open_page, sentences
 from tests.support.runs import run, runs, track
 
 CITED = (Source("https://guide.com/a"),)
@@ -125,8 +125,7 @@ def test_every_page_and_tab_says_something_plain_and_shows_no_error(state):
         assert (OTHER_PAGES | EXPECTED[state])[title] in first, title
         assert not JARGON.search(first), (title, first)
         for label in [tab.label for tab in app.tabs][1:]:
-            app.session_state[f"{title.lower()}_tab"] = label
-            checked(app.run())
+            assert open_page(title, **{f"{title.lower()}_tab": label}).tabs
 
 
 def test_a_link_to_a_missing_project_says_so(demo_db):

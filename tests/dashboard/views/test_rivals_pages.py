@@ -51,19 +51,14 @@ def test_two_runs_are_marked_and_their_text_stays_text():
 
 
 def test_a_threshold_set_on_the_page_is_reported_on_the_overview():
-    app = open_page("Volatility")
-
-    def rerun():
-        app.session_state["volatility_tab"] = "Thresholds"
-        return app.run()
-
-    labelled(rerun().number_input, "Limit (%)").set_value(25)
+    app = open_page("Volatility", volatility_tab="Thresholds")
+    labelled(app.number_input, "Limit (%)").set_value(25)
     labelled(app.text_input, "Consequence").set_value("Check the forum")
     labelled(app.button, "Save threshold").click()
-    assert "needs an owner" in rerun().error[0].value
+    assert "needs an owner" in app.run().error[0].value
     labelled(app.text_input, "Owner").set_value("Search team")
     labelled(app.button, "Save threshold").click()
-    rerun()
+    app.run()
 
     overview = open_page("Overview")
     (breach,) = (each.value for each in overview.warning)
