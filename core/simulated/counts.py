@@ -23,6 +23,8 @@ class Noise:
     """The standard deviation of a good or bad day that all cells share."""
     drift: float = 0.0
     """The standard deviation of the daily step in a random walk that a prompt's cells share."""
+    phi: float | Floats = 0.0
+    """The chance that a cell repeats yesterday's result: one figure, or one for each cell."""
 
 
 @dataclass(frozen=True)
@@ -50,16 +52,29 @@ def simulate(
     today = expit(level + rng.normal(0, noise.day_effect, days))
     truth = expit(level[..., None] + noise.day_effect * _NODES) @ _WEIGHTS / _WEIGHTS.sum()
     ordinals = FIRST_DAY.toordinal() + np.arange(days)
-    hits = draw_hits(rng, today, runs, noise.rho)
+    hits = draw_hits(rng, today, runs, noise.rho, noise.phi)
     return Simulation(Counts(runs, hits, ordinals, np.zeros(cells, np.int64), prompts), truth)
 
 
-def draw_hits(rng: np.random.Generator, rates: ArrayLike, runs: Ints, rho: ArrayLike) -> Ints:
-    """Beta-binomial mentions: each entry of `runs` is one cell on one day."""
+def draw_hits(
+    rng: np.random.Generator, rates: ArrayLike, runs: Ints, rho: ArrayLike, phi: ArrayLike = 0
+) -> Ints:
+    """Beta-binomial mentions: each entry of `runs` is one cell on one day, with days last.
+
+    With the chance `phi`, which may differ by cell, a day repeats the result of the day before.
+    """
     rates = np.broadcast_to(np.asarray(rates, dtype=float), runs.shape)
     strength = 1 / np.clip(rho, 1e-9, 1 - 1e-9) - 1
     inside = np.clip(rates, 1e-9, 1 - 1e-9)
-    return np.asarray(rng.binomial(runs, rng.beta(inside * strength, (1 - inside) * strength)))
+    today = rng.beta(inside * strength, (1 - inside) * strength)
+    if not np.any(phi):
+        return np.asarray(rng.binomial(runs, today))
+    # A day on which nobody asked still has a result for the next to repeat.
+    asked = np.maximum(runs, 1)
+    fresh = rng.random(runs.shape) >= np.asarray(phi)[..., None]
+    source = np.maximum.accumulate(fresh * np.arange(runs.shape[-1]), axis=-1)
+    shares = np.take_along_axis(rng.binomial(asked, today) / asked, source, axis=-1)
+    return np.asarray(shares * runs + rng.random(runs.shape), dtype=np.int64)
 
 
 def spread(runs: int, days: int) -> Ints:

@@ -3,8 +3,7 @@
 import numpy as np
 from scipy.special import ndtr
 
-from howoften.core.stats.counts import Bools, Ints
-from howoften.core.stats.intervals import divide
+from howoften.core.stats.counts import Bools, Ints, divide
 
 
 def association_p_value(first: Bools, second: Bools, cells: Ints, days: Ints) -> float:

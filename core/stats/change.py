@@ -3,24 +3,18 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Generic, Literal, TypeVar
 
 import numpy as np
 from scipy.special import ndtr
 
 from howoften.core.stats.contrast import contrast
-from howoften.core.stats.counts import Bools, Counts, Floats
+from howoften.core.stats.counts import Bools, Counts, Floats, divide
 from howoften.core.stats.headline import headline
 from howoften.core.stats.incomplete_days import Incomplete, incomplete_day
-from howoften.core.stats.intervals import (
-    CellRates,
-    Interval,
-    cell_rates,
-    divide,
-    is_snapshot,
-    pooled_rho,
-    z_score,
-)
+from howoften.core.stats.intervals import CellRates, Interval, cell_rates, is_snapshot, z_score
+from howoften.core.stats.likeness import for_verdict, rests_on_assumption, with_likeness
 from howoften.core.stats.periods import Periods
 
 Verdict = Literal["up", "down", "noise", "insufficient"]
@@ -52,6 +46,8 @@ class Change:
     """For `insufficient`: a drop that rests on a half-finished batch, and waits for the rest."""
     cells: int = 1
     """The cells compared."""
+    assumed: bool = False
+    """A period is one day's repeats, and no other days show ρ: it was judged at `ASSUMED_RHO`."""
 
     @property
     def real(self) -> bool:
@@ -101,6 +97,10 @@ class Split:
     def shared(self) -> Bools:
         return np.asarray(self.before.runs.any(axis=1) & self.after.runs.any(axis=1))
 
+    @cached_property
+    def assumed(self) -> Bools:
+        return self.shared & (rests_on_assumption(self.before) | rests_on_assumption(self.after))
+
     def missing_runs(self, rows: Bools) -> tuple[int, int]:
         before, after = (int(period.runs[rows].sum()) for period in (self.before, self.after))
         return max(FEWEST_RUNS - before, 0), max(FEWEST_RUNS - after, 0)
@@ -110,6 +110,7 @@ class Split:
 
 
 def split(counts: Counts, periods: Periods) -> Split:
+    counts = with_likeness(counts, periods.before, periods.after)
     before, after = periods.before.of(counts), periods.after.of(counts)
     incomplete = incomplete_day(counts)
     if incomplete is None or incomplete.day not in periods.after:
@@ -220,14 +221,18 @@ def mean_change(both: Split, rows: Bools, confidence: float) -> Change:
         watch=not any(missing) and abs(found.estimate) > margin,
         more_runs=missing,
         cells=int(rows.sum()),
+        assumed=bool(both.assumed[rows].any()),
     )
 
 
 def _cell_changes(both: Split, confidence: float) -> list[Change]:
-    rho = pooled_rho(both.before, both.after)
-    before = cell_rates(both.before, confidence=confidence, rho=rho)
-    after = cell_rates(both.after, confidence=confidence, rho=rho)
-    p_values, plain = _score_test(before, after), _plain_rule(before, after, confidence)
+    periods = both.before, both.after
+    before, after = (cell_rates(period, confidence=confidence) for period in periods)
+    judged = before, after
+    if both.assumed.any():
+        first, second = (cell_rates(for_verdict(each), confidence=confidence) for each in periods)
+        judged = first, second
+    p_values, plain = _score_test(*judged), _plain_rule(before, after, confidence)
     changes = []
     for row in range(len(before)):
         old, new = before[row], after[row]
@@ -236,11 +241,12 @@ def _cell_changes(both: Split, confidence: float) -> list[Change]:
         if old is None or new is None:
             changes.append(Change("insufficient", old, new, more_runs=missing, cells=0))
             continue
-        low, high = newcombe(old, new)
+        assumed = bool(both.assumed[row])
+        low, high = newcombe(judged[0][row] or old, judged[1][row] or new)
         verdict: Verdict = "insufficient" if any(missing) else "noise"
         watch = verdict == "noise" and bool(plain[row])
-        difference, p_value = new.value - old.value, float(p_values[row])
-        changes.append(Change(verdict, old, new, difference, low, high, p_value, watch, missing))
+        figures = new.value - old.value, low, high, float(p_values[row])
+        changes.append(Change(verdict, old, new, *figures, watch, missing, assumed=assumed))
     return changes
 
 

@@ -4,11 +4,17 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from howoften.core.errors import HowoftenError
+from howoften.core.stats.counts import Floats, Ints, divide
 from howoften.core.stats.intervals import Interval, implied_runs, z_score
 
 CellClass = Literal["stable", "contested", "absent", "undecided"]
 CLASSES: tuple[CellClass, ...] = ("stable", "contested", "absent", "undecided")
+STABLE, CONTESTED, ABSENT, UNDECIDED = range(len(CLASSES))
+"""Codes for arrays of classes: their places in `CLASSES`."""
 
 # A rate that sits on a threshold would need runs without end.
 MOST_RUNS = 10_000
@@ -53,15 +59,17 @@ def classify(rate: Interval | None, thresholds: ClassLimits = DEFAULT_THRESHOLDS
     >>> [classify(wilson(*runs)) for runs in [(9, 9), (0, 16), (2, 5), (3, 3)]]
     ['stable', 'absent', 'contested', 'undecided']
     """
-    if rate is None:
-        return "undecided"
-    if rate.low >= thresholds.stable_from:
-        return "stable"
-    if rate.high <= thresholds.absent_to:
-        return "absent"
-    if thresholds.contested_from <= rate.low and rate.high <= thresholds.contested_to:
-        return "contested"
-    return "undecided"
+    return CLASSES[class_codes(rate.low, rate.high, thresholds)] if rate else "undecided"
+
+
+def class_codes(
+    low: ArrayLike, high: ArrayLike, thresholds: ClassLimits = DEFAULT_THRESHOLDS
+) -> Ints:
+    """`classify` for arrays of limits, which are NaN for a cell without runs."""
+    low, high = np.asarray(low), np.asarray(high)
+    inside = (thresholds.contested_from <= low) & (high <= thresholds.contested_to)
+    codes = np.where(high <= thresholds.absent_to, ABSENT, np.where(inside, CONTESTED, UNDECIDED))
+    return np.where(low >= thresholds.stable_from, STABLE, codes)
 
 
 def outlook(
@@ -75,25 +83,28 @@ def outlook(
     """
     if rate is None or classify(rate, thresholds) != "undecided":
         return None
-    p, z = rate.value, z_score(confidence)
+    leans, needed = leanings(np.array([rate.value]), thresholds, confidence)
+    short = float(needed[0]) - implied_runs(rate, confidence)
+    return Outlook(CLASSES[leans[0]], max(1, math.ceil(short)) if math.isfinite(short) else None)
 
-    def runs_to_clear(limit: float) -> float:
+
+def leanings(rate: Floats, thresholds: ClassLimits, confidence: float) -> tuple[Ints, Floats]:
+    """The class that each rate would reach if it held, and at how many effective runs.
+
+    They are infinite for a rate that sits on a threshold, or that no class holds.
+    """
+    z = z_score(confidence)
+
+    def to_clear(limit: float, side: int) -> Floats:
         """Wilson's interval solved for the runs at which it ends on `limit`."""
-        return limit * (1 - limit) * (z / (p - limit)) ** 2 if p != limit else math.inf
+        room = np.fmax(side * (rate - limit), 0)
+        return divide(limit * (1 - limit) * z**2, room**2, np.inf if 0 < limit < 1 else 0)
 
-    needed: dict[CellClass, float] = {}
-    if p >= thresholds.stable_from:
-        needed["stable"] = runs_to_clear(thresholds.stable_from)
-    if p <= thresholds.absent_to:
-        needed["absent"] = runs_to_clear(thresholds.absent_to)
-    if thresholds.contested_from <= p <= thresholds.contested_to:
-        edges = thresholds.contested_from, thresholds.contested_to
-        needed["contested"] = max(map(runs_to_clear, edges))
-    if not needed:
-        return Outlook("stable" if p > thresholds.contested_to else "absent", None)
-
+    stable, absent = to_clear(thresholds.stable_from, 1), to_clear(thresholds.absent_to, -1)
+    lower, upper = to_clear(thresholds.contested_from, 1), to_clear(thresholds.contested_to, -1)
+    contested = np.maximum(lower, upper)
     # Stable and absent say more than contested, so they win unless they take twice the runs.
-    leans = min(needed, key=lambda name: needed[name] * (2 if name == "contested" else 1))
-    if needed[leans] > MOST_RUNS:
-        return Outlook(leans, None)
-    return Outlook(leans, max(1, math.ceil(needed[leans] - implied_runs(rate, confidence))))
+    leans = np.argmin([stable, 2 * contested, absent], axis=0)
+    needed = np.choose(leans, [stable, contested, absent])
+    nearer = np.where(rate > (thresholds.absent_to + thresholds.stable_from) / 2, STABLE, ABSENT)
+    return np.where(np.isinf(needed), nearer, leans), np.where(needed > MOST_RUNS, np.inf, needed)

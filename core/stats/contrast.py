@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from howoften.core.stats.counts import Bools, Counts, Floats
-from howoften.core.stats.intervals import CellRates, cell_rates, pooled_rho
+from howoften.core.stats.intervals import CellRates, cell_rates
+from howoften.core.stats.likeness import for_verdict
 from howoften.core.stats.variance import Variance, by_day, by_prompt, by_run, run_variance, welch_df
 
 UNSEEN_DAY_EFFECT = 0.25
@@ -39,9 +40,8 @@ def contrast(before: Counts, after: Counts, rows: Bools, less: Bools | None = No
     weights = sum(sign * side / side.sum() for sign, side in zip((1, -1), sides, strict=False))
     used = np.flatnonzero(weights)
     weights, sides = np.asarray(weights)[used], [side[used] for side in sides]
-    periods = before.of_cells(used), after.of_cells(used)
-    rho = pooled_rho(*periods)
-    rates = [cell_rates(period, rho=rho) for period in periods]
+    periods = for_verdict(before.of_cells(used)), for_verdict(after.of_cells(used))
+    rates = [cell_rates(period) for period in periods]
     differences = rates[1].rate - rates[0].rate
 
     runs = sum(by_run(period, weights) for period in rates)

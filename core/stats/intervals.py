@@ -9,6 +9,8 @@ from scipy.special import ndtri
 
 from howoften.core.errors import HowoftenError
 from howoften.core.stats.counts import Bools, Counts, Floats, Ints
+from howoften.core.stats.counts import divide as divide
+from howoften.core.stats.likeness import likeness
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,10 @@ class CellRates:
     """How many independent runs the row's runs are worth."""
     rho: Floats
     """Same-day correlation on the row's engine; NaN where the runs cannot show it."""
+    phi: Floats
+    """Likewise, the correlation from one day to the next."""
+    persistence: Floats
+    """How many times larger `phi` makes the variance of the row's rate."""
     snapshot: Bools
     """All the row's runs fall on one day, so its interval is only a floor."""
 
@@ -73,14 +79,6 @@ def z_score(confidence: float) -> float:
     if not 0 < confidence < 1:
         raise HowoftenError(f"Confidence must lie between 0 and 1, like 0.95, not {confidence:g}.")
     return float(ndtri((1 + confidence) / 2))
-
-
-def divide(top: ArrayLike, bottom: ArrayLike, empty: float = 0.0) -> Floats:
-    """`top / bottom`, and `empty` where `bottom` is zero."""
-    top, bottom = np.asarray(top, dtype=float), np.asarray(bottom, dtype=float)
-    result = np.full(np.broadcast_shapes(top.shape, bottom.shape), empty)
-    np.divide(top, bottom, out=result, where=bottom != 0)
-    return result
 
 
 def wilson_bounds(rate: ArrayLike, runs: ArrayLike, confidence: float) -> tuple[Floats, Floats]:
@@ -133,53 +131,57 @@ def plain_margin(rate: float, runs: float, confidence: float = 0.95) -> float:
     return z_score(confidence) * standard_error(rate, runs)
 
 
-def effective_runs(runs_by_day: ArrayLike, rho: ArrayLike) -> Floats:
-    """Runs over Kish's design effect, with days on the last axis. An unknown rho counts as 0.
+def effective_runs(
+    runs_by_day: ArrayLike, rho: ArrayLike, phi: ArrayLike = 0, days: Ints | None = None
+) -> Floats:
+    """How many independent runs these are worth. Days are on the last axis.
 
-    >>> float(effective_runs([10, 10, 10], 1 / 9))
+    `rho` gives each day Kish's design effect, and days k apart are correlated by `phi` to the
+    power k. `days` numbers the columns; by default they follow each other. An unknown `phi` counts
+    as 0, and an unknown `rho` as `phi`: one day's answers are no less alike than two days'.
+
+    >>> round(float(effective_runs([10, 10, 10], 1 / 9)), 6)
     15.0
+    >>> round(float(effective_runs([1] * 7, 0, 0.5)), 1)
+    2.9
     """
     runs = np.asarray(runs_by_day, dtype=float)
-    n = runs.sum(axis=-1)
-    per_day = divide((runs**2).sum(axis=-1), n, 1.0)
-    return divide(n, 1 + (per_day - 1) * np.nan_to_num(np.asarray(rho, dtype=float)))
+    return divide(runs.sum(axis=-1) ** 2, sum(_variances(runs, rho, phi, days)))
 
 
-def pooled_rho(*periods: Counts) -> Floats:
-    """Same-day correlation for each row, by one-way ANOVA over days, pooled over its engine.
+def _variances(
+    runs: Floats, rho: ArrayLike, phi: ArrayLike, days: Ints | None
+) -> tuple[Floats, Floats]:
+    """The variance of the hits, in units of one run's: within days, and what persistence adds."""
+    rho, phi = np.asarray(rho, dtype=float), np.fmax(phi, 0.0)
+    daily = runs * (1 + (runs - 1) * np.where(np.isnan(rho), phi, rho)[..., None])
+    within = daily.sum(axis=-1)
+    carried = across = np.zeros_like(within)
+    if phi.any():
+        gaps = np.ones(runs.shape[-1], int)[1:] if days is None else np.diff(days)
+        spreads = np.moveaxis(np.sqrt(daily), -1, 0)
+        for gap, earlier, later in zip(gaps.tolist(), spreads[:-1], spreads[1:], strict=True):
+            carried = (carried + earlier) * (phi if gap == 1 else phi**gap)
+            across = across + carried * later
+    return within, 2 * across
 
-    NaN where no cell of the engine has both several days and several runs on one of them.
-    Periods hold the same rows and keep their own means, so that a real change between them is
-    not taken for correlation. Ridout, Demétrio and Firth (1999), Biometrics 55, 137–148.
-    """
-    engines = np.unique(periods[0].engines, return_inverse=True)[1]
-    between, total = np.sum([_variance_components(period) for period in periods], axis=0)
-    rho = divide(np.bincount(engines, between), np.bincount(engines, total), np.nan)
-    return np.clip(rho, 0, 1)[engines]
 
-
-def _variance_components(counts: Counts) -> tuple[Floats, Floats]:
-    """Each row's between-day and total variance, times a weight for how well it shows them."""
-    n, hits = counts.runs.sum(axis=1), counts.hits.sum(axis=1)
-    days = np.count_nonzero(counts.runs, axis=1)
-    squares = divide(counts.hits**2, counts.runs).sum(axis=1)
-    within = divide(hits - squares, n - days)
-    size = n - divide((counts.runs**2).sum(axis=1), n)
-    between = squares - divide(hits**2, n) - (days - 1) * within
-    # Solved cell by cell, so that cells sampled unevenly do not pass for a day effect.
-    weight = divide(n - days, n) * (days > 1)
-    return weight * between, weight * (between + size * within)
+def pooled_rho(counts: Counts) -> Floats:
+    return likeness(counts).rho
 
 
 def cell_rates(counts: Counts, *, confidence: float = 0.95, rho: Floats | None = None) -> CellRates:
-    """Every row's rate. `rho` is estimated from `counts` unless it is given."""
-    rho = pooled_rho(counts) if rho is None else rho
+    """Every row's rate, on the runs that it is worth given the `likeness` of its answers."""
+    alike = likeness(counts)
+    rho = alike.rho if rho is None else rho
     n, hits = counts.runs.sum(axis=1), counts.hits.sum(axis=1)
     rate = divide(hits, n, np.nan)
-    effective = effective_runs(counts.runs, rho)
+    within, across = _variances(counts.runs.astype(float), rho, alike.phi, counts.days)
+    effective = divide(n**2, within + across)
     low, high = wilson_bounds(rate, effective, confidence)
     snapshot = np.count_nonzero(counts.runs, axis=1) == 1
-    return CellRates(rate, low, high, n, hits, effective, rho, snapshot)
+    persistence = 1 + divide(across, within)
+    return CellRates(rate, low, high, n, hits, effective, rho, alike.phi, persistence, snapshot)
 
 
 def is_snapshot(counts: Counts) -> bool:

@@ -5,10 +5,11 @@ from datetime import date
 
 import numpy as np
 
-from howoften.core.stats.counts import Bools, Counts, Floats, Ints
+from howoften.core.stats.counts import Bools, Counts, Floats, Ints, divide
 from howoften.core.stats.headline import headline
 from howoften.core.stats.incomplete_days import incomplete_day
-from howoften.core.stats.intervals import Interval, divide, implied_runs, is_snapshot, wilson_bounds
+from howoften.core.stats.intervals import Interval, implied_runs, is_snapshot, wilson_bounds
+from howoften.core.stats.likeness import with_likeness
 from howoften.core.stats.periods import Period, Step, calendar_period
 
 
@@ -46,7 +47,7 @@ def trend(counts: Counts, step: Step = "week", *, confidence: float = 0.95) -> l
     periods = sorted({calendar_period(day, step) for day in days})
     if not periods:
         return []
-    counts = counts.of_cells(counts.runs.sum(axis=1) > 0)
+    counts = with_likeness(counts.of_cells(counts.runs.sum(axis=1) > 0))
     slices = [period.of(counts) for period in periods]
     runs = np.column_stack([part.runs.sum(axis=1) for part in slices])
     rates = divide(np.column_stack([part.hits.sum(axis=1) for part in slices]), runs)

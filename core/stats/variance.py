@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from howoften.core.stats.counts import Counts, Floats, Ints
-from howoften.core.stats.intervals import CellRates, divide
+from howoften.core.stats.counts import Counts, Floats, Ints, divide
+from howoften.core.stats.intervals import CellRates
 
 FEWEST_UNITS = 3
 """With fewer prompts (or cells) than this, their spread says next to nothing."""
@@ -57,10 +57,12 @@ def by_day(counts: Counts, rates: CellRates, weights: Floats) -> Variance:
 
     Clustered by day with the leverage correction of Bell and McCaffrey (2002), Survey
     Methodology 28, 169–181. On an even design it is the t interval over daily means.
+    Days that resemble the one before show too little of it, so `persistence` is added back.
     """
     share = counts.runs / rates.n[:, None]
     residual = counts.hits / rates.n[:, None] - share * rates.rate[:, None]
-    value = np.sum((weights @ divide(residual, np.sqrt(1 - share))) ** 2)
+    scaled = weights * np.sqrt(rates.persistence)
+    value = np.sum((scaled @ divide(residual, np.sqrt(1 - share))) ** 2)
     # Cells seen on a single day leave no residual.
     unseen = by_run(rates, weights * rates.snapshot)
     pull = np.abs(weights * ~rates.snapshot) @ share

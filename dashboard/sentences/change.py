@@ -1,14 +1,19 @@
 """Verdicts, trends and campaigns in words."""
 
 from datetime import date
+from typing import Any
 
 from howoften.core.engines import engine_label
+from howoften.core.stats.campaign import Lift
 from howoften.core.stats.change import FEWEST_RUNS, Change
+from howoften.core.stats.likeness import ASSUMED_RHO
 from howoften.core.stats.model_changes import ModelChange
 from howoften.core.stats.periods import Periods
+from howoften.dashboard.sentences.rates import class_with_chance
 from howoften.dashboard.sentences.words import (
     count,
     day_text,
+    joined,
     listed,
     period_text,
     point_number,
@@ -27,6 +32,15 @@ VERDICT_WORDS = {
     "insufficient": "Not enough data",
 }
 NOTHING_TO_COMPARE = "Not enough data to compare: it takes the same prompts on at least two days."
+ASSUMED = (
+    "Answers from one day tend to be alike, and no other days show by how much, so a typical "
+    f"figure is assumed (ρ = {ASSUMED_RHO}): a day of repeats then counts as at most "
+    "about three answers to each prompt."
+)
+CLASS_MOVES = (
+    "A class can move by chance, above all a probable one. "
+    "Only “Up” or “Down” beside it means that the rate really changed."
+)
 
 
 def verdict_word(change: Change) -> str:
@@ -75,6 +89,11 @@ def _what_is_missing(change: Change) -> str:
     return "it takes " + listed(
         f"{count(n, 'more run')} in the {side} period" for n, side in sides if n
     )
+
+
+def class_move_text(cell: Any) -> str:
+    """`Probably absent (94% sure) → Contested`"""
+    return " → ".join(class_with_chance(cell, side) for side in ("_before", "_after"))
 
 
 def periods_text(periods: Periods) -> str:
@@ -138,7 +157,7 @@ def caveats(changes: Changes) -> list[str]:
             "A period rests on a single day, so a cell that looks up or down may only have had a "
             "good or a bad day. Repeat on more days before quoting it."
         )
-    return found
+    return found + [ASSUMED] * changes.assumed
 
 
 def event_text(event: Event) -> str:
@@ -172,6 +191,11 @@ def trend_notes(timeline: Timeline, range_shown_as: str = "The band") -> str:
 
 def campaign_sentence(campaign: Campaign) -> str:
     lift = campaign.lift
+    assumed = lift.verdict != "insufficient" and (lift.targeted.assumed or lift.untouched.assumed)
+    return joined(_lift_sentence(lift), ASSUMED * assumed)
+
+
+def _lift_sentence(lift: Lift) -> str:
     if lift.verdict == "insufficient" or lift.lift is None or lift.low is None or lift.high is None:
         return (
             "Not enough data: it takes both targeted and untouched prompts, each with "

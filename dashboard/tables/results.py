@@ -62,8 +62,11 @@ CELLS = table_of(
     Column("mentions", "Runs naming the brand", "count"),
     Column("excluded", "Runs excluded", "count"),
     Column("class", "Class", words=str.capitalize),
+    Column("probable_class", "Probably", words=str.capitalize),
+    Column("probable_chance", "How sure", "share"),
     Column("leans", "Leans", words=str.capitalize),
     Column("more_runs", "More runs to settle", "count"),
+    Column("more_days", "More days to settle", "count"),
     brief=("prompt", _WHERE, "rate", Phrase("Class", class_text)),
 )
 WORKINGS = (
@@ -77,6 +80,14 @@ CHANGES = table_of(
     *_MOVE,
     Column("class_before", "Class before", words=str.capitalize),
     Column("class_after", "Class after", words=str.capitalize),
+    *(
+        column
+        for side in ("before", "after")
+        for column in (
+            Column(f"probable_class_{side}", f"Probably, {side}", words=str.capitalize),
+            Column(f"probable_chance_{side}", f"How sure, {side}", "share"),
+        )
+    ),
     *_SIDES,
     brief=("prompt", _WHERE, "before_rate", "after_rate", Phrase("Verdict", _verdict)),
 )

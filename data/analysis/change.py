@@ -8,12 +8,12 @@ import pandas as pd
 
 from howoften.core.stats.campaign import Lift, campaign_lift
 from howoften.core.stats.change import Change, compare
-from howoften.core.stats.classes import classify
 from howoften.core.stats.incomplete_days import Incomplete
+from howoften.core.stats.likeness import with_likeness
 from howoften.core.stats.model_changes import ModelChange
 from howoften.core.stats.periods import Period, Periods, default_periods, last_days
 from howoften.data.analysis.queries.outstanding import unfinished_days
-from howoften.data.analysis.rates import GROUPINGS
+from howoften.data.analysis.rates import GROUPINGS, class_columns, classes_of
 from howoften.data.analysis.scope import Reader, Scope, reading
 from howoften.data.analysis.timeline import new_models
 from howoften.data.store.database import Database
@@ -29,8 +29,8 @@ class Changes:
     """For each engine, market and topic, under those three words."""
     cells: pd.DataFrame
     """Each cell with usable runs in either period: `Reader.cells`, `branded`, `change`, `kind`
-    (one of `KINDS`), `measured_in`, `class_before`, `class_after`, and the change's figures.
-    Sorted by kind, then by size."""
+    (one of `KINDS`), `measured_in`, the change's figures, and the `class_columns` of each period,
+    as in `class_before` and `best_class_after`. Sorted by kind, then by size."""
     new_models: list[ModelChange]
     incomplete: Incomplete | None
     left_out: bool
@@ -42,23 +42,35 @@ class Changes:
     simulated: bool
 
     def of_kind(self, *kinds: str) -> pd.DataFrame:
-        return self.cells[self.cells["kind"].isin(kinds)]
+        """Like every count of cells, this leaves out those whose prompts name the brand."""
+        return self.cells[self.cells["kind"].isin(kinds) & ~self.cells["branded"]]
 
     @property
     def compared(self) -> pd.DataFrame:
-        """Cells that both periods measured."""
-        return self.cells[self.cells["kind"] != "unshared"]
+        """The headline's cells: unbranded, and measured in both periods."""
+        return self.cells[(self.cells["kind"] != "unshared") & ~self.cells["branded"]]
+
+    @property
+    def branded(self) -> pd.DataFrame:
+        """The other cells that both periods measured."""
+        return self.cells[(self.cells["kind"] != "unshared") & self.cells["branded"]]
+
+    @property
+    def assumed(self) -> bool:
+        """Some verdict rests on one day's repeats, and was judged at `ASSUMED_RHO`."""
+        return any(change.assumed for change in self.cells["change"])
 
     def cells_behind(self, grouping: str, name: str) -> tuple[int, ...]:
         """The ids of the cells on which one of `groups` was judged."""
         cells = self.compared
-        return tuple(cells.loc[~cells["branded"] & (cells[grouping] == name), "cell_id"].tolist())
+        return tuple(cells.loc[cells[grouping] == name, "cell_id"].tolist())
 
     @property
     def class_moves(self) -> pd.DataFrame:
-        """Cells that went from one settled class to another."""
-        before, after = self.cells["class_before"], self.cells["class_after"]
-        return self.cells[(before != after) & (before != "undecided") & (after != "undecided")]
+        """Those of `compared` that went from one class, settled or probable, to another."""
+        cells = self.compared
+        before, after = cells["best_class_before"], cells["best_class_after"]
+        return cells[(before != after) & (before != "undecided") & (after != "undecided")]
 
 
 KINDS = ("real", "watch", "noise", "insufficient", "unshared")
@@ -93,7 +105,9 @@ def usual_periods(db: Database, scope: Scope) -> Periods | None:
 
 def changes(db: Database, scope: Scope, periods: Periods) -> Changes:
     with reading(db, _covering(scope, periods)) as reader:
-        branded = reader.branded()
+        everything, chosen = reader.unfiltered, reader.chosen
+        counts = with_likeness(everything.counts(), periods.before, periods.after)
+        branded = everything.branded()[chosen]
         groups = {
             (grouping, name): rows
             for grouping in GROUPINGS
@@ -101,12 +115,21 @@ def changes(db: Database, scope: Scope, periods: Periods) -> Changes:
             for name, rows in members.items()
         }
         found = compare(
-            reader.counts(),
+            counts.of_cells(chosen),
             periods,
             in_headline=~branded,
             groups=groups,
             confidence=reader.confidence,
         )
+        after = periods.after.of(counts)
+        if found.incomplete and found.left_out:
+            after = after.between(0, found.incomplete.day.toordinal() - 1)
+        classes = {
+            f"{name}_{side}": column
+            for side, part in (("before", periods.before.of(counts)), ("after", after))
+            for name, column in class_columns(classes_of(everything, part)).items()
+        }
+        cells = everything.cells.assign(branded=everything.branded(), **classes).iloc[chosen]
         whole = Reader(reader.session, reader.project, scope.during(None, None)).span()
         waiting = map(date.fromordinal, unfinished_days(reader.session, scope.project_id))
         return Changes(
@@ -121,7 +144,7 @@ def changes(db: Database, scope: Scope, periods: Periods) -> Changes:
                 }
                 for grouping in GROUPINGS
             },
-            cells=_cell_table(reader, found.cells),
+            cells=_cell_table(cells.reset_index(drop=True), found.cells),
             new_models=[
                 each
                 for each in new_models(reader)
@@ -158,12 +181,11 @@ def _covering(scope: Scope, periods: Periods) -> Scope:
     return scope.during(date.fromordinal(max(first, 1)), date.fromordinal(last))
 
 
-def _cell_table(reader: Reader, found: list[Change]) -> pd.DataFrame:
+def _cell_table(cells: pd.DataFrame, found: list[Change]) -> pd.DataFrame:
     def numbers(values: list[float | None]) -> np.ndarray:
         return np.array(values, dtype=float)
 
-    cells = reader.cells.assign(
-        branded=reader.branded(),
+    cells = cells.assign(
         change=pd.Series(found, dtype=object),
         kind=pd.Categorical([_kind(change) for change in found], KINDS),
         verdict=[change.verdict for change in found],
@@ -179,7 +201,6 @@ def _cell_table(reader: Reader, found: list[Change]) -> pd.DataFrame:
         for name, part in (("rate", "value"), ("low", "low"), ("high", "high")):
             cells[f"{side}_{name}"] = numbers([rate and getattr(rate, part) for rate in rates])
         cells[f"{side}_n"] = np.array([rate.n if rate else 0 for rate in rates], dtype=int)
-        cells[f"class_{side}"] = [classify(rate, reader.thresholds) for rate in rates]
     measured = cells[cells["before_n"] + cells["after_n"] > 0]
     order = np.lexsort((-measured["difference"].abs(), measured["kind"].cat.codes))
     return measured.iloc[order].reset_index(drop=True)

@@ -19,6 +19,7 @@ from howoften.core.stats.leaderboard import (
     mean_rank,
     share_of_voice,
 )
+from howoften.core.stats.likeness import with_likeness
 from howoften.data.analysis.figures import figure_columns
 from howoften.data.analysis.queries.run_table import RunTable
 from howoften.data.analysis.scope import UNTRACKED, Reader, Scope, reading
@@ -104,7 +105,7 @@ def competitors(db: Database, scope: Scope) -> Leaderboard:
         def entry(number: int) -> BrandRow:
             places, cells = ranks[number], unbranded[number]
             named, first_place = (
-                headline(table.counts(hits).of_cells(cells), confidence=confidence)
+                headline(with_likeness(table.counts(hits)).of_cells(cells), confidence=confidence)
                 for hits in (places > 0, places == 1)
             )
             share = against = None

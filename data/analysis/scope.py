@@ -29,6 +29,10 @@ UNTRACKED = -1
 """The id of a brand that is matched on the spot."""
 MENTION_COLUMNS = ("run_id", "day", "cell_id", "brand_id", *ScoredMention._fields[1:])
 
+# Enough to show how alike an engine's answers are, and quick to read in a large project.
+_OTHER_DAYS = 28
+_OTHER_CELLS = 40
+
 
 @dataclass(frozen=True)
 class Scope:
@@ -224,7 +228,56 @@ class Reader:
             return self.rows_of(cell_ids), days, runs
 
         usable = located(self.tally[self.tally["status"] == "ok"])
-        return Counts.of_runs(*usable, **self.codes).with_hits(*located(hits))
+        return self.counts_of(*usable).with_hits(*located(hits))
+
+    def counts_of(self, rows: Ints, days: Ints, runs: Ints | int = 1) -> Counts:
+        """Runs of `cells`, without hits. Statistics on them may query, so stay inside `reading`."""
+        counts = Counts.of_runs(rows, days, runs, **self.codes)
+        return replace(counts, elsewhere=lambda: self._with_other_days)
+
+    @cached_property
+    def _with_other_days(self) -> Counts | None:
+        """The brand's counts in some of each engine's cells, on the scope's days and the nearest.
+
+        They do not depend on the markets and topics chosen. `None` if they could add nothing.
+        """
+        first, last = self.scope.first or date.min, self.scope.last or date.max
+        day, ours = col(Run.day), col(Run.project_id) == self.project.id
+        earlier = self.session.scalar(select(func.max(day)).where(ours, day < first.toordinal()))
+        later = self.session.scalar(select(func.min(day)).where(ours, day > last.toordinal()))
+        cells = self.all_cells[self.all_cells["engine"].isin(self.cells["engine"])]
+        if not self.brands or not (earlier or later or len(cells) > len(self.cells)):
+            return None
+        if earlier:
+            first = date.fromordinal(max(earlier - _OTHER_DAYS + 1, 1))
+        if later:
+            last = date.fromordinal(min(later + _OTHER_DAYS - 1, date.max.toordinal()))
+        asked = select(col(Run.id)).where(
+            col(Run.cell_id) == Cell.id, day.between(first.toordinal(), last.toordinal())
+        )
+        active = select(col(Cell.id)).where(col(Cell.project_id) == self.project.id, asked.exists())
+        cells = cells[cells["cell_id"].isin(list(self.session.scalars(active)))]
+        shuffled = cells.iloc[np.argsort(pd.util.hash_array(cells["prompt"].to_numpy()))]
+        sample = shuffled.groupby("engine").head(_OTHER_CELLS)
+        return self._of(sample, self.scope.during(first, last)).counts()
+
+    @cached_property
+    def unfiltered(self) -> "Reader":
+        """The same days without the filters, for what they must not change."""
+        real = self.all_cells["engine"] != SIMULATED_ENGINE
+        cells = self.all_cells[real | bool(self.cells["engine"].eq(SIMULATED_ENGINE).any())]
+        return self if len(cells) == len(self.cells) else self._of(cells, self.scope)
+
+    @property
+    def chosen(self) -> Ints:
+        """Where `cells` are among those of `unfiltered`."""
+        return self.unfiltered.rows_of(self.cells["cell_id"].to_numpy())
+
+    def _of(self, cells: pd.DataFrame, scope: Scope) -> "Reader":
+        other = Reader(self.session, self.project, scope)
+        other.brands, other.all_cells = self.brands, self.all_cells
+        other.cells = cells.reset_index(drop=True)
+        return other
 
     def rows_of(self, cell_ids: Ints) -> Ints:
         """Where these are in `cells`."""
@@ -233,8 +286,11 @@ class Reader:
     @cached_property
     def codes(self) -> dict[str, Ints]:
         """The `engines` and `prompts` of `cells`, as `Counts` takes them."""
-        columns = {"engines": "engine", "prompts": "prompt_id"}
-        return {name: pd.factorize(self.cells[column])[0] for name, column in columns.items()}
+        engines = pd.Index(self.all_cells["engine"].unique())
+        return {
+            "engines": np.asarray(engines.get_indexer(pd.Index(self.cells["engine"]))),
+            "prompts": pd.factorize(self.cells["prompt_id"])[0],
+        }
 
     def groups(self, column: str) -> dict[str, Bools]:
         """The cells of each engine, market or topic."""

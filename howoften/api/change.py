@@ -7,6 +7,7 @@ from howoften.api.result import Result, Rows
 from howoften.api.selection import read_periods, select
 from howoften.core.errors import HowoftenError
 from howoften.core.stats.change import Change
+from howoften.core.stats.likeness import ASSUMED_RHO
 from howoften.dashboard.sentences import change as words
 from howoften.dashboard.tables.results import CHANGES
 from howoften.data.analysis.change import changes, usual_periods
@@ -42,6 +43,7 @@ def change(
         after=str(periods.after),
         overall=_figures(found.overall),
         incomplete=found.unfinished or found.incomplete is not None,
+        assumed_rho=ASSUMED_RHO if found.assumed else None,
         model_changes=found.new_models,
         **{
             f"by_{grouping}": {name: _figures(each) for name, each in members.items()}

@@ -3,7 +3,7 @@
 from howoften.api.flags import BrandName, End, Engines, Markets, ProjectName, Start, Topics
 from howoften.api.result import Result, Rows
 from howoften.api.selection import select
-from howoften.dashboard.sentences.rates import SNAPSHOT, basis_sentence, headline_sentence
+from howoften.dashboard.sentences import rates as words
 from howoften.dashboard.sentences.words import joined
 from howoften.dashboard.tables.results import CELLS
 from howoften.data.analysis import rates as analysis
@@ -23,7 +23,13 @@ def rates(
     """The headline rate and each cell's rate and class. Any name will do, tracked or not."""
     found = analysis.rates(*select(project, brand, start, end, engines, markets, topics))
     return Result(
-        joined(headline_sentence(found), basis_sentence(found), SNAPSHOT * found.snapshot),
+        joined(
+            words.headline_sentence(found),
+            words.basis_sentence(found),
+            words.probable_sentence(found),
+            words.persistence_sentence(found),
+            words.SNAPSHOT * found.snapshot,
+        ),
         brand=found.brand,
         simulated=found.simulated,
         overall=figure_columns(found.overall)

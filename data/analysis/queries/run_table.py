@@ -72,7 +72,7 @@ class RunTable:
 
     @cached_property
     def _runs(self) -> Counts:
-        return Counts.of_runs(self.cells, self._ordinals, **self.reader.codes)
+        return self.reader.counts_of(self.cells, self._ordinals)
 
     def fair_cells(self) -> Bools:
         """The cells whose prompts do not name the scope's brand, or all if no others have runs."""

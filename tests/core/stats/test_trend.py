@@ -4,6 +4,7 @@ import pytest
 from statsmodels.formula.api import ols
 
 from howoften.core.stats.headline import headline
+from howoften.core.stats.likeness import with_likeness
 from howoften.core.stats.trend import trend
 from tests.support.counts import counts, stepped
 
@@ -13,7 +14,7 @@ def test_with_the_same_cells_each_point_is_that_periods_headline():
     points = trend(table, "week")
     assert len(points) == 2
     for point in points:
-        expected = headline(point.period.of(table))
+        expected = headline(point.period.of(with_likeness(table)))
         assert vars(point.rate) == pytest.approx(vars(expected))
         assert not point.adjusted
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import timedelta
 
 import numpy as np
@@ -9,13 +10,20 @@ from statsmodels.stats.proportion import confint_proportions_2indep, proportions
 from howoften.core.simulated.counts import FIRST_DAY
 from howoften.core.stats.campaign import campaign_lift
 from howoften.core.stats.change import benjamini_hochberg, compare
+from howoften.core.stats.counts import Likeness
 from howoften.core.stats.incomplete_days import incomplete_day
 from tests.support.counts import counts, halves, stepped
 
 
+def independent(hits, runs):
+    """Counts from an engine whose other days have shown its answers to be independent."""
+    table = counts(hits, runs)
+    return replace(table, likeness=Likeness.given(len(table.runs)))
+
+
 @pytest.mark.parametrize(("old", "new"), [(12, 30), (0, 9), (50, 41), (25, 25)])
 def test_a_cells_change_matches_statsmodels(old, new):
-    (cell,) = compare(counts([old, new], 50), halves(1)).cells
+    (cell,) = compare(independent([old, new], 50), halves(1)).cells
     expected = confint_proportions_2indep(new, 50, old, 50, method="newcomb")
     assert (cell.low, cell.high) == pytest.approx(expected)
     assert cell.p_value == pytest.approx(proportions_ztest([new, old], [50, 50])[1])
@@ -28,8 +36,8 @@ def test_the_correction_matches_statsmodels():
 
 
 def test_a_change_that_fails_the_correction_is_worth_watching():
-    alone = compare(counts([[40, 56]], 100), halves(1)).cells[0]
-    among_many = compare(counts([[40, 56]] + [[50, 50]] * 20, 100), halves(1)).cells
+    alone = compare(independent([[40, 56]], 100), halves(1)).cells[0]
+    among_many = compare(independent([[40, 56]] + [[50, 50]] * 20, 100), halves(1)).cells
     assert (alone.verdict, alone.watch) == ("up", False)
     assert (among_many[0].verdict, among_many[0].watch) == ("noise", True)
     assert not among_many[1].watch
@@ -84,7 +92,7 @@ def test_two_single_days_must_differ_by_more_than_a_good_day_could(after, verdic
 
 
 def test_one_cell_with_many_runs_gets_a_headline_verdict():
-    assert compare(counts([70, 25], 100), halves(1)).overall.verdict == "down"
+    assert compare(independent([70, 25], 100), halves(1)).overall.verdict == "down"
 
 
 def test_markets_are_never_compared_as_time():
@@ -106,7 +114,7 @@ def test_easy_prompts_added_later_are_listed_and_not_compared():
 
 
 def test_branded_cells_get_a_verdict_but_stay_out_of_the_headline():
-    table = counts([[10, 90], [50, 50]], 100)
+    table = independent([[10, 90], [50, 50]], 100)
     found = compare(table, halves(1), in_headline=np.array([False, True]))
     assert found.cells[0].verdict == "up"
     assert found.overall.difference == 0
