@@ -61,6 +61,8 @@ class Project(SQLModel, table=True):
     """Raised by every edit; caches key on it."""
     rescore_after: int | None = None
     """Runs past this id still await scoring against the current brands."""
+    stale_citations: bool | None = None
+    """That scoring must also derive their citations again, as after an upgrade."""
 
 
 class Preference(SQLModel, table=True):

@@ -46,16 +46,17 @@ INSERT INTO "answer" VALUES(22,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["https://ze
 INSERT INTO "answer" VALUES(23,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["https://zento.example/pricing", null, null, null]]',NULL,'Zento is a solid pick for a café.',NULL);
 INSERT INTO "answer" VALUES(24,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["https://zento.example/pricing", null, null, null]]',NULL,'Zento is a solid pick for a café.',NULL);
 INSERT INTO "answer" VALUES(25,NULL,NULL,NULL,NULL,NULL,'Timed out',NULL,NULL,NULL,NULL,NULL);
-INSERT INTO "answer" VALUES(26,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://toolverdict.example/buying-guide", "Buying guide", null, null], ["https://smallbizforum.example/best-picks", "Best picks", null, null], ["https://stackcompare.example/buying-guide", "Buying guide", null, null], ["https://tarnwick.example/pricing", "Tarnwick pricing", null, null]]',NULL,'It depends on your budget and on how much help you want, but these come up most often:
+INSERT INTO "answer" VALUES(26,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://toolverdict.example/best-picks", "Best picks", null, null], ["https://pricewatchers.example/buying-guide", "Buying guide", null, null], ["https://brindlo.example/pricing", "Brindlo pricing", null, null]]',NULL,'A few names stand out, each for a different reason:
 
-1. **Tarnwick** – A strong choice if you expect to grow, with reliable support.
-2. **Quillmere** – Excellent value, and easy to set up in an afternoon.
+1. **Quillmere** – A solid pick when you want something that just works.
+2. **Tarnwick** – Well regarded for its speed and its helpful guides.
+3. **Brindlo** – The best all-rounder here. Reviewers praise how simple it is.
 
 Start with a free trial and test it on a week of real work before you commit.',NULL);
-INSERT INTO "answer" VALUES(27,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://stackcompare.example/buying-guide", "Buying guide", null, null]]',NULL,'A few names stand out, each for a different reason:
+INSERT INTO "answer" VALUES(27,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://toolverdict.example/best-picks", "Best picks", null, null], ["https://foundersdigest.example/best-picks", "Best picks", null, null]]',NULL,'These are the options that people in your position tend to compare:
 
-1. **Tarnwick** – A strong choice if you expect to grow, with reliable support.
-2. **Quillmere** – Great for small teams, with clear pricing and a generous trial.
+- **Tarnwick**: A strong choice if you expect to grow, with reliable support.
+- **Quillmere**: Well regarded for its speed and its helpful guides.
 
 Prices change often, so check the current plans before you decide.',NULL);
 CREATE TABLE batch (
@@ -138,11 +139,11 @@ INSERT INTO "citation" VALUES(21,0,1,739686,1,'norvik.example','norvik.example/p
 INSERT INTO "citation" VALUES(22,0,1,739687,2,'zento.example','zento.example/pricing');
 INSERT INTO "citation" VALUES(23,0,1,739688,1,'zento.example','zento.example/pricing');
 INSERT INTO "citation" VALUES(24,0,1,739689,2,'zento.example','zento.example/pricing');
-INSERT INTO "citation" VALUES(26,0,2,739975,3,'toolverdict.example','toolverdict.example/buying-guide');
-INSERT INTO "citation" VALUES(26,1,2,739975,3,'smallbizforum.example','smallbizforum.example/best-picks');
-INSERT INTO "citation" VALUES(26,2,2,739975,3,'stackcompare.example','stackcompare.example/buying-guide');
-INSERT INTO "citation" VALUES(26,3,2,739975,3,'tarnwick.example','tarnwick.example/pricing');
-INSERT INTO "citation" VALUES(27,0,2,739975,3,'stackcompare.example','stackcompare.example/buying-guide');
+INSERT INTO "citation" VALUES(26,0,2,739975,3,'toolverdict.example','toolverdict.example/best-picks');
+INSERT INTO "citation" VALUES(26,1,2,739975,3,'pricewatchers.example','pricewatchers.example/buying-guide');
+INSERT INTO "citation" VALUES(26,2,2,739975,3,'brindlo.example','brindlo.example/pricing');
+INSERT INTO "citation" VALUES(27,0,2,739975,3,'toolverdict.example','toolverdict.example/best-picks');
+INSERT INTO "citation" VALUES(27,1,2,739975,3,'foundersdigest.example','foundersdigest.example/best-picks');
 CREATE TABLE event (
 	id INTEGER NOT NULL,
 	project_id INTEGER NOT NULL,
@@ -247,11 +248,11 @@ CREATE TABLE project (
 	contested_from FLOAT NOT NULL,
 	contested_to FLOAT NOT NULL,
 	revision INTEGER NOT NULL,
-	rescore_after INTEGER,
+	rescore_after INTEGER, stale_citations BOOLEAN,
 	UNIQUE (name)
 );
-INSERT INTO "project" VALUES(1,'default','UTC',0.95,0.7,0.2,0.1,0.9,5,NULL);
-INSERT INTO "project" VALUES(2,'trial','UTC',0.95,0.7,0.2,0.1,0.9,4,NULL);
+INSERT INTO "project" VALUES(1,'default','UTC',0.95,0.7,0.2,0.1,0.9,5,NULL,NULL);
+INSERT INTO "project" VALUES(2,'trial','UTC',0.95,0.7,0.2,0.1,0.9,4,NULL,NULL);
 CREATE TABLE prompt (
 	id INTEGER NOT NULL,
 	project_id INTEGER NOT NULL,
@@ -324,8 +325,8 @@ INSERT INTO "run" VALUES(22,1,'1-9',2,739687,NULL,'ok',NULL,NULL,NULL,NULL,NULL,
 INSERT INTO "run" VALUES(23,1,'1-10',1,739688,NULL,'ok',NULL,NULL,NULL,NULL,NULL,1,1,0,0,'rules',1,0);
 INSERT INTO "run" VALUES(24,1,'1-11',2,739689,NULL,'ok',NULL,NULL,NULL,NULL,NULL,1,1,0,0,'rules',1,0);
 INSERT INTO "run" VALUES(25,1,'failed',1,739677,NULL,'failed',NULL,NULL,NULL,NULL,NULL,0,0,0,NULL,NULL,1,0);
-INSERT INTO "run" VALUES(26,2,'fe8c6e545cd5b8bcd001d5af187fd5be',3,739975,'2026-12-25 15:07:01.050948','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
-INSERT INTO "run" VALUES(27,2,'223a6d321c1812b26e1da16e7b880e13',3,739975,'2026-12-25 15:07:01.050948','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
+INSERT INTO "run" VALUES(26,2,'c56ce9a4ea1b2e38294a2b563cdeebe9',3,739975,'2026-12-25 15:17:55.416225','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
+INSERT INTO "run" VALUES(27,2,'5d5ab5c7eeb949e224f5145f9a5f7a3c',3,739975,'2026-12-25 15:17:55.416225','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
 CREATE TABLE savedplan (
 	id INTEGER NOT NULL,
 	project_id INTEGER NOT NULL,
@@ -358,8 +359,8 @@ CREATE TABLE study (
 	FOREIGN KEY(project_id) REFERENCES project (id) ON DELETE CASCADE,
 	UNIQUE (project_id, name)
 );
-INSERT INTO "study" VALUES(1,2,'done','ed851d96a58fecff','active','2026-12-25 15:07:01.025543','["Best tool?"]','["US"]',2,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0);
-INSERT INTO "study" VALUES(2,2,'paused','f54a49f80abef18d','paused','2026-12-25 15:07:01.256568','["Best tool?"]','["US"]',3,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0);
+INSERT INTO "study" VALUES(1,2,'done','275e868b1ae74b5b','active','2026-12-25 15:17:55.391525','["Best tool?"]','["US"]',2,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0);
+INSERT INTO "study" VALUES(2,2,'paused','4a84d9af77e79e1c','paused','2026-12-25 15:17:55.557924','["Best tool?"]','["US"]',3,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0);
 CREATE TABLE task (
 	id INTEGER NOT NULL,
 	lane_id INTEGER NOT NULL,
@@ -381,11 +382,11 @@ CREATE TABLE task (
 	FOREIGN KEY(lane_id) REFERENCES lane (id) ON DELETE CASCADE,
 	UNIQUE ("key")
 );
-INSERT INTO "task" VALUES(1,1,'ed851d96a58fecff:e1:w1:p0:US:r0',1,0,'US',0,'done','2026-12-25 15:07:01.032777','2026-12-25 15:07:01.050948',0,NULL,0,0,'fe8c6e545cd5b8bcd001d5af187fd5be',NULL);
-INSERT INTO "task" VALUES(2,1,'ed851d96a58fecff:e1:w1:p0:US:r1',1,0,'US',1,'done','2026-12-25 15:07:01.032777','2026-12-25 15:07:01.050948',0,NULL,0,0,'223a6d321c1812b26e1da16e7b880e13',NULL);
-INSERT INTO "task" VALUES(3,2,'f54a49f80abef18d:e2:w1:p0:US:r0',1,0,'US',0,'planned','2026-12-25 15:07:01.258903',NULL,0,NULL,0,0,NULL,NULL);
-INSERT INTO "task" VALUES(4,2,'f54a49f80abef18d:e2:w1:p0:US:r1',1,0,'US',1,'planned','2026-12-25 15:07:01.258903',NULL,0,NULL,0,0,NULL,NULL);
-INSERT INTO "task" VALUES(5,2,'f54a49f80abef18d:e2:w1:p0:US:r2',1,0,'US',2,'planned','2026-12-25 15:07:01.258903',NULL,0,NULL,0,0,NULL,NULL);
+INSERT INTO "task" VALUES(1,1,'275e868b1ae74b5b:e1:w1:p0:US:r0',1,0,'US',0,'done','2026-12-25 15:17:55.398409','2026-12-25 15:17:55.416225',0,NULL,0,0,'c56ce9a4ea1b2e38294a2b563cdeebe9',NULL);
+INSERT INTO "task" VALUES(2,1,'275e868b1ae74b5b:e1:w1:p0:US:r1',1,0,'US',1,'done','2026-12-25 15:17:55.398409','2026-12-25 15:17:55.416225',0,NULL,0,0,'5d5ab5c7eeb949e224f5145f9a5f7a3c',NULL);
+INSERT INTO "task" VALUES(3,2,'4a84d9af77e79e1c:e2:w1:p0:US:r0',1,0,'US',0,'planned','2026-12-25 15:17:55.559068',NULL,0,NULL,0,0,NULL,NULL);
+INSERT INTO "task" VALUES(4,2,'4a84d9af77e79e1c:e2:w1:p0:US:r1',1,0,'US',1,'planned','2026-12-25 15:17:55.559068',NULL,0,NULL,0,0,NULL,NULL);
+INSERT INTO "task" VALUES(5,2,'4a84d9af77e79e1c:e2:w1:p0:US:r2',1,0,'US',2,'planned','2026-12-25 15:17:55.559068',NULL,0,NULL,0,0,NULL,NULL);
 CREATE TABLE threshold (
 	id INTEGER NOT NULL,
 	project_id INTEGER NOT NULL,
@@ -407,7 +408,7 @@ CREATE TABLE upload (
 	created_at DATETIME NOT NULL, unfinished VARCHAR,
 	FOREIGN KEY(project_id) REFERENCES project (id) ON DELETE CASCADE
 );
-INSERT INTO "upload" VALUES(1,1,'invented.csv','2026-12-25 15:07:00.087963',NULL);
+INSERT INTO "upload" VALUES(1,1,'invented.csv','2026-12-25 15:17:54.513152',NULL);
 CREATE INDEX ix_cell_project_id ON cell (project_id);
 CREATE INDEX ix_run_upload_id ON run (upload_id);
 CREATE INDEX run_by_cell ON run (cell_id, day);

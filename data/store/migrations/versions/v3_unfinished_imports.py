@@ -20,4 +20,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("prompt_id", "upload_id"),
     )
     # Names, labels and links are read by other rules from this version on.
-    op.execute("UPDATE project SET rescore_after = 0, revision = revision + 1")
+    op.add_column("project", sa.Column("stale_citations", sa.Boolean()))
+    op.execute(
+        "UPDATE project SET rescore_after = 0, stale_citations = TRUE, revision = revision + 1"
+    )
