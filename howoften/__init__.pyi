@@ -20,6 +20,7 @@ from .api.plan import plan as plan
 from .api.rates import rates as rates
 from .api.report import report as report
 from .api.result import Result as Result
+from .api.search import search as search
 from .api.server import serve as serve
 from .api.settings import settings as settings
 from .api.sources import sources as sources
