@@ -1,1 +1,1 @@
-"""Plotly figures drawn from analysis results."""
+"""Charts drawn from analysis results."""

@@ -1,18 +1,21 @@
 """Interval bars: a dot for each rate on a bar for its likely range, with the figures beside it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
-
-import plotly.graph_objects as go
 
 from howoften.core.stats.intervals import Interval
-from howoften.dashboard.charts.layout import PERCENT_AXIS, figure, hover_text, quiet, wrapped
+from howoften.dashboard.charts.rows import (
+    RowChart,
+    block,
+    figure_line,
+    glyph,
+    line,
+    pickable,
+    track,
+)
 from howoften.dashboard.escaping import markup
-from howoften.dashboard.palette import BRAND, QUIET, Mark, translucent
-from howoften.dashboard.sentences.words import NOT_MEASURED, evidence, percent
-
-_LINE_HEIGHT = 17
+from howoften.dashboard.palette import BRAND, QUIET, Mark
+from howoften.dashboard.sentences.words import NOT_MEASURED, evidence, percent, rate_text
 
 
 @dataclass(frozen=True)
@@ -28,102 +31,38 @@ class Bar:
     """A line beside the figures, such as the class or the verdict."""
     earlier: Interval | None = None
     """The same rate in an earlier period, drawn in grey above."""
+    group: str = ""
+    """A heading, written once above neighbouring rows that share it."""
+    figure: tuple[str, str] | None = None
+    """The figure and its evidence in words, where `rate` is not a share."""
 
 
-def interval_bars(bars: Sequence[Bar], *, label_width: int = 58) -> go.Figure:
+PERCENTS = {share: f"{share:.0%}" for share in (0, 0.25, 0.5, 0.75, 1)}
+
+
+def interval_bars(bars: Sequence[Bar], ticks: Mapping[float, str] = PERCENTS) -> RowChart:
     """A click anywhere on a row gives its position."""
-    labels = [
-        wrapped(bar.label, label_width, 2) + [quiet(bar.detail)] * bool(bar.detail) for bar in bars
-    ]
-    figures = [_figures(bar) for bar in bars]
-    # Rows are as tall as their text, so the y axis counts pixels.
-    heights = [
-        _LINE_HEIGHT * max(map(len, texts)) + 14 for texts in zip(labels, figures, strict=True)
-    ]
-    middles = [sum(heights[:row]) + height / 2 for row, height in enumerate(heights)]
-    marks = []
-    for bar, middle in zip(bars, middles, strict=True):
-        if bar.earlier:
-            marks.append((bar.earlier, QUIET, middle - 8))
-        if bar.rate:
-            marks.append((bar.rate, bar.mark, middle + 8 * bool(bar.earlier)))
-    rows = {
-        "type": "bar",
-        "orientation": "h",
-        "x": [1] * len(bars),
-        "y": middles,
-        "width": [height - 4 for height in heights],
-        "marker": {"color": translucent(QUIET.colour, 0.06), "line": {"width": 0}},
-        "customdata": [[row] for row in range(len(bars))],
-        "hovertext": [hover_text(bar.label) for bar in bars],
-        "hoverinfo": "text",
-    }
-
-    def text_axis(texts: list[list[str]], **placing: Any) -> dict[str, Any]:
-        return placing | {
-            "range": [sum(heights), 0],
-            "tickvals": middles,
-            "ticktext": ["<br>".join(lines) for lines in texts],
-            "tickfont": {"size": 13},
-            "ticklabelstandoff": 8,
-            "showgrid": False,
-            "zeroline": False,
-            "automargin": True,
-        }
-
-    return figure(
-        [rows, *_marks(marks), {"type": "scatter", "x": [None], "y": [None], "yaxis": "y2"}],
-        sum(heights) + 30,
-        barmode="overlay",
-        xaxis=PERCENT_AXIS | {"side": "top", "tickangle": 0},
-        yaxis=text_axis(labels),
-        yaxis2=text_axis(figures, side="right", overlaying="y"),
-    )
+    labels = (f'<span style="left:{at:.2%}">{markup(text)}</span>' for at, text in ticks.items())
+    rows, group = [block("row axis", block("track", *labels))], ""
+    for number, bar in enumerate(bars):
+        if bar.group != group:
+            rows.append(line(group := bar.group, "group"))
+        marks = [
+            (rate, mark) for rate, mark in ((bar.earlier, QUIET), (bar.rate, bar.mark)) if rate
+        ]
+        label = block("label", line(bar.label), line(bar.detail, "quiet"))
+        rows.append(pickable(number, "row", label, track(*marks), block("figures", *_figures(bar))))
+    short = max((len(text) for bar in bars for text in (bar.label, bar.detail)), default=0) <= 40
+    quarters = " quarters" * (ticks is PERCENTS)
+    return RowChart(block(f"bars{' short' * short}{quarters}", *rows))
 
 
-def _figures(bar: Bar) -> list[str]:
-    def line(rate: Interval | None) -> str:
-        return (
-            f"<b>{markup(percent(rate.value))}</b> {quiet(evidence(rate))}"
-            if rate
-            else NOT_MEASURED
-        )
-
-    lines = [line(bar.rate)]
+def _figures(bar: Bar) -> Iterator[str]:
     if bar.earlier:
-        lines.insert(0, quiet(f"was {percent(bar.earlier.value)} {evidence(bar.earlier)}"))
+        yield line(f"was {rate_text(bar.earlier)}", "quiet")
+    if bar.rate:
+        yield figure_line(*(bar.figure or (percent(bar.rate.value), evidence(bar.rate))))
+    else:
+        yield line(NOT_MEASURED)
     if bar.note:
-        glyph = f'<span style="color:{bar.mark.colour}">{bar.mark.glyph}</span>'
-        lines.append(f"{glyph} {markup(bar.note)}")
-    return lines
-
-
-def _marks(marks: list[tuple[Interval, Mark, float]]) -> list[dict[str, Any]]:
-    shared = {"y": [y for *_, y in marks], "hoverinfo": "skip"}
-    ranges = {
-        "type": "bar",
-        "orientation": "h",
-        "base": [max(rate.low, 0) for rate, *_ in marks],
-        "x": [min(rate.high, 1) - max(rate.low, 0) for rate, *_ in marks],
-        "width": 9,
-        "marker": {
-            "color": [translucent(mark.colour, 0.42) for _, mark, _ in marks],
-            "cornerradius": 4,
-            "line": {"width": 0},
-        },
-        "unselected": {"marker": {"opacity": 1}},
-    }
-    dots = {
-        "type": "scatter",
-        "mode": "markers",
-        "x": [rate.value for rate, *_ in marks],
-        "cliponaxis": False,
-        "marker": {
-            "color": [mark.colour for _, mark, _ in marks],
-            "symbol": [mark.symbol for _, mark, _ in marks],
-            "size": 11,
-            "line": {"width": 2, "color": [mark.colour for _, mark, _ in marks]},
-        },
-        "unselected": {"marker": {"opacity": 1}},
-    }
-    return [shared | ranges, shared | dots]
+        yield block("", glyph(bar.mark), markup(bar.note))

@@ -4,11 +4,10 @@ import math
 from collections.abc import Sequence
 from typing import Literal
 
-import plotly.graph_objects as go
-
 from howoften.core.stats.intervals import Interval
 from howoften.core.stats.leaderboard import Standing
 from howoften.dashboard.charts.bars import Bar, interval_bars
+from howoften.dashboard.charts.rows import RowChart
 from howoften.dashboard.palette import BRAND, QUIET, VERDICT_MARKS, Mark
 from howoften.dashboard.sentences.competitors import rank_text, standing_text
 from howoften.data.analysis.competitors import BrandRow
@@ -23,7 +22,7 @@ STANDING_MARKS: dict[Standing, Mark] = {
 }
 
 
-def leaderboard_bars(brand: str, entries: Sequence[BrandRow], measure: Measure) -> go.Figure:
+def leaderboard_bars(brand: str, entries: Sequence[BrandRow], measure: Measure) -> RowChart:
     """Only `named` shows the standings, since that is what they are about."""
     if measure == "mean_rank":
         return _rank_bars(entries)
@@ -42,7 +41,7 @@ def _plain_mark(entry: BrandRow) -> Mark:
     return QUIET if entry.against else BRAND
 
 
-def _rank_bars(entries: Sequence[BrandRow]) -> go.Figure:
+def _rank_bars(entries: Sequence[BrandRow]) -> RowChart:
     """The same bars, with the axis relabelled from first place to last."""
     ranks = [entry.mean_rank for entry in entries]
     last = max([2, *(math.ceil(rank.value + 0.5) for rank in ranks if rank)])
@@ -50,19 +49,12 @@ def _rank_bars(entries: Sequence[BrandRow]) -> go.Figure:
     def at(place: float) -> float:
         return min((place - 1) / (last - 1), 1.0)
 
-    bars = [
-        Bar(
-            entry.name,
-            Interval(at(rank.value), at(max(rank.low, 1)), at(rank.high), rank.n) if rank else None,
-            _plain_mark(entry),
-        )
-        for entry, rank in zip(entries, ranks, strict=True)
-    ]
-    places = range(1, last + 1, math.ceil(last / 12))
-    return interval_bars(bars).update_layout(
-        xaxis={
-            "tickvals": [at(each) for each in places],
-            "ticktext": [f"#{each}" for each in places],
-        },
-        yaxis2={"ticktext": [rank_text(rank) for rank in ranks]},
-    )
+    def bar(entry: BrandRow) -> Bar:
+        if (rank := entry.mean_rank) is None:
+            return Bar(entry.name, None)
+        scaled = Interval(at(rank.value), at(max(rank.low, 1)), at(rank.high), rank.n)
+        figure, _, evidence = rank_text(rank).partition(" ")
+        return Bar(entry.name, scaled, _plain_mark(entry), figure=(figure, evidence.strip("()")))
+
+    places = range(1, last + 1, math.ceil(last / 6))
+    return interval_bars(list(map(bar, entries)), {at(each): f"#{each}" for each in places})

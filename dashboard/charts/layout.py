@@ -7,7 +7,7 @@ from typing import Any
 import plotly.graph_objects as go
 
 from howoften.dashboard.escaping import markup
-from howoften.dashboard.palette import CAPTION, GRID
+from howoften.dashboard.palette import GRID
 
 PERCENT_AXIS = {
     "range": [-0.02, 1.02],
@@ -45,8 +45,3 @@ def wrapped(text: str, width: int, lines: int) -> list[str]:
 
 def hover_text(text: str) -> str:
     return "<br>".join(wrapped(text, 70, 12))
-
-
-def quiet(text: str) -> str:
-    """Escaped text in the colour of a caption."""
-    return f'<span style="color:{CAPTION};font-size:12px">{markup(text)}</span>'

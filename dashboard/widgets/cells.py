@@ -19,11 +19,11 @@ def cell_bars(context: Context, cells: pd.DataFrame, name: str) -> None:
     rows = cells.to_dict("records")
     bars = [
         Bar(
-            cell["prompt"],
+            place(cell),
             figure_in(cell),
             CLASS_MARKS[cell["class"]],
-            place(cell),
-            class_text(cell),
+            note=class_text(cell),
+            group=cell["prompt"],
         )
         for cell in rows
     ]

@@ -38,10 +38,10 @@ def test_from_the_sliders_to_a_started_study_to_interval_bars(serve, page, answe
     assert KEY not in page.content()
 
     go_to(page, "Prompts")
-    chart = main.get_by_test_id("stPlotlyChart")
+    chart = main.locator(".chart")
     expect(chart).to_contain_text("Best invoicing tool?")
     expect(chart).to_contain_text("16 runs")
-    expect(chart.locator(".scatterlayer .point").first).to_be_visible()
+    expect(chart.locator(".dot").first).to_be_visible()
 
 
 def test_failures_are_retried_and_a_study_is_paused_and_cancelled(serve, page, answerline):

@@ -58,10 +58,6 @@ def main_text(page):
 
 
 def click_row(page, row=0, *, chart=0):
-    """Click a row of an interval chart."""
-    bar = page.get_by_test_id("stPlotlyChart").nth(chart).locator(".bars .point").nth(row)
-    bar.scroll_into_view_if_needed()
-    bar.hover(force=True)
-    page.wait_for_timeout(200)
-    bar.click(force=True)
+    """Click a row of an interval chart, or a tile of the grid."""
+    page.locator(".chart").nth(chart).get_by_role("button").nth(row).click()
     return settle(page)
