@@ -3,7 +3,7 @@
 The hues follow Okabe and Ito's colour-blind safe set, and work on light and dark backgrounds.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Mark(NamedTuple):
@@ -25,12 +25,28 @@ CLASS_MARKS = {
     "absent": Mark("#cc79a7", "square", "■"),
     "undecided": Mark("#8b90a0", "circle-open", "○"),
 }
+PROBABLE_MARKS = {
+    "stable": Mark("#62b1e4", "circle-open", "◎"),
+    "contested": Mark("#e9b440", "diamond-open", "◇"),
+    "absent": Mark("#d99cbe", "square-open", "□"),
+}
+"""Lighter and hollow, since the class is not settled."""
 VERDICT_MARKS = {
     "up": Mark("#009e73", "triangle-up", "▲"),
     "down": Mark("#d55e00", "triangle-down", "▼"),
     "noise": BRAND,
     "insufficient": Mark("#8b90a0", "circle-open", "○"),
 }
+
+
+def class_mark(cell: Any, suffix: str = "") -> Mark:
+    """For a row of cells. `suffix` picks one of a change's two periods."""
+    probable = cell[f"probable_class{suffix}"]
+    return (
+        PROBABLE_MARKS[probable]
+        if isinstance(probable, str)
+        else CLASS_MARKS[cell[f"class{suffix}"]]
+    )
 
 
 def translucent(colour: str, opacity: float) -> str:

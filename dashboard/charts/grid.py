@@ -6,7 +6,8 @@ import pandas as pd
 
 from howoften.dashboard.charts.rows import RowChart, block, glyph, line, pickable
 from howoften.dashboard.escaping import markup
-from howoften.dashboard.palette import CLASS_MARKS, translucent
+from howoften.dashboard.palette import class_mark, translucent
+from howoften.dashboard.sentences.rates import class_name, class_text
 from howoften.dashboard.sentences.words import NOT_MEASURED, evidence, percent, place
 from howoften.data.analysis.figures import figure_in
 
@@ -27,9 +28,11 @@ def prompt_grid(cells: pd.DataFrame) -> RowChart:
 
 
 def _tile(number: int, cell: Any) -> str:
-    mark, words = CLASS_MARKS[cell["class"]], line(NOT_MEASURED)
+    mark, words = class_mark(cell), line(NOT_MEASURED)
     if rate := figure_in(cell):
-        figure = f"<b>{markup(percent(rate.value))}</b> {cell['class']}"
+        figure = f"<b>{markup(percent(rate.value))}</b> {markup(class_name(cell).lower())}"
         words = block("", glyph(mark), figure) + line(evidence(rate), "quiet")
+        if isinstance(cell["probable_class"], str):
+            words += line(class_text(cell).removeprefix(class_name(cell)).strip(), "quiet")
     shade = translucent(mark.colour, 0.1 if mark.symbol.endswith("-open") else 0.25)
     return pickable(number, "tile", line(place(cell), "quiet"), words, style=f"background:{shade}")

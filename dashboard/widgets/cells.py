@@ -6,7 +6,7 @@ import pandas as pd
 
 from howoften.dashboard.charts.bars import Bar, interval_bars
 from howoften.dashboard.context import Context
-from howoften.dashboard.palette import CLASS_MARKS
+from howoften.dashboard.palette import class_mark
 from howoften.dashboard.sentences.rates import class_text
 from howoften.dashboard.sentences.words import place, rate_text
 from howoften.dashboard.widgets.answers import open_answers
@@ -21,7 +21,7 @@ def cell_bars(context: Context, cells: pd.DataFrame, name: str) -> None:
         Bar(
             place(cell),
             figure_in(cell),
-            CLASS_MARKS[cell["class"]],
+            class_mark(cell),
             note=class_text(cell),
             group=cell["prompt"],
         )

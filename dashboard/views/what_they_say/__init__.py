@@ -1,0 +1,1 @@
+"""The What they say page and its parts."""
