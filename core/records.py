@@ -40,6 +40,8 @@ class BrandLabel(NamedTuple):
     brand: str
     recommendation: Recommendation | None = None
     sentiment: Sentiment | None = None
+    rank: int | None = None
+    """Its place in the answer, where the file states one that its list does not show."""
 
 
 class Correction(NamedTuple):

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 
-from ahocorasick_rs import AhoCorasick, BytesAhoCorasick
+from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, Implementation
 
 from howoften.core.matching.folding import Folded
 
@@ -40,8 +40,24 @@ _IMPERSONAL = (
     f"no (?:known |such )?{_THING} (?:called|named)",
     r"my (?:\w+ )?(?:data|knowledge|sources|search|searches) (?:\w+ ){1,2}(?:not|t|no|nothing)",
     r"information (?:about|on) (?:\w+ +){1,4}(?:is not |isn t |is un)available",
-    r"keine (?:\w+ )?(?:informationen|angaben)|kenne ich (?:leider )?nicht",
-    "mir (?:leider )?nicht bekannt",
+    r"keine (?:\w+ ){0,2}(?:informationen|angaben|infos)|kenne ich (?:leider )?nicht",
+    r"mir (?:leider )?(?:nicht |un)bekannt|ich kenne (?:\w+ ){1,4}nicht|sagt mir (?:\w+ )?nichts",
+    # Danish, Norwegian and Swedish.
+    r"(?:(?:jeg|jag) (?:har|fandt|fant|finder|finner|hittar|hittade|kan|kunne|kunde)"
+    r"|(?:har|fandt|fant|finder|finner|hittar|hittade) (?:jeg|jag)|(?:der|det) (?:er|findes|finnes"
+    r"|finns)) (?:\w+ )?(?:ingen|inga|ikke|inte) (?:\w+ ){0,3}"
+    r"(?:opp?lysninger|informa(?:tion|sjon)(?:er)?|uppgifter|kendskab|kjennskap|kannedom|viden)",
+    r"(?:(?:jeg|jag) (?:kender|kjenner|kanner)|(?:kender|kjenner|kanner) (?:jeg|jag)) (?:\w+ )?"
+    "(?:ikke|inte)(?! (?:til |till )?(?:dit|din|dine|ditt|dina|jeres) )",
+    "(?:jeg|jag) (?:(?:er|ar) (?:ikke|inte) (?:bekendt|kjent|bekant)"
+    "|har (?:aldrig?|ikke|inte) hort)",
+    r"jag saknar (?:\w+ )?(?:information|uppgifter)|(?:jeg|jag) ve[dt] (?:ikke|inte) +h?vad?",
+    r"ei (?:valitettavasti )?ole (?:\w+ )?tieto(?:a|ja)",
+    "en (?:valitettavasti )?(?:tunne|loytanyt|loyda|ole kuullut)",
+    "(?:engar|ekki) upplysingar|thekki ekki",
+    r"nie (?:mam|posiadam|znalazl[ae]m) (?:\w+ ){0,2}(?:informacji|danych)|nie znam",
+    r"nemam (?:\w+ ){0,2}informace|neznam|bilgi(?:m yok|m bulunmuyor|ye sahip degilim)",
+    "tidak (?:memiliki|punya|menemukan) informasi|khong co thong tin|nu am informatii",
     "(?:pas d|aucune) informations?|ne connais pas",
     r"no (?:tengo|dispongo de|encuentro|encontre) (?:\w+ )?(?:informacion|datos)|no conozco",
     r"nao (?:tenho|encontrei) (?:\w+ )?(?:informac\w+|dados)|nao conheco",
@@ -50,14 +66,16 @@ _IMPERSONAL = (
 _DISCLAIMER = re.compile(
     f" (?:{_I}{{0,3}}(?:{'|'.join(_AFTER_I)})|{'|'.join(_IMPERSONAL)}) ".encode()
 )
+_OPENERS = (
+    "i|we|my|no|not|t|never|little|nothing is|information|unfamiliar|unknown|keine|kenne|mir"
+    "|ich kenne|sagt mir|pas d|aucune|ne connais|nao|non ho|non conosco|geen|ken ik|jeg|jag|har"
+    "|fandt|fant|finder|finner|hittar|hittade|der er|der findes|det|kender|kjenner|kanner|ei"
+    "|en tunne|en valitettavasti|en loytanyt|en loyda|en ole|engar|ekki|thekki|nie|nemam|neznam"
+    "|bilgim|bilgiye|tidak|khong co|nu am"
+)
 _FIRST_WORDS = BytesAhoCorasick(
-    f" {word} ".encode()
-    for word in (
-        "i", "we", "my", "no", "not", "t", "never", "little", "nothing is", "information",
-        "unfamiliar", "unknown", "keine", "kenne", "mir", "pas d", "aucune", "ne connais", "nao",
-        "non ho", "non conosco", "geen", "ken ik",
-    )
-)  # fmt: skip
+    [f" {word} ".encode() for word in _OPENERS.split("|")], implementation=Implementation.DFA
+)
 _IN_OTHER_SCRIPTS = AhoCorasick(
     Folded(phrase).text
     for phrase in (
@@ -72,7 +90,7 @@ _IN_OTHER_SCRIPTS = AhoCorasick(
 _CLAUSE_END = re.compile(
     r"[.!?](?=[\s*\"”)]|$)|[\n;。！？—]| - |, (?:so|and I)\b|但|不过|ですが|ませんが|지만|แต่"
     r"|\b(?:but|however|though|although|whereas|other than|except|aber|mais|pero|mas|ma|maar"
-    r"|но|однако|لكن|ولكن)\b",
+    r"|men(?= (?-i:[A-Z])| j[ae]g)|mutta|ale|ancak|ama|tetapi|nhung|но|однако|لكن|ولكن)\b",
     re.IGNORECASE,
 )
 _LEAD_IN = re.compile(r"(?i)\W*(?:as for|regarding|about|on|concerning|\w+(?: \w+)?\W*$)")

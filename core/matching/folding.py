@@ -66,6 +66,11 @@ class Folded:
         """The text in lower case, at the same offsets, and safe to encode."""
         return self.text.lower().replace("ς", "σ").encode(errors="replace").decode()
 
+    @property
+    def resized(self) -> bool:
+        """Whether offsets in `text` may differ from those in the original."""
+        return bool(self._ends)
+
     def raw_offset(self, offset: int) -> int:
         """Where an offset in `text` lies in the original."""
         passed = bisect_right(self._ends, offset)

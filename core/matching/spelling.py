@@ -57,6 +57,7 @@ _WORD_BREAK = re.compile(
 )
 _SPACE = r"(?:-|・|[ \t]{0,3}+(?:\r?\n[ \t]{0,3}+)?)"
 _MARKUP = r"[*_`\\®™]{0,4}+"
+_PLAIN = re.compile(r"[A-Za-z][ -~’]+[A-Za-z]")
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue"})
 
 
@@ -74,12 +75,14 @@ class Spelling:
         else:
             self._ending = ""
         self._symbols_before = re.sub(r"[^+#]", "", self._gaps[0])
+        self.may_be_joined = bool(_PLAIN.fullmatch(self.name))
+        """Whether it can be told apart with other letters attached."""
 
     @property
     def anchors(self) -> list[str]:
         """Lower-case strings, one of which starts wherever the name's first word does.
 
-        ASCII ones are for `Folded.words`, and begin with the space before the word.
+        ASCII ones are for `Folded.words`, and may begin with the space before the word.
         """
         if not self._words:
             return []
@@ -87,17 +90,15 @@ class Spelling:
         if not first.isascii():
             return [first]
         if not rest or not rest[0].isascii():
-            return [f" {first} "]
-        anchors = [f" {first}{rest[0]}", f" {first} {rest[0]}", f" {first}  "]
-        return [*anchors, f" {first} and "] if "&" in self._gaps[1] else anchors
+            return [first if self.may_be_joined else f" {first} "]
+        first = first if self.may_be_joined else f" {first}"
+        anchors = [f"{first}{rest[0]}", f"{first} {rest[0]}", f"{first}  "]
+        return [*anchors, f"{first} and "] if "&" in self._gaps[1] else anchors
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
         """Matches the whole name at the start of its first word."""
         words, (_, *gaps, tail) = self._words, self._gaps
-        body = re.escape(words[0])
-        for gap, word in zip(gaps, words[1:], strict=True):
-            body += _gap_pattern(gap) + re.escape(word)
         before = _edges(words[0][0])[0]
         if self._symbols_before:
             before = f"(?<={re.escape(self._symbols_before)})"
@@ -108,7 +109,18 @@ class Spelling:
             after += r"\)?"
         elif len(self.name) == 1:
             after += "(?![+#])"
-        return re.compile(f"{before}(?i:{body}{self._ending}){after}")
+        return re.compile(f"{before}(?i:{self._body}{self._ending}){after}")
+
+    @cached_property
+    def letters(self) -> re.Pattern[str]:
+        """Like `pattern`, whatever stands on either side."""
+        return re.compile(self._body, re.IGNORECASE)
+
+    @property
+    def _body(self) -> str:
+        first, *rest = map(re.escape, self._words)
+        gaps = map(_gap_pattern, self._gaps[1:-1])
+        return first + "".join(gap + word for gap, word in zip(gaps, rest, strict=True))
 
 
 def spellings(name: str) -> list[Spelling]:

@@ -5,6 +5,7 @@ from enum import Enum
 from functools import lru_cache
 
 from howoften.core.matching.folding import Folded
+from howoften.core.matching.titles import TOPICS, title_around
 from howoften.core.matching.words import is_everyday, language_of, word_set
 
 
@@ -63,6 +64,18 @@ _OPENING = " *_`\"'“‘«([#>"
 _SENTENCE_ENDS = frozenset("\n\r.!?…:|-+•。")
 _NEXT = re.compile(r"([*_`\"”\]]{0,4}) {0,3}(?:(\w{1,30})(?: (\w{1,30}))?|(.{1,2})|)")
 _BOLD_ITEM = ("\n**", "- **", ". **", "* **")
+_SUBJECT = re.compile(
+    r"((?: [a-z][a-z-]{2,30}){1,3}?) (is|are|ha(?:s|ve)|tend|(?:offer|come|cost|last|sound|fit|work"
+    r"|support|deliver|provide|include|feature|pair|run|start|remain|look|feel)s?)\b([^.!?\n]{0,60})"
+)
+_VERDICT = re.compile(
+    r"\b(?:good|great|best|better|excellent|solid|fine|decent|reliable|popular|worth|cheap(?:er)?"
+    r"|affordable|expensive|pricey|pricier|overpriced|comfortable|durable|easy|well|known|ideal"
+    r"|recommended|top|superb|poor|worse|worst|choice|option|pick)\b"
+)
+_ARTICLE_BEFORE = re.compile(
+    r"(?i)\b(?:d(?:er|ie|as|e[mns])|(?:k?ein|dies|welch|ihr)e?[mnrs]?) (?:(?-i:[a-z]+) )?$"
+)
 _WINDOW = 40
 
 
@@ -88,7 +101,16 @@ def form_of(written: str, name: str) -> Form:
     return Form.LOWER if written.islower() else Form.WORD
 
 
-def use_of(folded: Folded, start: int, end: int, form: Form) -> Use:
+def is_german_noun(folded: Folded, start: int, end: int) -> bool:
+    """Whether this is "eine gute Software", where the capital proves nothing."""
+    return (
+        language_of(folded) == "de"
+        and is_everyday(folded.text[start:end], "de")
+        and bool(_ARTICLE_BEFORE.search(folded.text, max(0, start - _WINDOW), start))
+    )
+
+
+def use_of(folded: Folded, start: int, end: int, form: Form, prompt: str = "") -> Use:
     """How the words at `folded.text[start:end]` are used, going by their neighbours."""
     text = folded.text
     written = text[start:end]
@@ -106,6 +128,7 @@ def use_of(folded: Folded, start: int, end: int, form: Form) -> Use:
     lead = text[max(0, start - _WINDOW) : start]
     before = lead.rstrip(_OPENING)
     opens = not before or before[-1] in _SENTENCE_ENDS or _is_item_mark(before)
+    opens = opens or lead[-1].isalnum()  # A line break was lost.
     if opens and before.endswith((" vs.", "e.g.", "i.e.")):
         opens = False
     previous = "" if opens else before.rpartition(" ")[2]
@@ -131,6 +154,9 @@ def use_of(folded: Folded, start: int, end: int, form: Form) -> Use:
         return Use.UNCLEAR
     if opens and mark == ", " and form is Form.CAPITALISED and not before.endswith(tuple("-:|•")):
         return Use.NAME if _AFTER_A_COMMA.match(text, end) else Use.UNCLEAR
+    in_title = following.istitle() or previous.istitle()
+    if in_title and form is Form.CAPITALISED and (title := title_around(folded, start, end)):
+        return Use.WORD if title == "section" else Use.UNCLEAR
     if not opens or form is Form.TITLED:
         return Use.NAME
     use = _opening_use(following, third, mark, before[-1:])
@@ -138,7 +164,26 @@ def use_of(folded: Folded, start: int, end: int, form: Form) -> Use:
         return Use.NAME  # The tests on the next word know only English.
     if use is Use.NAME and written.lower() in _MINOR_WORDS and following not in _AFTER_A_NAME:
         return Use.UNCLEAR if following else Use.NAME
-    return use
+    return Use.NAME if use is Use.UNCLEAR and _makes_product(folded, start, end, prompt) else use
+
+
+def _makes_product(folded: Folded, start: int, end: int, prompt: str) -> bool:
+    """Whether a sentence opens like "Apple earbuds are good", and not "Harbor fees are high".
+
+    The things must be what the prompt asked about, or be judged as products are.
+    """
+    written = folded.text[start:end].lower()
+    subject = _SUBJECT.match(folded.text, end)
+    if not subject or written in _MINOR_WORDS:
+        return False
+    things, verb, said = subject[1].split(), subject[2], subject[3]
+    if _AFTER_A_VERB.intersection(things) or things[-1] in TOPICS or things[-1] in ("and", "or"):
+        return False
+    if re.search(rf"(?<![\w./-]){re.escape(written)}s?\b(?![./-]\w)", f"{folded.text} {prompt}"):
+        return False  # It is also used as a word.
+    if re.search(rf"(?i)\b{re.escape(things[-1].removesuffix('s'))}s?\b", prompt):
+        return True
+    return things[-1].endswith("s") and (verb not in ("is", "are") or bool(_VERDICT.search(said)))
 
 
 def _opening_use(following: str, third: str, mark: str, opener: str) -> Use:

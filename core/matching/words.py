@@ -18,6 +18,13 @@ _MARKERS = {
         "it": "il gli una che di della sono molto migliore piu anche offre consiglio ottimo scelta",
         "nl": "het een van voor niet zijn ook maar ik je goed beste goede biedt zeer",
         "pt": "uma um para que nao mais muito melhor voce sao dos em opcao recomendo oferece",
+        "da": "og er ikke til af det jeg har som eller pa kan hvis meget bedst bedste godt nogle",
+        "nb": "og er ikke til av det jeg har som eller pa kan hvis mye gode bra godt noen",
+        "sv": "och ar inte att av det jag har som eller pa kan ett mycket bast basta bra ocksa",
+        "fi": "ja ei etta tai myos ovat hyva paras mutta jos kanssa sopii tarjoaa joka minulla ole",
+        "is": "og er ekki ad sem fyrir eg med eda mjog eru gott godur einnig",
+        "pl": "jest nie sie dla oraz lub ktory bardzo najlepszy polecam oferuje czy jesli ze",
+        "cs": "jsou neni nebo ktery velmi nejlepsi doporucuji nabizi pokud ze je jako",
     }.items()
 }
 _ENGLISH = _MARKERS["en"]
@@ -44,7 +51,7 @@ def is_everyday(word: str, language: str = "en") -> bool:
 
 @lru_cache(maxsize=1)  # Several rules ask about the text in hand.
 def language_of(folded: Folded) -> str | None:
-    """The language of a text's opening: en, de, es, fr, it, nl, pt, or `None` for any other.
+    """The language of a text's opening, if it is one of `_MARKERS`, and otherwise `None`.
 
     Text with nothing but names and numbers passes as English.
 

@@ -57,7 +57,7 @@ def score(matcher: Matcher, run: RunRecord) -> Score:
     ruled: dict[int, tuple[Recommendation, Sentiment]] = {}
     if run.answer and not run.answer.isspace():
         folded = Folded(run.answer)
-        spans = matcher.spans(folded)
+        spans = matcher.spans(folded, run.prompt)
         if language_of(folded) == "en":
             ruled = label_brands(folded, spans) if spans else {}
             if abstained is None:
@@ -85,6 +85,7 @@ def score(matcher: Matcher, run: RunRecord) -> Score:
         _relabel(mentions, matcher, run.model_labels, "model")
     if run.labels:
         _relabel(mentions, matcher, run.labels, "imported")
+        _rerank(mentions, matcher, run.labels)
     if run.corrections:
         _relabel(mentions, matcher, run.corrections, "review")
     return Score(tuple(mentions), abstained, abstained_source)
@@ -143,6 +144,14 @@ def _correct(order: _Order, matcher: Matcher, correction: Correction) -> None:
         order[brand] = "review"
     elif correction.named is False:
         order.pop(brand_key(correction.brand) if brand is None else brand, None)
+
+
+def _rerank(mentions: list[ScoredMention], matcher: Matcher, labels: Sequence[BrandLabel]) -> None:
+    """A file's own rank also counts the names that are not tracked here."""
+    stated = {matcher.identify(each.brand): each.rank for each in reversed(labels) if each.rank}
+    if stated:
+        ranked = (each._replace(rank=stated.get(each.brand, each.rank)) for each in mentions)
+        mentions[:] = sorted(ranked, key=lambda each: each.rank)
 
 
 def _relabel(

@@ -17,9 +17,11 @@ NOT_CAUSE = "These go together; that does not show that a site causes a brand to
 def sources_sentence(found: Sources) -> str:
     if found.top:
         first = found.top[0]
+        searching = searched_text(found, first)
         return (
             f"The most cited {found.level} is {shorten(first.name, 80)}, "
-            f"in {percent(first.cited.value)} of answers ({evidence(first.cited)})."
+            f"in {percent(first.cited.value)} of answers ({evidence(first.cited)})"
+            + (f", and in {searching}." if searching else ".")
         )
     if found.unknown:
         return f"These answers have citations, but none shows which {found.level} it leads to."
@@ -30,16 +32,32 @@ def sources_sentence(found: Sources) -> str:
     return "There are no usable answers for these dates and filters."
 
 
+def searched_text(found: Sources, source: CitedSource) -> str:
+    """Such as "2 of the 2 that searched". Empty unless some answers searched and some did not."""
+    if not (found.searched and found.not_searched):
+        return ""
+    return f"{source.searching:,} of the {found.searched:,} that searched"
+
+
 def sources_basis(found: Sources) -> str:
     """What the rates rest on, and what they leave out."""
     if not found.runs:
         return "Import a file with a citations column, or collect answers with web search."
-    cited = f"{count(found.distinct, found.level)} cited in {count(found.runs, 'run')}"
-    parts = [f"{cited}; every cell weighs the same."]
+    cited = f"{count(found.distinct, found.level)} cited in {count(found.runs, 'answer')}"
+    parts = [f"{cited}; every prompt, engine and market weighs the same."]
+    if found.not_searched:
+        given = count(found.not_searched, "answer was", "answers were")
+        parts.append(f"{given} given without a web search.")
+    if found.from_text:
+        parts.append(
+            f"Citations were not recorded for {count(found.from_text, 'answer')}, "
+            "so the links in the text are counted."
+        )
     if found.unrecorded:
-        parts.append(f"Left out: {count(found.unrecorded, 'run')} with no record of citations.")
+        parts.append(f"Left out: {count(found.unrecorded, 'answer')} with no record of citations.")
     if found.branded:
-        parts.append(f"Left out: {count(found.branded, 'run')} on prompts that name {found.brand}.")
+        branded = count(found.branded, "answer")
+        parts.append(f"Left out: {branded} to prompts that name {found.brand}.")
     if found.unknown:
         hidden = count(found.unknown, "citation does", "citations do")
         parts.append(f"{hidden} not show the {found.level}.")
@@ -92,7 +110,8 @@ def action_text(found: Sources, action: Action) -> str:
 def sources_method(found: Sources) -> str:
     return (
         "A citation rate is the share of answers that cite a source at least once, among those "
-        f"whose citations were recorded. Its {found.confidence:.0%} likely range and its change "
+        "whose citations were recorded or whose text was saved with its links. "
+        f"Its {found.confidence:.0%} likely range and its change "
         "are worked out as a brand's are, and a change is called only after correcting for the "
         "number of sources listed (Benjamini–Hochberg). A site counts as linked to being left out "
         "when, comparing answers within the same cell, it is cited more in those that name only "

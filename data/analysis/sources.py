@@ -38,6 +38,8 @@ class CitedSource:
     """The mean over cells of the share of runs that cite it."""
     runs: int
     """Runs that cite it."""
+    searching: int
+    """Those of them that are known to have searched the web."""
     change: Change | None
     """Between `Sources.periods`, corrected across the sources listed."""
 
@@ -77,7 +79,13 @@ class Sources:
     named: int
     """Answers that name our brand, out of `runs`."""
     runs: int
-    """The runs behind every figure: citations recorded, on prompts that do not name our brand."""
+    """The runs behind every figure: citations known, on prompts that do not name our brand."""
+    searched: int
+    """Those of `runs` that are known to have searched the web."""
+    not_searched: int
+    """Those known to have answered without a search, which lowers every source's rate."""
+    from_text: int
+    """Those with no record of citations, for which the links in the text stand in."""
     branded: int
     """Runs left out because their prompt names our brand."""
     unrecorded: int
@@ -92,6 +100,7 @@ class Sources:
         """A row for each of `top`."""
         columns = ["name", "owner", "brand", "citing", "rate", "low", "high", "n"]
         moves = ["verdict", "difference", "difference_low", "difference_high"]
+        known = self.searched + self.not_searched > 0
         rows = []
         for each in self.top:
             change = each.change or Change("insufficient", None, None)
@@ -99,7 +108,11 @@ class Sources:
             rows.append(
                 (each.name, each.owner, each.brand, each.runs, *astuple(each.cited), *moved)
             )
-        return pd.DataFrame(rows, columns=columns + moves).astype(dict.fromkeys(moves[1:], float))
+        table = pd.DataFrame(rows, columns=columns + moves).astype(dict.fromkeys(moves[1:], float))
+        return table.assign(
+            citing_searched=[each.searching for each in self.top] if known else None,
+            searched=self.searched if known else None,
+        )
 
     def action_table(self) -> pd.DataFrame:
         columns = [field.name for field in fields(Action)]
@@ -122,6 +135,8 @@ def sources(
             return headline(table.counts(hits).of_cells(cited.cells), confidence=confidence)
 
         codes = _most_cited(cited, top)
+        searched = table.columns["searched"]
+        searching = cited.runs_among(searched == 1)
         changes = _changes(cited, level, codes, periods) if periods else {}
         listed = [
             CitedSource(
@@ -130,6 +145,7 @@ def sources(
                 brand.name if (brand := cited.brands[code]) else None,
                 found,
                 int(cited.runs[code]),
+                int(searching[code]),
                 changes.get(code),
             )
             for code in codes
@@ -152,6 +168,9 @@ def sources(
             gaps=None if gaps is None else int(gaps.sum()),
             named=int(np.count_nonzero(table.ranks()[cited.fair])) if reader.brands else 0,
             runs=int(cited.fair.sum()),
+            searched=int(np.count_nonzero(searched[cited.fair] == 1)),
+            not_searched=int(np.count_nonzero(searched[cited.fair] == 0)),
+            from_text=int(np.count_nonzero(table.columns["recorded"][cited.fair] == 0)),
             branded=int((~cited.fair).sum()),
             unrecorded=(reader.session.scalar(usable) or 0) - len(table),
             unknown=cited.unknown,

@@ -14,8 +14,8 @@ from sqlmodel import Session, col, select
 
 from howoften.core.reading.scoring import Score
 from howoften.core.records import RunRecord, Status
-from howoften.core.urls import locate
 from howoften.data.store.bulk import chunks, insert_rows, json_text, storable
+from howoften.data.store.citations import insert_citations
 from howoften.data.store.database import Database
 from howoften.data.store.prompts import ensure_cells, ensure_prompts
 from howoften.data.store.scoring import Scorer, insert_mentions, scorer_for
@@ -205,7 +205,7 @@ def _run(run: RunRecord) -> tuple[Any, ...]:
 def _insert_details(
     session: Session, project_id: int, runs: Sequence[tuple[tuple[int, int, int], RunRecord]]
 ) -> None:
-    answers, citations, reviews = [], [], []
+    answers, reviews = [], []
     for place, run in runs:
         answers.append(
             (
@@ -223,10 +223,6 @@ def _insert_details(
                 json_text(run.payload),
             )
         )
-        if run.citations and _status(run) == "ok":
-            # A page cited twice in one answer counts once.
-            for position, (domain, page) in enumerate(dict.fromkeys(map(locate, run.citations))):
-                citations.append((*place, project_id, position, domain, page and storable(page)))
         for each in {storable(each.brand): each for each in run.corrections}.values():
             reviews.append((place[0], storable(each.brand), *each[1:-1], storable(each.note)))
     insert_rows(
@@ -236,9 +232,7 @@ def _insert_details(
         " retrieved, text, payload",
         answers,
     )
-    insert_rows(
-        session, "citation", "run_id, day, cell_id, project_id, position, domain, page", citations
-    )
+    insert_citations(session, project_id, (each for each in runs if _status(each[1]) == "ok"))
     insert_rows(
         session,
         "review",

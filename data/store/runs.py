@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date
+from itertools import starmap
 from typing import Any, NamedTuple
 
 from sqlalchemy import null, select
@@ -72,7 +73,7 @@ def _corrections(session: Session, ids: list[int]) -> dict[int, list[Correction]
 
 def _record(row: Any, corrections: list[Correction]) -> RunRecord:
     def each(kind: Any, values: list[list[Any]] | None) -> Any:
-        return None if values is None else tuple(map(kind._make, values))
+        return None if values is None else tuple(starmap(kind, values))
 
     return RunRecord(
         key=row.key,

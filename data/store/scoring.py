@@ -1,4 +1,4 @@
-"""Keeping the derived mentions and labels in step with the brands."""
+"""Keeping the derived mentions and labels in step with the brands and the rules."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -11,14 +11,12 @@ from howoften.core.matching.matcher import BrandSpec, Matcher
 from howoften.core.reading.scoring import Score, score
 from howoften.core.records import Progress, RunRecord
 from howoften.data.store.bulk import insert_rows
+from howoften.data.store.citations import RunPlace, replace_citations
 from howoften.data.store.database import Database
 from howoften.data.store.runs import ids_after, load_runs
 from howoften.data.store.tables import Brand, Mention, Project, Run
 
 RUNS_PER_RESCORE = 1000
-
-RunPlace = tuple[int, int, int]
-"""A run's id, day and cell."""
 
 
 class Scorer:
@@ -73,11 +71,11 @@ def insert_mentions(
 def rescore_runs(session: Session, project_id: int, ids: Sequence[int]) -> None:
     """Score these runs again, inside the caller's `db.edit` transaction."""
     session.flush()
-    _replace(session, *_score_stored(session, project_id, ids))
+    _replace(session, *_score(session, project_id, _stored(session, ids)))
 
 
 def finish_rescoring(db: Database, project_id: int, progress: Progress | None = None) -> None:
-    """Bring history up to date after a brand edit, from wherever an earlier attempt stopped."""
+    """Bring history up to date after a brand edit or an upgrade, from where it last stopped."""
     done = total = 0
     while True:
         with db.read() as session:
@@ -89,27 +87,36 @@ def finish_rescoring(db: Database, project_id: int, progress: Progress | None = 
             )
             total = total or session.exec(left).one()
             ids = ids_after(session, project_id, seen.rescore_after, RUNS_PER_RESCORE)
-            scored = _score_stored(session, project_id, ids)
+            runs = _stored(session, ids)
+            scored = _score(session, project_id, runs)
         with db.edit(project_id) as session:
             project = session.get_one(Project, project_id)
             if project.rescore_after != seen.rescore_after:
                 continue
             if project.revision != seen.revision + 1:  # Someone edited while we scored.
                 ids = ids_after(session, project_id, seen.rescore_after, RUNS_PER_RESCORE)
-                scored = _score_stored(session, project_id, ids)
+                runs = _stored(session, ids)
+                scored = _score(session, project_id, runs)
             _replace(session, *scored)
+            if project.stale_citations:  # They do not depend on the brands, only on the rules.
+                replace_citations(session, project_id, runs)
             project.rescore_after = ids[-1] if len(ids) == RUNS_PER_RESCORE else None
+            if project.rescore_after is None:
+                project.stale_citations = None
         done += len(ids)
         if progress:
             progress(min(1.0, done / max(total, 1)))
 
 
-def _score_stored(
-    session: Session, project_id: int, ids: Sequence[int]
+def _stored(session: Session, ids: Sequence[int]) -> list[tuple[RunPlace, RunRecord]]:
+    return [((run.id, run.day, run.cell_id), run.record) for run in load_runs(session, ids)]
+
+
+def _score(
+    session: Session, project_id: int, runs: list[tuple[RunPlace, RunRecord]]
 ) -> tuple[Scorer, list[tuple[RunPlace, Score]]]:
     scorer = scorer_for(session, project_id)
-    runs = load_runs(session, ids)
-    return scorer, [((run.id, run.day, run.cell_id), scorer.score(run.record)) for run in runs]
+    return scorer, [(place, scorer.score(run)) for place, run in runs]
 
 
 def _replace(session: Session, scorer: Scorer, scored: list[tuple[RunPlace, Score]]) -> None:

@@ -6,14 +6,15 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 import pandas as pd
-from sqlalchemy import and_, case, func, literal
+from sqlalchemy import ColumnElement, and_, case, func, literal, or_, select
 from sqlmodel import col
 
 from howoften.core.records import Source
 from howoften.core.stats.counts import Bools, Floats, Ints
 from howoften.core.urls import clean_host, locate
 from howoften.data.analysis.queries.run_table import RunTable, flag, read_columns
-from howoften.data.analysis.scope import UNTRACKED, Reader
+from howoften.data.analysis.scope import UNTRACKED, Reader, literal_ids
+from howoften.data.store.citations import SOURCES_KNOWN
 from howoften.data.store.tables import Brand, Citation, Run
 
 Level = Literal["site", "page"]
@@ -28,12 +29,44 @@ def own_ids(reader: Reader) -> set[int]:
     return ours if reader.brand.id in ours else {reader.brand.id}
 
 
+def _linked_in_text(reader: Reader) -> list[ColumnElement[bool]]:
+    """Runs with no record of citations, whose text was saved with its links.
+
+    Counting only the texts that have a link would make every rate too high. So one without
+    cites nothing if the same engine's texts have links in its import, or before and after it.
+    """
+    day, upload = col(Run.day), col(Run.upload_id)
+    linked = select(col(Run.cell_id), upload, func.min(day), func.max(day)).where(
+        *reader.where(Run), ~col(Run.has_citations), SOURCES_KNOWN
+    )
+    found = reader.frame(linked.group_by(col(Run.cell_id), upload))
+    found.columns = pd.Index(["cell_id", "upload", "first", "last"])
+    conditions = []
+    for engine, runs in found.merge(reader.cells, on="cell_id").groupby("engine"):
+        cells = reader.cells.loc[reader.cells["engine"] == engine, "cell_id"].tolist()
+        uploads = sorted(set(map(int, runs["upload"].dropna())))
+        between = day.between(int(runs["first"].min()), int(runs["last"].max()))
+        conditions.append(
+            and_(
+                col(Run.has_text),
+                (col(Run.cell_id) + 0).in_(literal_ids(cells)),
+                between | upload.in_(literal_ids(uploads)),
+            )
+        )
+    return conditions
+
+
 class CitedBy:
-    """The citations of the runs in `table`: those whose citations were recorded."""
+    """The citations of the runs in `table`: those that would show a source if they had one."""
 
     def __init__(self, reader: Reader, level: Level) -> None:
         self.reader = reader
-        self.table = table = RunTable(reader, flag(Run.has_citations) == 1)
+        self.table = table = RunTable(
+            reader,
+            or_(col(Run.has_citations), *_linked_in_text(reader)),
+            recorded=flag(Run.has_citations),
+            searched=flag(Run.searched),
+        )
         self.cells = table.fair_cells()
         self.fair: Bools = self.cells[table.cells]
         """Runs on prompts that name our brand are here too, but are not fair to count."""

@@ -8,6 +8,7 @@ import numpy as np
 from sqlalchemy import select
 from sqlmodel import col
 
+from howoften.core.matching.legal_forms import without_legal_form
 from howoften.core.matching.names import shortlist_key
 from howoften.core.stats.counts import Ints
 from howoften.core.stats.volatility.metrics import Cited
@@ -30,8 +31,9 @@ class RunContents:
         self._keys: dict[str, str] = {}
         self._aliases = {
             shortlist_key(alias): shortlist_key(brand.name)
-            for brand in self.reader.brands
-            for alias in brand.aliases
+            for number, brand in enumerate(self.reader.brands)
+            for alias in (*brand.aliases, without_legal_form(brand.name))
+            if alias in brand.aliases or self.reader.scorer.matcher.named(alias) == number
         }
         for brand in self.reader.brands:
             self._key(brand.name)

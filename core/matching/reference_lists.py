@@ -1,0 +1,171 @@
+"""An answer's list of sources, known by its heading or by what its lines hold."""
+
+import re
+from collections.abc import Iterator
+
+from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, Implementation, MatchKind
+
+from howoften.core.matching.folding import Folded
+
+Span = tuple[int, int]
+
+_HEADINGS = [
+    Folded(word).text
+    for word in (
+        "source", "sources", "reference", "references", "citation", "citations", "works cited",
+        "bibliography", "footnotes", "further reading", "learn more", "read more", "quelle",
+        "quellen", "quellenangaben", "referenzen", "fuente", "fuentes", "referencias", "fonte",
+        "fontes", "fonti", "riferimenti", "bron", "bronnen", "kilde", "kilder", "referencer",
+        "referanser", "källa", "källor", "referenser", "lähde", "lähteet", "heimildir", "źródło",
+        "źródła", "zdroj", "zdroje", "források", "surse", "kaynak", "kaynaklar", "sumber", "nguồn",
+        "источник", "источники", "джерела", "πηγεσ", "来源", "來源", "参考资料", "參考資料",
+        "参考来源", "资料来源", "参考文献", "参考", "出典", "情報源", "출처", "참고 자료",
+        "المصدر", "المصادر", "المراجع", "מקורות", "स्रोत", "แหล่งที่มา", "แหล่งข้อมูล",
+    )
+]  # fmt: skip
+_NARROW = BytesAhoCorasick(
+    [f" {word} ".encode() for word in _HEADINGS if word.isascii()],
+    implementation=Implementation.DFA,
+)
+_WIDE = AhoCorasick([word for word in _HEADINGS if not word.isascii()], MatchKind.LeftmostLongest)
+_BEFORE_HEADING = re.compile(
+    r"(?:(?P<bracket>[(\[])|(?:\A|\n)[^\w\n]{0,12}(?P<qualifier>(?!Open)[A-Z]\w+ )?|[.!?。] ?)"
+    r"[*_#]{0,4} ?\Z"
+)
+_AFTER_HEADING = re.compile(
+    r"(?P<more>(?: (?:and|&) \w+(?: \w+)?| \w+ed)?)[*_ ]{0,4}"
+    r"(?:(?P<colon>:)[*_]{0,3}[ \t]*+|(?=\r?\n))(?P<rest>[^\n]*+)"
+)
+_LINE = re.compile(r"\s*+([^\n]++)")
+_ITEM = re.compile(r"(?:[-*+•]|\d{1,3}[.)]) |\[\^?\d{1,3}\]")
+_ADDRESS = re.compile(r"://|\]\[\d|\w\.[a-z]{2,}\b")
+_PROSE = re.compile(r"(?: [a-z]+,?){3}[^\n]*[.!]\s*\Z")
+_FOOTNOTE = re.compile(r"\n[ \t]{0,3}(?:[-*] )?(\[\^?[\d_]{1,7}\])(?!\()(:?)[^\n]*+")
+_MARKER = re.compile(r"\[\^?\d{1,3}\]")
+_LINKED_LINE = re.compile(
+    r"\s*+(?:[-*+•] |(?P<number>\d{1,3})[.)] )?"
+    r"(?:\[(?P<label>[^\]]++)\]\(|(?P<plain>(?:(?!https?://)[^*\[])++))"
+    r"(?P<url>https?://\S++)(?:[ |–—-]{1,3}\w[\w.-]*+)?\s*+"
+)
+_DEEP = re.compile(r"[^/]*+//[^/?#]++/(?![a-z]{2}(?:[-_]\w\w)?/?(?:[?#]|\Z))[^?#)]")
+_SITE_LAST = re.compile(r"(?:\S \S++ [-–—·]|\|) (\w\S*+(?: \S++){0,2})\Z")
+_HEADLINE = re.compile(r"\?|\b20\d\d\b| vs\.? |^\d+ \w|^Top \d")
+_ARTICLE = re.compile(r"/(?:blogs?|articles?|news|guides?|reviews?|wiki|compare|comments)/")
+_REACH = 40
+
+
+def reference_lists(folded: Folded) -> list[Span]:
+    """Each list of sources with its heading, and notes such as "(Source: Norvik)"."""
+    text = folded.text
+    hits = [
+        (start, end - 2) for _, start, end in _NARROW.find_matches_as_indexes(folded.words, True)
+    ]
+    if folded.other_scripts:
+        hits += ((start, end) for _, start, end in _WIDE.find_matches_as_indexes(folded.lower()))
+    spans: list[Span] = []
+    for start, end in hits:
+        if not (spans and spans[-1][0] <= start < spans[-1][1]):
+            spans += _under_heading(text, start, end)
+    if "[1" in text or "[^" in text:
+        spans += _footnotes(text)
+    if "://" in text[text.rfind("\n", 0, len(text) - 3) + 1 :]:
+        spans += _closing_links(text)
+    return spans
+
+
+def is_deep(url: str) -> bool:
+    """Whether a link leads past a site's front page. A name links to the front page."""
+    return bool(_DEEP.match(url))
+
+
+def is_page_title(label: str, url: str) -> bool:
+    """Whether a link's text reads like "Ten tools compared | Norvik", ending in its own site."""
+    barred = "| " in label  # Shops also put bars in the names of products.
+    if barred and (_HEADLINE.search(label) or _ARTICLE.search(url)):
+        return True
+    site = _SITE_LAST.search(label[-120:])
+    if not site or not (barred or is_deep(url)):
+        return False
+    host = url.partition("//")[2].partition("/")[0]
+    return re.sub(r"\W", "", site[1].split()[0].lower()) in re.sub(r"\W", "", host)
+
+
+def _under_heading(text: str, start: int, end: int) -> Iterator[Span]:
+    after = _AFTER_HEADING.match(text, end)
+    before = after and _BEFORE_HEADING.search(text, max(0, start - _REACH), start)
+    if not after or not before:
+        return
+    # "Best sources:" may go on to say where to buy, and "References:" to advise asking for them.
+    plain = not before["qualifier"]
+    if rest := after["rest"].strip():
+        if before["bracket"]:
+            yield start, _bracket_end(text, after.start("rest"), after.end())
+            return
+        if _ADDRESS.search(rest) if _PROSE.search(rest) else plain or _ADDRESS.search(rest):
+            yield start, after.end()
+        if not _ITEM.match(rest):
+            return
+    lines = _list_lines(text, after.end())
+    addressed = [line for line in lines if _ADDRESS.search(line[1])]
+    closes = bool(lines) and len(text) - lines[-1].end() < 200
+    if addressed and (plain or len(addressed) == len(lines)):
+        yield start, (lines if closes else addressed)[-1].end()
+    elif plain and closes and not any(_PROSE.search(line[1]) for line in lines):
+        yield start, lines[-1].end()
+
+
+def _list_lines(text: str, position: int) -> list[re.Match[str]]:
+    """The lines that follow, until a heading or a paragraph that is no part of the list."""
+    lines: list[re.Match[str]] = []
+    while line := _LINE.match(text, position):
+        content = line[1].rstrip()
+        apart = bool(lines) and text.count("\n", position, line.start(1)) > 1
+        heading = content.startswith("#") or content.rstrip("*").endswith(":")
+        if not _ITEM.match(content) and (heading or (apart and not _is_reference(content))):
+            break
+        lines.append(line)
+        position = line.end()
+    return lines
+
+
+def _is_reference(line: str) -> bool:
+    return bool(_ADDRESS.search(line)) and not line.endswith((".", "!", "?"))
+
+
+def _bracket_end(text: str, start: int, limit: int) -> int:
+    depth = 1
+    for position in range(start, limit):
+        depth += (text[position] in "([") - (text[position] in ")]")
+        if not depth:
+            return position
+    return limit
+
+
+def _footnotes(text: str) -> Iterator[Span]:
+    """Lines that open with "[1]" and hold an address, or explain a mark made earlier."""
+    for line in _FOOTNOTE.finditer(text):
+        if line[2] or "://" in line[0] or text.find(line[1], 0, line.start()) >= 0:
+            yield line.start() + 1, line.end()
+
+
+def _closing_links(text: str) -> Iterator[Span]:
+    """Lines of titles and links that end an answer, under no heading or one in any language."""
+    lines = []
+    end = len(text.rstrip())
+    while (start := text.rfind("\n", 0, end) + 1) and (
+        line := _LINKED_LINE.fullmatch(text, start, end)
+    ):
+        lines.append(line)
+        end = start
+        while end and text[end - 1].isspace():
+            end -= 1
+    marked = bool(lines) and _MARKER.search(text, 0, end)
+    for line in lines:
+        title, url = (line["label"] or line["plain"]).rstrip(" (<:–—-"), line["url"]
+        headline = _HEADLINE.search(title) or _ARTICLE.search(url)
+        if (
+            (marked and line["number"] and is_deep(url))
+            or is_page_title(title, url)
+            or (line["label"] and headline and title.count(" ") > 2 and is_deep(url))
+        ):
+            yield line.span()
