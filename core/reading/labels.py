@@ -11,14 +11,18 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 from howoften.core.matching.disclaimers import BrandSpan, disclaimers
 from howoften.core.matching.folding import Folded
 from howoften.core.reading.codebook import CUES, WEIGHTS, Cue
+from howoften.core.reading.layout import layout_of
 from howoften.core.reading.passages import Passage, passages
+from howoften.core.reading.subjects import Subject, tracked_subjects
 from howoften.core.records import Recommendation, Sentiment
 
 _CUE_FINDER = BytesAhoCorasick(
     [f" {phrase}".encode() for phrase in CUES], MatchKind.LeftmostLongest, Implementation.DFA
 )
 _CUE_VALUES = [(cue, WEIGHTS.get(cue, 0)) for cue in CUES.values()]
-_PASSAGES_PER_BRAND = 3
+_NAMINGS_PER_BRAND = 3
+_READ_PER_BRAND = 400
+_REACH = 300
 _NEGATION_REACH = 24
 _ENDS_NEGATION = re.compile(r"[,.;:!?()—–\n]| and | - ")
 _AIMED_BACK = re.compile(rb" +(?:it|them|this one|both)\b")
@@ -49,6 +53,7 @@ _LONGEST_REFUSAL = 800
 
 @dataclass(slots=True)
 class _Evidence:
+    read: int = 0
     tone: int = 0
     offered: bool = False
     endorsed: bool = False
@@ -66,12 +71,15 @@ def label_brands(
     """
     evidence = {brand: _Evidence() for brand in {span[0] for span in spans}}
     warned = _warning_lists(folded)
-    for passage in passages(folded.text, spans, per_brand=_PASSAGES_PER_BRAND):
+    for passage in passages(layout_of(folded.text), _first_subjects(folded.text, spans)):
+        if evidence[passage.brands[0]].read >= _READ_PER_BRAND and len(passage.brands) == 1:
+            continue
         tone, endorsed, rejected, reserved = _read(folded, passage)
         if warned and any(start < passage.names_start < end for start, end in warned):
             tone, endorsed, rejected = min(tone, 0) - 1, False, True
         for brand in passage.brands:
             found = evidence[brand]
+            found.read += passage.end - passage.start
             found.tone += tone
             found.offered |= passage.offered
             found.endorsed |= endorsed
@@ -93,10 +101,21 @@ def abstains(folded: Folded) -> bool:
     return start < _OPENING and not _GOES_ON_TO_ANSWER.search(folded.text, start)
 
 
+def _first_subjects(text: str, spans: list[BrandSpan]) -> list[Subject]:
+    """After its first few namings a brand is passed over, like a name that is not tracked."""
+    subjects = tracked_subjects(text, spans)
+    seen: dict[tuple[int, ...], int] = {}
+    for place, (start, end, brands) in enumerate(subjects):
+        seen[brands] = times = seen.get(brands, 0) + 1
+        if times > _NAMINGS_PER_BRAND:
+            subjects[place] = Subject(start, end, ())
+    return subjects
+
+
 def _read(folded: Folded, passage: Passage) -> tuple[int, bool, bool, bool]:
     """A passage's tone, and whether it endorses, rejects or has reservations."""
-    _, offset, names_start, names_end, stop, offered = passage
-    words = folded.words[offset : stop + 2]
+    _, offset, names_start, names_end, stop, _, offered, _ = passage
+    words = folded.words[offset : min(stop, names_end + _REACH) + 2]
     tone = 0
     praised = endorsed = rejected = reserved = False
     negation = -_NEGATION_REACH

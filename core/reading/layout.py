@@ -1,7 +1,7 @@
 """An answer's layout: its headings, list items, table rows and paragraphs, and what holds what."""
 
 import re
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Literal, NamedTuple
 
 Kind = Literal["heading", "item", "header", "row", "paragraph", "reference"]
@@ -72,6 +72,9 @@ class Block(NamedTuple):
     numbered: bool
     parent: int
     """The position of the block that it stands under, or -1. A row stands under its header."""
+
+
+_block = partial(tuple.__new__, Block)  # Twice as fast as `Block(...)`, and every import runs it.
 
 
 class Layout:
@@ -163,7 +166,7 @@ def _blocks(text: str) -> list[Block]:
         if holders[-1] == sources and (kind == "item" or "http" in text[start:end]):
             kind = "reference"
         ranks.append(rank)
-        blocks.append(Block(kind, line, start, end, depth, numbered, holders[-1]))
+        blocks.append(_block((kind, line, start, end, depth, numbered, holders[-1])))
         holders.append(len(blocks) - 1)
     return blocks
 
