@@ -1,6 +1,6 @@
 """Invented answers in the styles that assistants write, for the demo and the simulated engine."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 
 from howoften.core.matching.names import shortlist_key
@@ -71,6 +71,21 @@ def write_answer(rng: Random, brands: Sequence[str]) -> str:
         for number, (brand, remark) in enumerate(zip(brands, remarks, strict=True), 1)
     ]
     return "\n\n".join([rng.choice(_OPENINGS), "\n".join(items), rng.choice(_CLOSINGS)])
+
+
+def with_details(
+    rng: Random, answer: str, details: Mapping[str, Mapping[str, float]], sources: int
+) -> str:
+    """Add to each brand's item some of its `details`, by their chances, and footnote marks."""
+    lines = answer.split("\n")
+    for place, line in enumerate(lines):
+        brand = line.partition("**")[2].partition("**")[0]
+        for detail, chance in details.get(brand, {}).items():
+            if rng.random() < chance:
+                # A detail mostly comes from the same source, as a real claim does.
+                number = len(detail) % sources + 1 if sources and rng.random() < 0.8 else None
+                lines[place] += f" {detail}" + (f"[{number}]" if number else "")
+    return "\n".join(lines)
 
 
 def cite_sources(

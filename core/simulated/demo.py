@@ -7,7 +7,7 @@ from itertools import product
 from random import Random
 
 from howoften.core.records import RunRecord, Status
-from howoften.core.simulated.answers import REFUSAL, cite_sources, write_answer
+from howoften.core.simulated.answers import REFUSAL, cite_sources, with_details, write_answer
 
 BRAND = "Tallivo"
 COMPETITORS = {"Quorva": 0.8, "Ledgefox": 0.62, "Brindlepay": 0.5, "Sumwell": 0.3, "Paperlark": 0.2}
@@ -55,6 +55,23 @@ SHIFTS = {
 NEW_MODEL_DAY = 52
 """ChatGPT's model label changes. Its rates do not."""
 
+DETAILS = {
+    BRAND: {
+        "It sends payment reminders for you.": 0.35,
+        "Its time tracking is built in.": 0.2,
+        "Plans start at $12 a month.": 0.3,
+        "It is $9/month for one person.": 0.08,
+        "It was founded in 2016.": 0.05,
+        "Users give it 4.6/5.": 0.06,
+        "It is good for invoices, but there is no payroll.": 0.12,
+    },
+    "Quorva": {"It integrates with most banks.": 0.4, "Plans start at $29 a month.": 0.15},
+    "Ledgefox": {"Its receipt scanning is fast.": 0.35, "It is $18/month.": 0.1},
+    "Brindlepay": {"It takes card payments.": 0.35, "It is a trusted name.": 0.2},
+    "Sumwell": {"It has a free plan.": 0.5},
+}
+"""What the answers add about each brand, with the chance of each sentence."""
+
 _ENGINE_TILT = {"chatgpt": 0.35, "gemini": 0.0, "ai-overview": -0.45}
 _MARKET_TILT = {"US": 0.15, "GB": -0.15}
 _SITE_CHANCES = {
@@ -88,9 +105,13 @@ def demo_runs(first_day: date, seed: int = 0) -> Iterator[RunRecord]:
                 refused = rng.random() < 0.004
                 answer = REFUSAL if refused else write_answer(rng, named)
                 sources = cite_sources(rng, named, _SITE_CHANCES[BRAND in named])
+                key = f"demo-{day}-{number}-{repeat}"
+                footnoted = len(sources) * (engine != "gemini")
+                # Its own seed, so that the wording never changes who is named or cited.
+                answer = with_details(Random(f"{seed} {key}"), answer, DETAILS, footnoted)
                 new_model = engine == "chatgpt" and day >= NEW_MODEL_DAY
                 yield RunRecord(
-                    key=f"demo-{day}-{number}-{repeat}",
+                    key=key,
                     prompt=prompt,
                     topic=topic,
                     engine=engine,
