@@ -3,7 +3,7 @@
 from datetime import date, datetime
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ValidationError, field_validator
 from sqlmodel import Session, select
 
 from howoften.core.errors import HowoftenError
@@ -11,6 +11,7 @@ from howoften.core.matching.matcher import BrandSpec
 from howoften.data.store.brands import add_brand, brand_called, list_brands
 from howoften.data.store.database import Database
 from howoften.data.store.events import add_event, project_events
+from howoften.data.store.notes import check_notes
 from howoften.data.store.projects import SETTINGS, update_settings
 from howoften.data.store.scoring import tracked_brands
 from howoften.data.store.tables import Preference, Project, SavedPlan, Threshold
@@ -66,6 +67,13 @@ class Setup(BaseModel):
     thresholds: list[_Threshold]
     plans: list[_Plan]
     preferences: dict[str, Any]
+
+    @field_validator("preferences")
+    @classmethod
+    def _notes_are_whole(cls, preferences: dict[str, Any]) -> dict[str, Any]:
+        for name, value in preferences.items():
+            check_notes(name, value)
+        return preferences
 
 
 def read_setup(session: Session, project_id: int) -> Setup:

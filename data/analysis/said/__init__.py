@@ -1,0 +1,1 @@
+"""What the answers say of a brand: its themes, objections and stated facts, and their sources."""
