@@ -7,7 +7,6 @@ class Page(NamedTuple):
     group: Literal["Results", "Measure", "Set up"]
     """Results pages get the filters, and always have runs and a brand."""
     title: str
-    """In lower case, also its address."""
     icon: str
     module: str
     """Under `views`, with a function `show(context)`."""
@@ -24,6 +23,7 @@ PAGES = (
     Page("Results", "Prompts", "chat", "prompts"),
     Page("Results", "Changes", "trending_up", "changes.page"),
     Page("Results", "Competitors", "leaderboard", "competitors.page"),
+    Page("Results", "What they say", "format_quote", "what_they_say.page"),
     Page("Results", "Sources", "link", "sources.page"),
     Page("Results", "Volatility", "waves", "volatility.page"),
     Page("Results", "Report", "slideshow", "report"),
@@ -33,3 +33,8 @@ PAGES = (
     Page("Set up", "Brands", "sell", "brands.page", draws_on_runs=True),
     Page("Set up", "Settings", "settings", "settings"),
 )
+
+
+def path_of(title: str) -> str:
+    """A page's address."""
+    return title.lower().replace(" ", "-")

@@ -20,7 +20,7 @@ from howoften.dashboard.collecting import keep_collecting
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
 from howoften.dashboard.filters import choose_context, choose_project, project_in
-from howoften.dashboard.menu import PAGES
+from howoften.dashboard.menu import PAGES, path_of
 from howoften.dashboard.sentences.words import SIMULATED
 from howoften.dashboard.widgets.first_run import ask_for_answers, ask_for_brand
 from howoften.dashboard.widgets.inputs import unread_text
@@ -55,7 +55,7 @@ def _show_page() -> None:
             run,
             title=each.title,
             icon=f":material/{each.icon}:",
-            url_path=each.title.lower(),
+            url_path=path_of(each.title),
             default=each is PAGES[0],
         )
         for each in PAGES

@@ -24,5 +24,6 @@ from .api.search import search as search
 from .api.server import serve as serve
 from .api.settings import settings as settings
 from .api.sources import sources as sources
+from .api.themes import themes as themes
 from .api.volatility import volatility as volatility
 from .core.errors import HowoftenError as HowoftenError

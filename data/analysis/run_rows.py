@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 import pandas as pd
 
+from howoften.core.reading.links import sources_of
 from howoften.data.analysis.scope import Reader, Scope, reading
 from howoften.data.store.database import Database
 from howoften.data.store.runs import load_runs
@@ -58,7 +59,9 @@ def _rows(reader: Reader, ids: "pd.Series[int]") -> Iterator[RunRow]:
     ):
         run, when = stored.record, stored.record.collected_at
         rank, named_source, recommendation, sentiment = scored
-        links = [each.resolved_url or each.url or each.domain or "" for each in run.citations or ()]
+        links = [
+            each.resolved_url or each.url or each.domain or "" for each in sources_of(run) or ()
+        ]
         yield RunRow(
             date.fromordinal(stored.day),
             when.astimezone(zone).time() if isinstance(when, datetime) else None,

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from streamlit.testing.v1 import AppTest
 
 from howoften.dashboard import access, sign_in
+from howoften.dashboard.menu import path_of
 from howoften.data.store.database import open_database
 from howoften.data.store.ingest import ingest
 from howoften.data.store.projects import ensure_project
@@ -36,7 +37,7 @@ def test_only_a_listed_visitor_sees_data(serve, page, tmp_path):
         return [word for word in PRIVATE if any(word in repr(frame) for frame in received)]
 
     def every_page_says(sentence):
-        for path in map(str.lower, TITLES):
+        for path in map(path_of, TITLES):
             assert sentence in main_text(visit(page, f"{url}/{path}"))
             assert page.get_by_test_id("stSidebarNav").count() == 0
         assert leaked() == []

@@ -5,7 +5,7 @@ from pathlib import Path
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
-from howoften.dashboard.menu import PAGES
+from howoften.dashboard.menu import PAGES, path_of
 
 TITLES = [each.title for each in PAGES]
 
@@ -13,7 +13,7 @@ TITLES = [each.title for each in PAGES]
 def open_page(title, **query):
     app = AppTest.from_file(Path(__file__).parents[2] / "dashboard" / "app.py", default_timeout=120)
     # `switch_page` only knows pages that are files.
-    app._page_hash = calc_hash(title.lower())
+    app._page_hash = calc_hash(path_of(title))
     app.query_params.update(query)
     return checked(app.run())
 
