@@ -3,39 +3,31 @@
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from howoften.core.stats.counts import Bools, Counts
-from howoften.core.stats.intervals import divide, effective_runs, pooled_rho, wilson_bounds
+from howoften.core.stats.intervals import cell_rates
 
 FEWEST_RUNS = 15
 FEWEST_DAYS = 3
 
 
-def settled_cells(
-    runs: ArrayLike, hits: ArrayLike, *, margin: float, confidence: float = 0.95, rho: ArrayLike = 0
-) -> Bools:
-    """Which cells can stop, given their usable runs and mentions, with days on the last axis.
+def precise_cells(counts: Counts, *, margin: float, confidence: float = 0.95) -> Bools:
+    """Which cells can stop: those whose range, as the pages would show it, is within the margin.
 
-    `rho` is each cell's same-day correlation, NaN where it is not known.
-
-    >>> settled_cells([[6, 6, 6], [6, 6, 6]], [[0, 0, 0], [3, 2, 4]], margin=0.1).tolist()
+    >>> hits, rows = np.array([[0, 0, 0], [3, 2, 4]]), np.arange(2)
+    >>> counts = Counts(np.full((2, 3), 6), hits, np.arange(3), rows * 0, rows)
+    >>> precise_cells(counts, margin=0.1).tolist()
     [True, False]
     """
-    n = np.sum(runs, axis=-1)
-    rate = divide(np.sum(hits, axis=-1), n)
-    low, high = wilson_bounds(rate, effective_runs(runs, rho), confidence)
-    enough = (n >= FEWEST_RUNS) & (np.count_nonzero(runs, axis=-1) >= FEWEST_DAYS)
-    return np.asarray(enough & (high - low <= 2 * margin))
+    rates = cell_rates(counts, confidence=confidence)
+    enough = (rates.n >= FEWEST_RUNS) & (np.count_nonzero(counts.runs, axis=1) >= FEWEST_DAYS)
+    return np.asarray(enough & (rates.high - rates.low <= 2 * margin))
 
 
 def stop_early(counts: Counts, *, margin: float, confidence: float = 0.95) -> Counts:
-    """What is left of a full collection if each cell stops on the day it is settled."""
+    """What is left of a full collection if each cell stops on the day it is precise enough."""
     kept = replace(counts, runs=counts.runs.copy(), hits=counts.hits.copy())
-    for column, day in enumerate(counts.days):
-        so_far = kept.between(0, day)
-        done = settled_cells(
-            so_far.runs, so_far.hits, margin=margin, confidence=confidence, rho=pooled_rho(so_far)
-        )
+    for column, day in enumerate(counts.days[:-1]):
+        done = precise_cells(kept.between(0, day), margin=margin, confidence=confidence)
         kept.runs[done, column + 1 :] = kept.hits[done, column + 1 :] = 0
     return kept

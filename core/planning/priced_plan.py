@@ -1,16 +1,18 @@
-"""From a question (how precise, how small a change, what a budget buys) to a priced plan."""
+"""From a question (how precise, how small a change, what a budget buys, how long) to a plan."""
 
 import math
 from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
+from itertools import islice
 from typing import Literal
 
 from howoften.core.errors import HowoftenError
 from howoften.core.planning.sample_size import (
     CHANGES_IN,
     MOST_RUNS,
+    Alike,
     ChangeIn,
     Measurement,
     detectable_change,
@@ -19,12 +21,17 @@ from howoften.core.planning.sample_size import (
     runs_for_change,
     runs_for_margin,
 )
+from howoften.core.planning.time_to_class import Classed, SeenCell, Tracking, progress
+from howoften.core.stats.classes import DEFAULT_THRESHOLDS, ClassLimits
 
-PlanQuestion = Literal["margin", "change", "budget"]
+PlanQuestion = Literal["margin", "change", "budget", "classed"]
 
 MOST_DAYS = 365
 MOST_PROMPTS = 100_000
 DAYS_A_MONTH = 30
+PACES = (1 / 7, 1 / 3, 1 / 2, 1, 2, 3, 5, 10, 20)
+"""Runs a day for each cell."""
+_LOOKS_BEYOND = 4
 
 
 @dataclass(frozen=True)
@@ -33,7 +40,7 @@ class Brief:
 
     question: PlanQuestion
     target: float
-    """The margin, the change, or the budget in US dollars."""
+    """The margin, the change, the budget in US dollars, or the share of cells to have a class."""
     prices: Mapping[str, float | None]
     """The engines, each with its price for one run; `None` is unknown."""
     start: date
@@ -44,12 +51,22 @@ class Brief:
     confidence: float = 0.95
     power: float = 0.8
     rates: tuple[float, ...] = field(default=(0.5,), repr=False)
-    """Like `rho` and `day_swing`, as in `Measurement`."""
+    """Like `day_swing` and `rho_shown`, as in `Measurement`."""
     rho: float = 0.0
     day_swing: float = 0.0
+    phi: float = 0.0
+    """Like `rho`, for an engine that is not in `measured`."""
+    measured: Mapping[str, Alike] = field(default_factory=dict)
+    rho_shown: bool = False
+    pace: float = 1
+    """One of `PACES`. Like `seen` and `limits`, it is for the question of classes."""
+    seen: tuple[SeenCell, ...] = field(default=(), repr=False)
+    limits: ClassLimits = DEFAULT_THRESHOLDS
 
     def __post_init__(self) -> None:
-        if self.question != "budget":
+        if self.question == "classed":
+            _check_fraction("share with a class", self.target, 0.1, 0.99)
+        elif self.question != "budget":
             _check_fraction(self.question, self.target, 0.001, 0.5)
         elif not 0 < self.target < math.inf:
             raise HowoftenError(f"The budget must be more than $0, not {self.target:g}.")
@@ -74,6 +91,10 @@ class Brief:
         return [engine for engine, price in self.prices.items() if price is None]
 
     @property
+    def alike(self) -> dict[str, Alike]:
+        return {name: self.measured.get(name, Alike(self.rho, self.phi)) for name in self.prices}
+
+    @property
     def design(self) -> Measurement:
         return Measurement(
             self.rates,
@@ -82,8 +103,21 @@ class Brief:
             self.days,
             self.prompts,
             self.cells,
-            self.rho,
+            tuple(self.alike.values()),
             self.day_swing,
+            self.rho_shown,
+        )
+
+    @property
+    def tracking(self) -> Tracking:
+        return Tracking(
+            tuple(sorted(self.alike.items())),
+            self.prompts * self.markets,
+            self.pace,
+            self.seen,
+            self.rates[0],
+            self.confidence,
+            self.limits,
         )
 
 
@@ -94,7 +128,14 @@ class Plan:
     brief: Brief
     """With more days than were asked for, if those could not reach the target."""
     runs_per_cell: int
-    """In each period."""
+    """In each period. It is 0 only where enough cells have a class already."""
+    progress: tuple[Classed, ...] = ()
+    """For the question of classes: from today until a little after the plan's end."""
+
+    @property
+    def classed(self) -> Classed | None:
+        """How the cells stand at the end."""
+        return next((step for step in self.progress if step.runs == self.runs_per_cell), None)
 
     @property
     def periods(self) -> int:
@@ -103,8 +144,11 @@ class Plan:
 
     @property
     def days(self) -> int:
-        """The days of one period on which something is collected."""
-        return min(self.brief.days, self.runs_per_cell)
+        """The length of one period. A few runs take no more days than they need."""
+        apart = self.runs_per_cell > 1 and self.brief.design.persists
+        if classed := self.classed:
+            return classed.days
+        return self.brief.days if apart else min(self.brief.days, self.runs_per_cell)
 
     @property
     def runs_per_engine(self) -> int:
@@ -117,11 +161,11 @@ class Plan:
     @property
     def runs_per_day(self) -> int:
         """Over all cells, on average."""
-        return math.ceil(self.total_runs / (self.days * self.periods))
+        return math.ceil(self.total_runs / max(self.days * self.periods, 1))
 
     @property
     def finish(self) -> date:
-        return self.brief.start + timedelta(self.days * self.periods - 1)
+        return self.brief.start + timedelta(max(self.days * self.periods - 1, 0))
 
     @property
     def costs(self) -> dict[str, float | None]:
@@ -148,14 +192,20 @@ class Plan:
 
     @property
     def margin(self) -> float:
+        if not self.runs_per_cell:
+            return 0.5
         return min(margin_at(self.runs_per_cell, self.brief.design), 0.5)
 
     @property
     def margin_of_difference(self) -> float:
+        if not self.runs_per_cell:
+            return 1.0
         return min(margin_of_difference(self.runs_per_cell, self.brief.design), 1.0)
 
     def detectable(self, where: ChangeIn) -> float | None:
         """Between two periods of this size; `None` if no change would be found."""
+        if not self.runs_per_cell:
+            return None
         return detectable_change(self.runs_per_cell, where, self.brief.design)
 
 
@@ -169,6 +219,8 @@ def make_plan(brief: Brief) -> Plan:
     """
     if brief.question == "budget":
         return Plan(brief, _affordable(brief))
+    if brief.question == "classed":
+        return _until_classed(brief)
     if runs := _needed(brief):
         return Plan(brief, runs)
     # More runs on the same few days add ever less. Find days that cost at most twice the least.
@@ -182,6 +234,16 @@ def make_plan(brief: Brief) -> Plan:
     return make_plan(options[at])
 
 
+def classed_within(brief: Brief) -> Plan:
+    """The slowest pace that classes enough cells in the brief's days, or else the quickest plan."""
+
+    def in_time(pace: float) -> bool:
+        steps = progress(replace(brief, pace=pace).tracking, brief.days)
+        return any(step.share >= brief.target for step in steps)
+
+    return make_plan(replace(brief, pace=next(filter(in_time, PACES), PACES[-1])))
+
+
 def alternatives(plan: Plan) -> list[Plan]:
     """The same plan with fewer and more runs, for a curve of precision against cost."""
     sizes = {math.ceil(plan.runs_per_cell * 2 ** (step / 6)) for step in range(-15, 13)}
@@ -190,7 +252,7 @@ def alternatives(plan: Plan) -> list[Plan]:
 
 def slower(plan: Plan) -> Plan | None:
     """The same target over twice the days, if that saves at least a twentieth of the runs."""
-    if plan.brief.question == "budget":
+    if plan.brief.question in ("budget", "classed"):
         return None
     other = make_plan(replace(plan.brief, days=min(2 * plan.brief.days, MOST_DAYS)))
     return other if other.runs_per_cell <= 0.95 * plan.runs_per_cell else None
@@ -200,6 +262,20 @@ def _needed(brief: Brief) -> int | None:
     if brief.question == "margin":
         return runs_for_margin(brief.target, brief.design)
     return runs_for_change(brief.target, brief.change_in, brief.design)
+
+
+def _until_classed(brief: Brief) -> Plan:
+    ahead, steps = progress(brief.tracking, MOST_DAYS), []
+    for step in ahead:
+        steps.append(step)
+        if step.share >= brief.target:
+            steps += islice(ahead, _LOOKS_BEYOND)
+            return Plan(replace(brief, days=max(step.days, 1)), step.runs, tuple(steps))
+    best = math.floor(100 * max(step.share for step in steps))
+    raise HowoftenError(
+        f"Even {MOST_DAYS} days at this pace give only {best}% of the cells a class. "
+        "Choose a smaller share, or ask more often."
+    )
 
 
 def _affordable(brief: Brief) -> int:

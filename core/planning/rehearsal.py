@@ -1,15 +1,15 @@
 """A plan tried out in simulation: how its results would scatter, and what stopping early saves."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from howoften.core.planning.early_stopping import stop_early
 from howoften.core.planning.priced_plan import Plan
-from howoften.core.planning.sample_size import changed_rate, headline_variance
-from howoften.core.simulated.counts import Noise, simulate, spread
+from howoften.core.planning.sample_size import Alike, changed_rate, headline_variance
+from howoften.core.simulated.counts import Noise, simulate
 from howoften.core.stats.change import newcombe
-from howoften.core.stats.counts import Counts, Floats
+from howoften.core.stats.counts import Counts, Floats, Likeness
 from howoften.core.stats.intervals import Interval, cell_rates
 
 _CELLS_STOPPED = 400
@@ -35,10 +35,13 @@ def rehearse(plan: Plan, *, repeats: int = 20, seed: int = 0) -> Rehearsal:
     """Carry the plan out several times over, on a simulated truth that stays the same."""
     rng, brief = np.random.default_rng(seed), plan.brief
     rate = brief.design.hardest_rate
+    design = brief.design.for_verdict if brief.question == "change" else brief.design
+    hardest = design.alike[np.argmin(design.worth(plan.runs_per_cell))]
 
     def measure(truth: float, confidence: float) -> list[Interval]:
-        counts = _collect(rng, plan, np.full(repeats, truth))
-        rates = cell_rates(counts, confidence=confidence, rho=np.full(repeats, brief.rho))
+        counts = _collect(rng, plan, np.full(repeats, truth), hardest)
+        known = replace(counts, likeness=Likeness.given(repeats, *hardest))
+        rates = cell_rates(known, confidence=confidence)
         return [found for row in range(repeats) if (found := rates[row])]
 
     if brief.question != "change":
@@ -71,13 +74,19 @@ def rehearse(plan: Plan, *, repeats: int = 20, seed: int = 0) -> Rehearsal:
 
 def adaptive_saving(plan: Plan) -> float:
     """The share of a plan's runs saved by stopping each cell once it meets the plan's margin."""
-    picks = (np.arange(_CELLS_STOPPED) + 0.5) / _CELLS_STOPPED
-    rates = np.quantile(plan.brief.rates, picks, method="inverted_cdf")
-    full = _collect(np.random.default_rng(0), plan, rates)
-    kept = stop_early(full, margin=plan.brief.target, confidence=plan.brief.confidence)
-    return float(1 - kept.runs.sum() / full.runs.sum())
+    rng, brief, engines = np.random.default_rng(0), plan.brief, plan.brief.design.alike
+    cells = _CELLS_STOPPED // len(engines) + 1
+    rates = np.quantile(brief.rates, (np.arange(cells) + 0.5) / cells, method="inverted_cdf")
+    hits = np.vstack([_collect(rng, plan, rates, engine).hits for engine in engines])
+    rows, by_day = np.arange(len(hits)), brief.design.by_day(plan.runs_per_cell)
+    # Known here, since estimating it anew for every day would hold up the sliders.
+    alike = Likeness.given(len(rows), *np.repeat(engines, cells, axis=0).T)
+    runs = np.tile(by_day, (len(rows), 1))
+    full = Counts(runs, hits, np.arange(len(by_day)), rows // cells, rows, alike)
+    kept = stop_early(full, margin=brief.target, confidence=brief.confidence)
+    return float(1 - kept.runs.sum() / runs.sum())
 
 
-def _collect(rng: np.random.Generator, plan: Plan, rates: Floats) -> Counts:
-    runs = np.tile(spread(plan.runs_per_cell, plan.days), (len(rates), 1))
-    return simulate(rng, rates[:, None], runs, Noise(plan.brief.rho)).counts
+def _collect(rng: np.random.Generator, plan: Plan, rates: Floats, alike: Alike) -> Counts:
+    runs = np.tile(plan.brief.design.by_day(plan.runs_per_cell), (len(rates), 1))
+    return simulate(rng, rates[:, None], runs, Noise(alike.rho, phi=alike.phi)).counts

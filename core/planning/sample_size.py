@@ -3,8 +3,9 @@
 import math
 from bisect import bisect_left
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Literal, NamedTuple
 
 import numpy as np
 from scipy.special import ndtri, stdtrit
@@ -12,7 +13,9 @@ from scipy.special import ndtri, stdtrit
 from howoften.core.simulated.counts import spread
 from howoften.core.stats.change import FEWEST_CELL_RUNS, FEWEST_RUNS
 from howoften.core.stats.contrast import UNSEEN_DAY_EFFECT
+from howoften.core.stats.counts import Bools, Counts, Floats, Ints, divide
 from howoften.core.stats.intervals import effective_runs, plain_margin, wilson_bounds, z_score
+from howoften.core.stats.likeness import ASSUMED_RHO
 from howoften.core.stats.variance import FEWEST_UNITS, Variance
 
 ChangeIn = Literal["headline", "cell", "any-cell"]
@@ -22,6 +25,25 @@ CHANGES_IN: tuple[ChangeIn, ...] = ("headline", "cell", "any-cell")
 MOST_RUNS = 1_000_000
 # The widest of several intervals is wider than any one; without this, 80% power came out as 77%.
 _WIDEST_OF_SEVERAL = 1.1
+_PERSISTS, _BEYOND_CHANCE = 0.3, 2.5
+
+
+class Alike(NamedTuple):
+    """How alike one engine's answers are."""
+
+    rho: float = 0.0
+    """On one day."""
+    phi: float = 0.0
+    """From one day to the next."""
+
+
+def clearly_persists(counts: Counts, phi: Floats) -> Bools:
+    """The rows whose engine's `phi` is too large to ignore, and too large to be chance."""
+    rate = divide(counts.hits.sum(axis=1), counts.runs.sum(axis=1))
+    # Only a cell whose answers vary can show it, and its first days only set its level.
+    days = np.maximum(np.count_nonzero(counts.runs, axis=1) - 3, 0) * 4 * rate * (1 - rate)
+    evidence = np.sqrt(np.bincount(counts.engines, days))[counts.engines]
+    return np.asarray((phi >= _PERSISTS) & (phi * evidence >= _BEYOND_CHANCE))
 
 
 @dataclass(frozen=True)
@@ -37,21 +59,61 @@ class Measurement:
     """In one period."""
     prompts: int = 1
     cells: int = 1
-    rho: float = 0.0
+    alike: tuple[Alike, ...] = (Alike(),)
+    """For each engine."""
     day_swing: float = 0.0
     """The standard deviation of the headline between days, beyond sampling."""
+    rho_shown: bool = False
+    """Whether stored runs show each engine's `rho` well enough to judge a single day by it."""
+
+    @property
+    def for_verdict(self) -> "Measurement":
+        """As a change is judged: one day's repeats count as alike, unless shown not to be."""
+        if self.days > 1 or self.rho_shown:
+            return self
+        alike = tuple(Alike(max(rho, ASSUMED_RHO), phi) for rho, phi in self.alike)
+        return replace(self, alike=alike)
 
     @property
     def hardest_rate(self) -> float:
         """Cells all get the same runs, so they are sized for the one nearest 50%."""
         return min(self.rates, key=lambda rate: abs(rate - 0.5))
 
+    @property
+    def persists(self) -> bool:
+        return any(engine.phi for engine in self.alike)
+
+    def by_day(self, runs: int) -> Ints:
+        """A cell's runs on each day. Where answers persist, a few are kept as far apart as can be.
+
+        >>> Measurement(days=7, alike=(Alike(phi=0.5),)).by_day(3).tolist()
+        [1, 0, 1, 0, 1, 0, 0]
+        """
+        return _by_day(runs, self.days, self.persists)
+
+    def worth(self, runs: int) -> tuple[float, ...]:
+        """A cell's effective runs on each engine."""
+        return _worth(runs, self.days, self.persists, self.alike)
+
     def effective(self, runs: int) -> float:
-        return float(effective_runs(spread(runs, self.days), self.rho))
+        """On the engine where they are worth least."""
+        return min(self.worth(runs))
 
     def confidence_for(self, where: ChangeIn) -> float:
         """What a change must reach. A lone one among many cells faces Bonferroni's bound."""
         return 1 - (1 - self.confidence) / (self.cells if where == "any-cell" else 1)
+
+
+def _by_day(runs: int, days: int, apart: bool) -> Ints:
+    if apart and runs < days:
+        return np.bincount(np.arange(runs) * days // runs, minlength=days)
+    return spread(runs, days)
+
+
+@lru_cache(maxsize=4096)
+def _worth(runs: int, days: int, apart: bool, alike: tuple[Alike, ...]) -> tuple[float, ...]:
+    by_day = np.tile(_by_day(runs, days, apart), (len(alike), 1))
+    return tuple(effective_runs(by_day, *np.array(alike).T).tolist())
 
 
 def margin_at(runs: int, design: Measurement) -> float:
@@ -115,7 +177,8 @@ def _detects(change: float, where: ChangeIn, runs: int, design: Measurement) -> 
     middle = (before + after) / 2
     need = z_score(design.confidence_for(where)) * math.sqrt(2 * middle * (1 - middle))
     need += ndtri(design.power) * math.sqrt(before * (1 - before) + after * (1 - after))
-    return runs >= FEWEST_CELL_RUNS and bool(change * math.sqrt(design.effective(runs)) >= need)
+    effective = design.for_verdict.effective(runs)
+    return runs >= FEWEST_CELL_RUNS and bool(change * math.sqrt(effective) >= need)
 
 
 def headline_variance(change: float, runs: int, design: Measurement) -> Variance:
@@ -125,7 +188,8 @@ def headline_variance(change: float, runs: int, design: Measurement) -> Variance
     one_run = float(np.mean(before * (1 - before) + after * (1 - after))) / 2
     days = min(runs, design.days)
     swing = design.day_swing if days > 1 else max(design.day_swing, UNSEEN_DAY_EFFECT * one_run)
-    value = 2 * one_run / (design.effective(runs) * design.cells) + 2 * swing**2 / days
+    one_cell = one_run * float(np.mean(1 / np.array(design.for_verdict.worth(runs))))
+    value = 2 * one_cell / design.cells + 2 * swing**2 / days
     # The verdict takes the widest interval, so it pays for few days and for few prompts.
     units = next((n for n in (design.prompts, design.cells) if n >= FEWEST_UNITS), math.inf)
     doubt = 1 / (units - 1) + (1 / (2 * days - 2) if days > 1 else 0)

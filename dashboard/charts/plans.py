@@ -1,5 +1,6 @@
-"""What a plan's money buys, and how its results would scatter."""
+"""What a plan's money and days buy, and how its results would scatter."""
 
+from dataclasses import replace
 from typing import Any
 
 import plotly.graph_objects as go
@@ -52,6 +53,58 @@ def cost_curve(plan: Plan) -> go.Figure:
         270,
         xaxis=axis | spend,
         yaxis=axis | reach,
+    )
+
+
+def class_curve(plan: Plan) -> go.Figure:
+    """The share of cells with a class as the days pass, within the range of most studies."""
+    steps, end = plan.progress, plan.classed
+    assert end is not None
+    days = [step.days for step in steps]
+    line = {"type": "scatter", "x": days, "mode": "lines", "hoverinfo": "skip"}
+    band = {
+        "x": days + days[::-1],
+        "y": [step.high for step in steps] + [step.low for step in steps[::-1]],
+        "fill": "toself",
+        "fillcolor": translucent(BRAND.colour, 0.16),
+        "line": {"width": 0},
+        "showlegend": False,
+    }
+    settled = {
+        "name": "Settled",
+        "y": [step.settled for step in steps],
+        "line": {"color": QUIET.colour, "width": 2, "dash": "dash"},
+    }
+    classed = {
+        "name": "Settled or probable",
+        "y": [step.share for step in steps],
+        "line": {"color": BRAND.colour, "width": 2.5},
+        "hoverinfo": "text",
+        "hovertext": [
+            f"Day {step.days}: {percent(step.share)} have a class<br>"
+            f"{percent(step.settled)} are settled<br>"
+            f"Cost: {money(replace(plan, runs_per_cell=step.runs).cost)}"
+            for step in steps
+        ],
+    }
+    mark = {
+        "x": [end.days],
+        "y": [end.share],
+        "mode": "markers+text",
+        "text": [f"<b>{'This plan' if end.days else 'Today'}</b>"],
+        "textposition": "top center" if end.days else "top right",
+        "marker": {"color": BRAND.colour, "size": 14},
+        "cliponaxis": False,
+        "showlegend": False,
+    }
+    whole_days = {"dtick": 1} if days[-1] < 10 else {}
+    return figure(
+        [line | trace for trace in (band, settled, classed, mark)],
+        300,
+        xaxis={"title": "Days from today", "range": [0, days[-1]], "showgrid": False} | whole_days,
+        yaxis=PERCENT_AXIS | {"title": "With a class", "range": [-0.02, 1.12]},
+        showlegend=True,
+        legend={"orientation": "h", "y": 1, "yanchor": "bottom", "itemclick": False},
     )
 
 

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from howoften.core.engines import engine_label
 from howoften.core.money import dollars, to_usd
+from howoften.dashboard.sentences.plans import unit_price
 from howoften.dashboard.sentences.words import count, listed, moment_text, points
 from howoften.data.collect.progress import StudyProgress
 from howoften.data.collect.proposals import StudyQuote
@@ -24,6 +25,7 @@ WHO_COLLECTS = (
     "Runs are collected while howoften is running, even with this tab closed. If it is off for "
     "more than a day, a study goes on at the same pace and ends later."
 )
+PRICE_CHANGED = "The price has just changed, so nothing was started. Check it, and press again."
 
 
 def price_sentence(quote: StudyQuote) -> str:
@@ -33,9 +35,23 @@ def price_sentence(quote: StudyQuote) -> str:
     price = "about " * quote.estimated + dollars(quote.cost) if quote.cost else "nothing"
     again = f", and the same again every {count(proposal.every, 'day')}" if proposal.every else ""
     sentence = f"{count(quote.total_runs, 'run')} {pace} will cost {price}{again}."
+    if quote.cells < proposal.all_cells:
+        sentence += (
+            f" They go to the {count(quote.cells, 'undecided cell')} of {proposal.all_cells:,}."
+        )
     if proposal.margin:
         sentence += f" A cell stops early once its rate is known to ±{points(proposal.margin)}."
     return sentence
+
+
+def unit_prices_sentence(quote: StudyQuote) -> str:
+    """`A run costs $0.0006 on ChatGPT and about $0.07 on OpenAI API.`"""
+    each = [
+        f"{'about ' * lane.metered}{unit_price(to_usd(lane.price))} on {engine_label(lane.engine)}"
+        for lane in quote.lanes
+        if lane.price and not lane.labels
+    ]
+    return f"A run costs {listed(each)}." if each else ""
 
 
 def labelling_sentence(lane: Lane, answers: int) -> str:
@@ -68,6 +84,7 @@ def design_sentence(progress: StudyProgress) -> str:
         count(len(study.prompts), "prompt"),
         count(len(study.markets), "market"),
         listed(engine_label(lane.engine) for lane in lanes if not lane.labels),
+        progress.undecided_cells and f"only {count(progress.undecided_cells, 'undecided cell')}",
         f"{count(study.runs, 'run')} a cell "
         + ("at once" if study.design == "fixed" else f"over {count(study.days, 'day')}"),
         study.every and f"every {count(study.every, 'day')} (round {study.round})",

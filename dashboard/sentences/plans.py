@@ -1,11 +1,12 @@
 """Plans and prices in words."""
 
-from howoften.core.engines import Price, engine_label
+from howoften.core.engines import SIMULATED_ENGINE, Price, engine_label
 from howoften.core.money import dollars
 from howoften.core.planning.priced_plan import Brief, Plan
 from howoften.core.planning.rehearsal import Rehearsal
-from howoften.core.planning.sample_size import ChangeIn
-from howoften.dashboard.sentences.words import count, day_text, listed, percent, points
+from howoften.core.planning.sample_size import Alike, ChangeIn, Measurement
+from howoften.core.planning.time_to_class import USUAL_SHARE, Classed
+from howoften.dashboard.sentences.words import count, day_text, joined, listed, percent, points
 from howoften.data.analysis.plan import History, Settling
 
 CHANGE_IN: dict[ChangeIn, str] = {
@@ -17,9 +18,18 @@ PLAN_METHOD = (
     "A margin E at rate p takes p(1 − p)(z/E)² runs, or more near 0% and 100%, where the Wilson "
     "interval is wider. A change takes two periods and is sized for the test that the Changes "
     "page applies; for any cell, that includes the correction for looking at all of them. "
-    "Answers from one day are alike (ρ), so with stored runs the plan counts them for less, and "
-    "more days cost less. Cost is cells × runs × the price of a run. Failed runs come on top."
+    "Answers from one day are alike (ρ), and some engines repeat the day before's (φ), so with "
+    "stored runs the plan counts them for less, and more days cost less. Cost is cells × runs × "
+    "the price of a run. Failed runs come on top."
 )
+CLASSED_METHOD = (
+    "The study is simulated many times over, and each day's answers are classed by the rules of "
+    "the Prompts page. The plan ends on the first day on which the mean share with a class, "
+    "settled or probable, reaches yours. Stored cells start from the answers they have, at true "
+    "rates drawn from what those answers allow. Rates are taken to hold still. Cost is cells × "
+    "runs × the price of a run. Failed runs come on top."
+)
+_USUAL_PERIOD = 28
 
 
 def money(usd: float | None) -> str:
@@ -37,6 +47,16 @@ def price_source(price: Price) -> str:
     return f"{price.note} ({day_text(price.dated)})" if price.dated else price.note
 
 
+def pace_text(pace: float) -> str:
+    """
+    >>> [pace_text(pace) for pace in (1 / 7, 1 / 3, 1, 2, 5)]
+    ['once a week', 'every 3 days', 'once a day', 'twice a day', '5 times a day']
+    """
+    usual = {1 / 7: "once a week", 1: "once a day", 2: "twice a day"}
+    other = f"{pace:g} times a day" if pace > 1 else f"every {round(1 / pace)} days"
+    return usual.get(pace, other)
+
+
 def plan_sentence(plan: Plan) -> str:
     brief, runs = plan.brief, count(plan.runs_per_cell, "run")
     if brief.question == "budget":
@@ -45,6 +65,12 @@ def plan_sentence(plan: Plan) -> str:
             f"which pins each rate to ±{points(plan.margin)}."
         )
     cost = f"{money(plan.cost)} in all" if plan.cost is not None else "at an unknown cost"
+    if end := plan.classed:
+        if not end.days:
+            return f"Nothing to wait for: {percent(end.share)} of prompts already have a class."
+        most = "nine prompts in ten" if brief.target == 0.9 else f"{brief.target:.0%} of prompts"
+        days = count(end.days, "more day" if plan.progress[0].share else "day")
+        return f"Asked {pace_text(brief.pace)}, {most} have a class after about {days}, {cost}."
     if brief.question == "margin":
         return f"Pinning each rate to ±{points(brief.target)} takes {runs} a cell, {cost}."
     return (
@@ -57,12 +83,16 @@ def size_sentence(plan: Plan) -> str:
     brief = plan.brief
     factors = {"prompt": brief.prompts, "market": brief.markets, "engine": len(brief.prices)}
     cells = " × ".join(count(number, noun) for noun, number in factors.items())
+    if not plan.runs_per_cell:
+        return f"{cells} = {count(brief.cells, 'cell')}."
     span = ("two periods of " if plan.periods == 2 else "") + count(plan.days, "day")
     return f"{cells} = {count(brief.cells, 'cell')}: {count(plan.total_runs, 'run')} over {span}."
 
 
 def reach_sentence(plan: Plan) -> str:
     """What the plan can show besides what was asked of it."""
+    if plan.classed:
+        return _classed_sentence(plan, plan.classed)
     if plan.brief.question == "change":
         return (
             f"A real change of that size is found {percent(plan.brief.power)} of the time, and "
@@ -79,9 +109,52 @@ def reach_sentence(plan: Plan) -> str:
     return f"Measured again later, it would spot a change of {listed(changes, 'or')}."
 
 
-def plan_warnings(plan: Plan, asked: Brief) -> list[str]:
-    warnings = []
-    if plan.brief.days != asked.days:
+def _classed_sentence(plan: Plan, end: Classed) -> str:
+    today = plan.progress[0].share
+    if not end.days:
+        return f"{percent(end.settled)} of the cells are settled, counting all stored answers."
+    return joined(
+        f"Today {percent(today)} of the cells have a class." if today else "",
+        f"In {USUAL_SHARE * 10:g} of 10 simulated studies, {end.low * 100:.0f}–{end.high:.0%} had "
+        f"one by the end. About {percent(end.settled)} will be settled, and the others with a "
+        "class will have a probable one.",
+        "To see that on the results pages, choose a period that holds all the answers."
+        if today or end.days > _USUAL_PERIOD
+        else "",
+    )
+
+
+def too_slow_sentence(plan: Plan, days: int) -> str:
+    return (
+        f"Even asking {pace_text(plan.brief.pace)} does not get there in {count(days, 'day')}."
+        if plan.days > days
+        else ""
+    )
+
+
+def persistence_sentence(engine: str, alike: Alike) -> str:
+    daily, spaced = (Measurement(days=21, alike=(alike,)).effective(runs) for runs in (21, 7))
+    return (
+        f"{engine_label(engine)} tends to repeat the day before's answer, so asking it daily buys "
+        f"little. Three weeks of daily answers are worth about {daily:.0f} that owe nothing to "
+        f"each other. Asking every 3 days gives {percent(spaced / daily)} of that, for a third of "
+        "the cost."
+    )
+
+
+def resized_sentence(plan: Plan) -> str:
+    return (
+        "Simulated runs cannot size a paid study, so this one is sized without them, for an "
+        f"expected rate of {percent(plan.brief.rates[0])}."
+    )
+
+
+def plan_warnings(plan: Plan, asked: Brief, stored: History | None = None) -> list[str]:
+    """`stored` is the history that informed the plan, if any."""
+    warnings, engines = [], plan.brief.prices
+    if stored and stored.simulated and set(engines) != {SIMULATED_ENGINE}:
+        warnings.append("This plan rests on simulated runs. Do not size a paid study by it.")
+    if not plan.classed and plan.brief.days != asked.days:
         warnings.append(
             f"No number of runs gets there in {count(asked.days, 'day')}, because answers from "
             f"one day are too alike. This plan takes {plan.brief.days} days instead."
@@ -90,6 +163,9 @@ def plan_warnings(plan: Plan, asked: Brief) -> list[str]:
         warnings.append(
             "Runs from a single day are a snapshot: the true margin is at least this wide."
         )
+    if stored and 2 * plan.runs_per_cell > plan.days:
+        persistent = (engine for engine in engines if engine in stored.persistent)
+        warnings += [persistence_sentence(each, plan.brief.alike[each]) for each in persistent]
     if unpriced := plan.brief.unpriced:
         names = listed(map(engine_label, unpriced))
         rest = f" The other engines come to {money(plan.known_cost)}." if plan.known_cost else ""
@@ -101,17 +177,24 @@ def basis_sentence(brief: Brief, stored: History | None) -> str:
     """What the plan assumes. `stored` is the history that informed it, if any."""
     confidence = f"Likely ranges at {brief.confidence * 100:g}% confidence"
     if stored is None:
+        apart = ", with most cells near 0% or 100%" * (brief.question == "classed")
         return (
-            f"{confidence}, for an expected rate of {percent(brief.rates[0])}. Runs are taken "
-            "to be independent, which is nearer the truth the more days they are spread over."
+            f"{confidence}, for an expected rate of {percent(brief.rates[0])}{apart}. Runs are "
+            "taken to be independent, which is nearer the truth the more days they are spread over."
         )
     runs = count(stored.runs, "simulated run" if stored.simulated else "stored run")
+    rho, phi = map(max, zip(*brief.alike.values(), strict=True))
     alike = (
-        f"allowing for answers from one day being alike (ρ = {brief.rho:.2f})"
+        f"allowing for answers from one day being alike (ρ up to {rho:.2f})"
         if stored.rho_known
-        else "but they cannot yet show how alike answers from one day are"
+        else "which cannot yet show how alike answers from one day are"
     )
-    return f"{confidence}. Planned from {runs} for {stored.brand}, {alike}."
+    persist = (
+        f"It allows for answers that persist from day to day (φ up to {phi:.2f})."
+        if stored.phi_known
+        else "They cannot yet show whether answers persist from day to day."
+    )
+    return f"{confidence}. Planned from {runs} for {stored.brand}, {alike}. {persist}"
 
 
 def slower_sentence(plan: Plan, slower: Plan) -> str:
@@ -137,7 +220,7 @@ def settling_sentence(settling: Settling) -> str:
         runs = count(settling.unpriced_runs, "run")
         cost += f" plus {runs} with no price" if cost else ", at an unknown cost"
     return (
-        f"{count(settling.cells, 'undecided cell')} would get a class after about "
+        f"{count(settling.cells, 'undecided cell')} would be settled after about "
         f"{count(settling.runs, 'more run')}{cost}. The slowest needs "
         f"{count(settling.longest, 'run')}, best taken on separate days."
     )

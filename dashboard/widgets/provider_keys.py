@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from howoften.core.errors import HowoftenError
 from howoften.dashboard.escaping import md
 from howoften.dashboard.widgets.text import refusals
 from howoften.data.collect.keys import IN_FILE, IN_KEYRING, find_key, forget_key, save_key
@@ -34,15 +35,23 @@ def key_row(provider: type[Provider], place: str) -> None:
                 args=(variable, name),
             )
             st.button("Save", key=f"save_{name}", on_click=_save, args=(variable, name))
+        # Drawn here, since whatever a callback draws goes to the top of the page, behind a dialog.
+        if refusal := st.session_state.get(f"refused_{name}"):
+            st.error(md(refusal), icon=":material/error:")
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f":green[:material/check:] **{provider.label}** key found in {md(found.place)}")
-        if found.place in (IN_FILE, IN_KEYRING):
-            st.button("Forget", f"forget_{name}", on_click=forget_key, args=(variable,))
+        forget = found.place in (IN_FILE, IN_KEYRING) and st.button("Forget", f"forget_{name}")
+    if forget:
+        with refusals():
+            forget_key(variable)
+            st.rerun()
 
 
 def _save(variable: str, field: str) -> None:
     if pasted := st.session_state.get(field):
-        st.session_state[field] = ""
-        with refusals():
+        st.session_state[field] = st.session_state[f"refused_{field}"] = ""
+        try:
             save_key(variable, pasted)
+        except HowoftenError as refusal:
+            st.session_state[f"refused_{field}"] = str(refusal)

@@ -1,8 +1,7 @@
 """The dialog that turns a plan into a study, with its price shown before anything is sent."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Sequence, Set
+from dataclasses import dataclass, replace
 
 import streamlit as st
 
@@ -10,67 +9,128 @@ from howoften.core.engines import GROUNDED, SIMULATED_ENGINE, engine_label
 from howoften.core.errors import HowoftenError
 from howoften.core.markets import market_label
 from howoften.core.matching.matcher import BrandSpec
-from howoften.core.money import MOST_USD
+from howoften.dashboard.address import switch_project
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
-from howoften.dashboard.sentences.collection import price_sentence
-from howoften.dashboard.sentences.words import count, listed
+from howoften.dashboard.sentences import collection as say
+from howoften.dashboard.sentences.words import count, joined, listed
 from howoften.dashboard.widgets.provider_keys import key_row
+from howoften.dashboard.widgets.spending import ask_cap, spend_button
 from howoften.dashboard.widgets.text import note, refusals
+from howoften.data.analysis.plan import settled_cells
+from howoften.data.analysis.scope import Scope
 from howoften.data.collect import proposals
 from howoften.data.collect.keys import find_key
 from howoften.data.collect.proposals import Proposal, StudyQuote
 from howoften.data.collect.providers.gemini_api import GROUNDING_NOTICE
 from howoften.data.collect.providers.registry import ENGINES, LABELLERS
-from howoften.data.collect.studies import free_name, start_study
+from howoften.data.collect.studies import check_name, free_name, start_study
+from howoften.data.demo import DEMO_PROJECT
 from howoften.data.importers.formats.table import InputFile
 from howoften.data.importers.prompt_lists import read_prompts
 from howoften.data.store.brands import add_brand, clean_spec, list_brands
-from howoften.data.store.projects import find_project
-from howoften.data.store.prompts import distinct, list_prompts
+from howoften.data.store.prices import own_prices
+from howoften.data.store.projects import (
+    DEFAULT_PROJECT,
+    ensure_project,
+    find_project,
+    list_projects,
+)
+from howoften.data.store.prompts import CellKey, distinct, list_prompts, tidy
 from howoften.data.store.scoring import finish_rescoring
+from howoften.data.store.tables import Project
 
 REPEATS = {"No": None, "Every week": 7, "Every 2 weeks": 14, "Every 4 weeks": 28, "Every day": 1}
 
 
+@dataclass(frozen=True)
+class Pilot:
+    """What the dialog starts from."""
+
+    engines: Sequence[str] = ("chatgpt",)
+    runs: int = 43
+    days: int = 7
+    markets: int = 0
+    """Like `prompts`, how many the plan allowed for, or 0 without a plan."""
+    prompts: int = 0
+    margin: float | None = None
+    undecided: bool = False
+    note: str = ""
+
+
 @st.dialog("Start collecting", width="large")
-def start_pilot(
-    context: Context,
-    *,
-    engines: Sequence[str],
-    runs: int,
-    days: int,
-    markets: int,
-    prompts: int,
-    margin: float | None,
-) -> None:
-    """`markets` and `prompts` are how many the plan allowed for, or 0 without a plan."""
-    project = find_project(context.db) if context.in_demo else context.project
-    project_id = project.id if project else None
-    if context.in_demo:
-        st.caption("The demo stays as it is: this study goes into your default project.")
+def start_pilot(context: Context, pilot: Pilot) -> None:
+    with refusals():
+        _ask_study(context, pilot, _ask_target(context))
+
+
+def _ask_study(context: Context, pilot: Pilot, target: Project | str) -> None:
+    project_id = _id_of(target)
+    if pilot.note:
+        note(pilot.note)
     what, how = st.columns(2, gap="large")
     with what:
         brand = _ask_brand(context, project_id)
-        texts = _ask_prompts(context, project_id, prompts)
+        above = st.container()
+        settled = _ask_undecided(context, project_id, pilot.undecided)
+        with above:
+            texts = _ask_prompts(context, project_id, pilot.prompts, or_all=settled is not None)
     with how:
         proposal = Proposal(
             prompts=texts,
-            engines=_ask_engines(engines),
-            markets=_ask_markets(markets),
-            runs=runs,
+            engines=_ask_engines(pilot.engines),
+            markets=_ask_markets(pilot.markets, settled if pilot.undecided else None),
+            runs=pilot.runs,
             cap=None,
             brand=brand,
+            settled=settled,
         )
-        proposal = _ask_options(_ask_schedule(proposal, days), margin)
+        proposal = _ask_options(_ask_schedule(proposal, pilot.days), pilot.margin)
         proposal = _ask_what_engines_need(context, project_id, proposal)
     if not texts:
         st.caption("Add a prompt to see the price. Nothing is sent until you press Start.")
     elif set(proposals.unpriced(context.db, project_id, proposal.engines)) - set(proposal.prices):
         st.caption("Give the price of a run, since a cap cannot be kept without it.")
     elif GROUNDED not in proposal.engines or proposal.accept_grounding_terms:
-        with refusals():
-            _confirm(context, project_id, proposals.quote(context.db, project_id, proposal))
+        _confirm(context, target, proposals.quote(context.db, project_id, proposal))
+
+
+def _ask_target(context: Context) -> Project | str:
+    """The project that gets the study, or the name of a new one."""
+    if context.project and not context.in_demo:
+        return context.project
+    others = {each.name: each for each in list_projects(context.db) if each.name != DEMO_PROJECT}
+    name = DEFAULT_PROJECT
+    if context.in_demo:
+        name = st.selectbox(
+            "The demo stays as it is. Put this study in the project",
+            list(dict.fromkeys([DEFAULT_PROJECT, *others])),
+            accept_new_options=True,
+            help="Choose a project, or type a name for a new one.",
+            key="study_project",
+        )
+    found = find_project(context.db, name)
+    if found and context.project and found.id == context.project.id:
+        raise HowoftenError("Real answers never go into the demo. Choose another project.")
+    return found or tidy(name)
+
+
+def _id_of(target: Project | str) -> int | None:
+    return None if isinstance(target, str) else target.id
+
+
+def _ask_undecided(context: Context, project_id: int | None, planned: bool) -> Set[CellKey] | None:
+    """The cells to leave out, if the user wants that."""
+    if project_id is None:
+        return None
+    scope = context.scope if project_id == context.scope.project_id else Scope(project_id)
+    if not (settled := context.load(settled_cells, scope=scope)):
+        return None
+    why = (
+        f"Leaves out the {count(len(settled), 'cell')} in which the class of "
+        f"{scope.brand or 'your brand'} is settled, counting all stored answers."
+    )
+    return settled if st.checkbox("Only undecided cells", planned, help=md(why)) else None
 
 
 def _ask_brand(context: Context, project_id: int | None) -> str | None:
@@ -79,7 +139,9 @@ def _ask_brand(context: Context, project_id: int | None) -> str | None:
     return st.text_input("Your brand", placeholder="As an assistant would write it").strip() or None
 
 
-def _ask_prompts(context: Context, project_id: int | None, planned: int) -> list[str]:
+def _ask_prompts(
+    context: Context, project_id: int | None, planned: int, *, or_all: bool
+) -> list[str]:
     texts = st.text_area(
         "Prompts, one to a line",
         placeholder="What a buyer would ask, without naming a brand:\n"
@@ -100,9 +162,11 @@ def _ask_prompts(context: Context, project_id: int | None, planned: int) -> list
     if file:
         with refusals():
             texts += read_prompts(InputFile.holding(file.name, file.getvalue()))
-    texts = distinct(texts)
+    texts, whose = distinct(texts), ""
+    if or_all and not texts:
+        texts, whose = [each.text for each in stored], ": all of this project's"
     plan = f" The plan allowed for {planned:,}." if planned and planned != len(texts) else ""
-    st.caption(f"{count(len(texts), 'prompt')}.{plan}")
+    st.caption(f"{count(len(texts), 'prompt')}{whose}.{plan}")
     return texts
 
 
@@ -119,9 +183,10 @@ def _ask_engines(planned: Sequence[str]) -> list[str]:
     return chosen
 
 
-def _ask_markets(planned: int) -> list[str]:
+def _ask_markets(planned: int, settled: Set[CellKey] | None) -> list[str]:
     places = sorted(proposals.places(), key=lambda code: (len(code), market_label(code)))
-    chosen = st.multiselect("Markets", places, ["US"], format_func=market_label)
+    usual = sorted({market for _, market, _ in settled or ()} & proposals.places()) or ["US"]
+    chosen = st.multiselect("Markets", places, usual, format_func=market_label, key="study_markets")
     if planned > 1 and planned != len(chosen):
         st.caption(f"The plan allowed for {planned}.")
     return chosen
@@ -161,8 +226,15 @@ def _ask_options(proposal: Proposal, margin: float | None) -> Proposal:
 def _ask_what_engines_need(
     context: Context, project_id: int | None, proposal: Proposal
 ) -> Proposal:
-    prices = {}
-    for engine in proposals.unpriced(context.db, project_id, proposal.engines):
+    # A price typed in the demo goes with the study to its project.
+    typed = own_prices(context.db, context.project.id if context.project else None)
+    prices = {
+        engine: price.usd
+        for engine, price in typed.items()
+        if engine in proposal.engines and price.usd is not None
+    }
+    rest = [engine for engine in proposal.engines if engine not in prices]
+    for engine in proposals.unpriced(context.db, project_id, rest):
         label = f"Price of one run on {engine_label(engine)}, in US dollars"
         if usd := st.number_input(label, 0.0, value=None, step=0.0001, format="%.4f"):
             prices[engine] = usd
@@ -177,54 +249,40 @@ def _ask_what_engines_need(
     return replace(proposal, prices=prices, accept_grounding_terms=accepted)
 
 
-def _confirm(context: Context, project_id: int | None, priced: StudyQuote) -> None:
-    st.header(md(price_sentence(priced)), anchor=False)
+def _confirm(context: Context, target: Project | str, priced: StudyQuote) -> None:
+    project_id = _id_of(target)
+    st.header(md(say.price_sentence(priced)), anchor=False)
+    st.caption(md(joined(say.unit_prices_sentence(priced), _target_sentence(target))))
     notes = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.text_input("Study name", free_name(context.db, project_id, "Pilot"))
-        cap = _ask_cap(priced)
-        start = st.button("Start collecting", type="primary", icon=":material/play_arrow:")
+        usual = free_name(context.db, project_id, "Pilot")
+        name = st.text_input("Study name", usual, key=f"study_name_{project_id}")
+        rounds = 4 if priced.proposal.every else 1
+        why = "Nothing is sent once this is used up. It covers every repeat of the study."
+        cap = ask_cap(priced.safe_cap * rounds, "study_cap", why)
     quote = proposals.quote(context.db, project_id, replace(priced.proposal, cap=cap))
     with notes:
         for warning in quote.warnings:
             note(warning)
-    if start:
-        _start(context, name, quote)
+    shown = project_id or target, priced.total_runs, priced.cost, priced.safe_cap, rounds
+    if spend_button("Start collecting", "study_start", shown):
+        _start(context, target, name, quote)
 
 
-def _ask_cap(priced: StudyQuote) -> float:
-    """It follows the price until the user sets it, and then stays as it was left."""
-
-    def keep() -> None:
-        st.session_state["study_cap_chosen"] = True
-
-    if "study_cap" not in st.session_state:
-        st.session_state["study_cap_chosen"] = False
-    if not st.session_state["study_cap_chosen"]:
-        rounds = 4 if priced.proposal.every else 1
-        suggested = math.ceil(priced.safe_cap * rounds * 100) / 100
-        st.session_state["study_cap"] = float(min(suggested, MOST_USD))
-    cap: float = st.number_input(
-        "Spending cap, in US dollars",
-        0.0,
-        float(MOST_USD),
-        step=1.0,
-        key="study_cap",
-        on_change=keep,
-        help="Nothing is sent once this is used up. It covers every repeat of the study.",
-    )
-    return cap
+def _target_sentence(target: Project | str) -> str:
+    where = f"a new project, “{target}”" if isinstance(target, str) else f"“{target.name}”"
+    return f"The answers go into {where}."
 
 
-def _start(context: Context, name: str, quote: StudyQuote) -> None:
+def _start(context: Context, target: Project | str, name: str, quote: StudyQuote) -> None:
     brand = quote.proposal.brand and clean_spec(BrandSpec(quote.proposal.brand))
-    if not name.strip():
-        raise HowoftenError("Give the study a name.")
+    check_name(name)
     with st.spinner("Starting…"):
         proposals.check_with_providers(quote.proposal)
-        project = context.ensure_project(real=True)
+        project = ensure_project(context.db, target) if isinstance(target, str) else target
         if brand:
             add_brand(context.db, project.id, brand, competitor=False)
             finish_rescoring(context.db, project.id)
         start_study(context.db, project.id, name, quote)
+    switch_project(project)
     context.open("collect")

@@ -1,4 +1,4 @@
-"""What stored runs tell a plan: the cells' rates, and how alike one day's answers are."""
+"""What stored runs tell a plan: the cells' rates, and how alike each engine's answers are."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -6,13 +6,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from howoften.core.engines import UNPRICED, Price
+from howoften.core.engines import SIMULATED_ENGINE, UNPRICED, Price
 from howoften.core.planning.priced_plan import Brief
-from howoften.core.stats.classes import outlook
-from howoften.core.stats.intervals import cell_rates, pooled_rho
+from howoften.core.planning.sample_size import Alike, clearly_persists
+from howoften.core.planning.time_to_class import SeenCell
+from howoften.core.stats.classes import UNDECIDED, class_codes
+from howoften.core.stats.intervals import cell_rates
+from howoften.core.stats.likeness import likeness, with_likeness
+from howoften.core.stats.probable import classed
 from howoften.core.stats.variance import day_swing
 from howoften.data.analysis.scope import Scope, reading
 from howoften.data.store.database import Database
+from howoften.data.store.prompts import CellKey
+
+_SEEN = ["engine", "n", "hits", "effective"]
 
 
 @dataclass(frozen=True)
@@ -32,7 +39,8 @@ class Settling:
 class History:
     brand: str
     cells: pd.DataFrame
-    """Unbranded cells with runs: `Reader.cells`, `n`, `expected`, `rho` and `more_runs`."""
+    """Unbranded cells with runs: `Reader.cells`, `n`, `hits`, `effective`, `expected`, `rho`,
+    `rho_shown`, `phi`, `persists`, `settled` and `more_runs`."""
     day_swing: float
     simulated: bool
 
@@ -56,16 +64,42 @@ class History:
     def rho_known(self) -> bool:
         return bool(self.cells["rho"].notna().any())
 
-    def inform(self, brief: Brief) -> Brief:
-        """The brief with the rates of its engines, and the highest of their correlations.
+    @property
+    def phi_known(self) -> bool:
+        return bool(self.cells["phi"].notna().any())
 
-        Engines that have no runs yet are taken to be like those that have.
+    @property
+    def persistent(self) -> set[str]:
+        """The engines that clearly tend to repeat the day before's answer."""
+        return set(self.cells.loc[self.cells["persists"], "engine"])
+
+    @property
+    def settled(self) -> int:
+        return int(self.cells["settled"].sum())
+
+    def inform(self, brief: Brief) -> Brief:
+        """The brief with the rates of its engines, and how alike the answers of each are.
+
+        An engine that has no runs yet is taken to be as hard as any that has.
         """
         cells = self.cells
-        if set(brief.prices) <= set(self.engines):
+        if all_measured := set(brief.prices) <= set(self.engines):
             cells = cells[cells["engine"].isin(list(brief.prices))]
-        rho = float(cells["rho"].fillna(0).max())
-        return replace(brief, rates=tuple(cells["expected"]), rho=rho, day_swing=self.day_swing)
+        each = cells.groupby("engine")[["rho", "phi"]].max()
+        phi = each["phi"].fillna(0).round(4)
+        # As in a cell's range: one day's answers are no less alike than two days'.
+        rho = each["rho"].fillna(phi).round(4)
+        seen = cells[_SEEN].itertuples(index=False) if brief.question == "classed" else ()
+        return replace(
+            brief,
+            rates=tuple(cells["expected"]),
+            rho=float(rho.max()),
+            phi=float(phi.max()),
+            measured={name: Alike(float(rho[name]), float(phi[name])) for name in each.index},
+            day_swing=self.day_swing,
+            rho_shown=all_measured and bool(cells["rho_shown"].all()),
+            seen=tuple(map(SeenCell._make, seen)),
+        )
 
     def settling(self, prices: Mapping[str, Price]) -> Settling | None:
         cells = self.cells[self.cells["more_runs"] > 0]
@@ -78,26 +112,47 @@ class History:
 
 
 def history(db: Database, scope: Scope) -> History | None:
-    """`None` until there is a brand, and an unbranded cell with a usable run."""
+    """`None` until there is a brand, and an unbranded cell with a usable run.
+
+    Simulated cells count only where there is no real one.
+    """
     with reading(db, scope) as reader:
         if not reader.brands or reader.cells.empty:
             return None
-        counts, confidence = reader.counts(), reader.confidence
+        counts = reader.counts()
         kept = ~reader.branded() & (counts.runs.sum(axis=1) > 0)
+        real = kept & ~reader.cells["simulated"].to_numpy(bool)
+        kept = real if real.any() else kept
         if not kept.any():
             return None
-        rho = pooled_rho(counts)[kept]
-        counts = counts.of_cells(kept)
-        rates = cell_rates(counts, confidence=confidence, rho=rho)
-        outlooks = (
-            outlook(rates[row], reader.thresholds, confidence=confidence)
-            for row in range(len(rates))
-        )
+        counts = with_likeness(counts.of_cells(kept))
+        classes = classed(counts, reader.thresholds, confidence=reader.confidence)
+        rates = classes.rates
         cells = reader.cells[kept].assign(
             n=rates.n,
+            hits=rates.hits,
+            effective=rates.effective,
             # The middle of the range, since 3 of 3 is no reason to plan for 100%.
             expected=np.round((rates.low + rates.high) / 2, 4),
-            rho=rho,
-            more_runs=[(ahead and ahead.more_runs) or 0 for ahead in outlooks],
+            rho=rates.rho,
+            rho_shown=likeness(counts).rho_shown,
+            phi=rates.phi,
+            persists=clearly_persists(counts, rates.phi),
+            settled=classes.settled != UNDECIDED,
+            more_runs=np.nan_to_num(classes.more_runs).astype(int),
         )
-        return History(reader.brand.name, cells, day_swing(counts, rates), reader.simulated)
+        return History(reader.brand.name, cells, day_swing(counts, rates), not real.any())
+
+
+def settled_cells(db: Database, scope: Scope) -> frozenset[CellKey]:
+    """The cells whose class is settled. Invented answers settle none on a real engine."""
+    found: set[CellKey] = set()
+    for engines in (), (SIMULATED_ENGINE,):
+        with reading(db, replace(scope, engines=engines, markets=(), topics=())) as reader:
+            if not reader.brands or reader.cells.empty:
+                continue
+            rates = cell_rates(reader.counts(), confidence=reader.confidence)
+            cells = reader.cells[class_codes(rates.low, rates.high, reader.thresholds) != UNDECIDED]
+            cells = cells[~cells["simulated"] | cells["engine"].eq(SIMULATED_ENGINE)]
+            found.update(zip(cells["prompt"], cells["market"], cells["engine"], strict=True))
+    return frozenset(found)

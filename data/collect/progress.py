@@ -71,6 +71,13 @@ class StudyProgress:
         return self.standing not in ("finished", "cancelled")
 
     @property
+    def undecided_cells(self) -> int | None:
+        """How many cells it asks, if it left out those that had a class. Only its tasks say so."""
+        study, engines = self.study, sum(not lane.labels for lane in self.lanes)
+        asked = self.tasks.total() // max(study.runs, 1)
+        return asked if asked < len(study.prompts) * len(study.markets) * engines else None
+
+    @property
     def labels_only(self) -> bool:
         return all(lane.labels for lane in self.lanes)
 

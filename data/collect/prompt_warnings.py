@@ -10,7 +10,7 @@ _VERSUS = re.compile(r"\w\s+(vs\.?|versus|v\.|compared (to|with))\s+\w", re.IGNO
 
 def prompt_warnings(prompts: Sequence[str], brands: Sequence[BrandSpec]) -> list[str]:
     matcher = Matcher(brands)
-    branded = [prompt for prompt in prompts if matcher.find(prompt)]
+    branded = [prompt for prompt in prompts if matcher.in_prompt(prompt)]
     versus = [prompt for prompt in prompts if _VERSUS.search(prompt)]
     warnings = []
     if branded:

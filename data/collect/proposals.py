@@ -1,9 +1,10 @@
 """Checking and pricing a study before anything is sent."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import product
 
 from howoften.core.engines import GROUNDED, UNPRICED, engine_label, engine_name
 from howoften.core.errors import HowoftenError, Setting
@@ -21,7 +22,7 @@ from howoften.data.store.brands import list_brands
 from howoften.data.store.collection_tables import Lane
 from howoften.data.store.database import Database
 from howoften.data.store.prices import prices
-from howoften.data.store.prompts import distinct
+from howoften.data.store.prompts import CellKey, distinct
 from howoften.data.store.scoring import spec_of
 
 MOST_RUNS = 200_000
@@ -53,6 +54,20 @@ class Proposal:
     accept_grounding_terms: bool = False
     brand: str | None = None
     """An own brand that is about to be tracked."""
+    settled: Set[CellKey] | None = None
+    """The cells that have a class, in a study that gives its runs only to the others."""
+
+    @property
+    def all_cells(self) -> int:
+        return len(self.prompts) * len(self.markets) * len(self.engines)
+
+    def cells_on(self, engine: str) -> list[tuple[int, str]]:
+        """The cells to ask there, each as its prompt's number and its market."""
+        return [
+            (number, market)
+            for (number, prompt), market in product(enumerate(self.prompts), self.markets)
+            if (prompt, market, engine) not in (self.settled or ())
+        ]
 
 
 @dataclass(frozen=True)
@@ -65,6 +80,11 @@ class StudyQuote:
     cost: float
     """Expected US dollars for one round, with any labelling."""
     warnings: list[str]
+
+    @property
+    def cells(self) -> int:
+        """Those that are asked."""
+        return self.total_runs // self.proposal.runs
 
     @property
     def estimated(self) -> bool:
@@ -97,9 +117,10 @@ def quote(db: Database, project_id: int | None, proposal: Proposal) -> StudyQuot
         except HowoftenError as error:
             warnings.append(f"{error} Until then its runs wait.")
 
-    engine_runs = len(proposal.prompts) * len(proposal.markets) * proposal.runs
-    total_runs = engine_runs * len(proposal.engines)
-    cost = sum(lane.price * (total_runs if lane.labels else engine_runs) for lane in lanes)
+    runs_on = {each: len(proposal.cells_on(each)) * proposal.runs for each in proposal.engines}
+    total_runs = sum(runs_on.values())
+    warnings += _undecided_warnings(proposal, total_runs // proposal.runs)
+    cost = sum(lane.price * (total_runs if lane.labels else runs_on[lane.engine]) for lane in lanes)
     if proposal.cap is not None:
         cap = cap_amount(proposal.cap)
         check_cap_covers(cap, max(lanes, key=lambda lane: lane.reserve))
@@ -178,6 +199,12 @@ def _check_size(proposal: Proposal) -> None:
         total *= chosen
     if proposal.runs < 1:
         raise HowoftenError("A study needs at least one run for each cell.")
+    if proposal.settled:
+        prompts, markets, engines = map(set, (proposal.prompts, proposal.markets, proposal.engines))
+        total -= proposal.runs * sum(
+            prompt in prompts and market in markets and engine in engines
+            for prompt, market, engine in proposal.settled
+        )
     if total > MOST_RUNS:
         raise HowoftenError(f"A study can have {MOST_RUNS:,} runs, not {total:,}. Split it.")
     if len(longest := max(proposal.prompts, key=len)) > LONGEST_PROMPT:
@@ -222,6 +249,21 @@ def _market_warnings(proposal: Proposal) -> list[str]:
                 raise HowoftenError(f"{cause}, so it cannot serve the market {other}. Use US.")
             warnings.append(f"{cause}. Its runs are filed under US.")
     return warnings
+
+
+def _undecided_warnings(proposal: Proposal, cells: int) -> list[str]:
+    if proposal.settled is None:
+        return []
+    if proposal.every:
+        raise HowoftenError(
+            "A study of the undecided cells cannot repeat, since its own runs settle them. "
+            "Start another when it has finished."
+        )
+    if not cells:
+        raise HowoftenError("All of these cells have a settled class, so none is left to ask.")
+    if cells < proposal.all_cells:
+        return []
+    return ["No cell of these prompts, engines and markets is settled yet, so all are asked."]
 
 
 def _check_stopping(proposal: Proposal, has_own_brand: bool) -> None:

@@ -1,6 +1,7 @@
 """When runs fall due: spreading a round over days and hours, and doing so again after downtime."""
 
 import math
+from collections.abc import Callable
 from datetime import UTC, datetime, time, timedelta
 from itertools import product
 from zoneinfo import ZoneInfo
@@ -43,8 +44,16 @@ def due_times(session: Session, study: Study, runs: int, now: datetime) -> list[
     return spread(runs, math.ceil(runs * study.days / study.runs), now.astimezone(zone))
 
 
-def plan_round(session: Session, study: Study, now: datetime) -> None:
-    """Write down the study's next round. What is unsent of the last one is skipped."""
+def plan_round(
+    session: Session,
+    study: Study,
+    now: datetime,
+    cells_on: Callable[[str], list[tuple[int, str]]] | None = None,
+) -> None:
+    """Write down the study's next round. What is unsent of the last one is skipped.
+
+    `cells_on` gives the prompts and markets to ask on an engine; by default, all of them.
+    """
     study.round += 1
     if study.every:
         # Rounds keep their hour, unless a whole day was missed.
@@ -52,11 +61,12 @@ def plan_round(session: Session, study: Study, now: datetime) -> None:
         start = planned if now - planned < timedelta(1) else now
         study.next_round_at = start + timedelta(study.every)
     times = due_times(session, study, study.runs, now)
-    cells = list(product(range(len(study.prompts)), study.markets))
+    every = list(product(range(len(study.prompts)), study.markets))
     for lane in lanes_of(session, study.id):
         if lane.labels:
             continue
         skip_planned(session, lane)
+        cells = cells_on(lane.engine) if cells_on else every
         rows = (
             {
                 "lane_id": lane.id,

@@ -6,9 +6,8 @@ import numpy as np
 from sqlalchemy import and_, func, select, update
 from sqlmodel import Session, col
 
-from howoften.core.planning.early_stopping import settled_cells
+from howoften.core.planning.early_stopping import precise_cells
 from howoften.core.stats.counts import Counts
-from howoften.core.stats.intervals import pooled_rho
 from howoften.data.store.collection_tables import Lane, Study, Task
 from howoften.data.store.scoring import tracked_brands
 from howoften.data.store.tables import Mention, Project, Run
@@ -26,13 +25,7 @@ def skip_settled(session: Session, study: Study, lane: Lane, now: datetime) -> N
         cells, counts = _counts(session, study, lane, brand_id)
         if not cells:
             return
-        done = settled_cells(
-            counts.runs,
-            counts.hits,
-            margin=study.margin,
-            confidence=project.confidence,
-            rho=pooled_rho(counts),
-        )
+        done = precise_cells(counts, margin=study.margin, confidence=project.confidence)
         finished.append({cell for cell, is_done in zip(cells, done, strict=True) if is_done})
     planned = update(Task).where(col(Task.lane_id) == lane.id, col(Task.state) == "planned")
     for prompt, market in set.intersection(*finished):

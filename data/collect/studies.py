@@ -34,7 +34,7 @@ def start_study(db: Database, project_id: int, name: str, quote: StudyQuote) -> 
         study.margin = proposal.margin
         for lane in quote.lanes:
             session.add(Lane(study_id=study.id, **lane.model_dump(exclude={"study_id"})))
-        plan_round(session, study, tables.now())
+        plan_round(session, study, tables.now(), proposal.cells_on)
     wake()
     return study
 
@@ -138,6 +138,11 @@ def study_id(session: Session, project_id: int, name: str) -> int:
     raise HowoftenError(f'There is no study "{name}". {choices}')
 
 
+def check_name(name: str) -> None:
+    if not 0 < len(tidy(name)) <= 100:
+        raise HowoftenError("A study's name needs between 1 and 100 characters.")
+
+
 def free_name(db: Database, project_id: int | None, stem: str) -> str:
     with db.read() as session:
         return _unused_name(session, project_id, stem) if project_id else stem
@@ -155,9 +160,8 @@ def _names(session: Session, project_id: int) -> dict[str, int]:
 
 
 def _new_study(session: Session, project_id: int, name: str, cap: float) -> Study:
+    check_name(name)
     name = tidy(name)
-    if not 0 < len(name) <= 100:
-        raise HowoftenError("A study's name needs between 1 and 100 characters.")
     if _unused_name(session, project_id, name) != name:
         raise HowoftenError(f'There is already a study "{name}". Choose another name.')
     study = Study(project_id=project_id, name=name, token=secrets.token_hex(8), cap=cap_amount(cap))

@@ -14,8 +14,13 @@ _PREFERENCE = "prices"
 
 def prices(db: Database, project_id: int | None) -> dict[str, Price]:
     """The price of every engine that has a default or an edit; any other is `UNPRICED`."""
+    return DEFAULT_PRICES | own_prices(db, project_id)
+
+
+def own_prices(db: Database, project_id: int | None) -> dict[str, Price]:
+    """Only those that were typed in this project."""
     edits = {} if project_id is None else get_preference(db, project_id, _PREFERENCE, {})
-    return DEFAULT_PRICES | {
+    return {
         engine: Price(edit["usd"], date.fromisoformat(edit["dated"]), "Your price")
         for engine, edit in edits.items()
     }

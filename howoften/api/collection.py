@@ -17,6 +17,8 @@ from howoften.core.records import Design
 from howoften.dashboard.sentences import collection as sentences
 from howoften.dashboard.sentences.words import count
 from howoften.dashboard.tables.upkeep import FAILURES, STUDIES
+from howoften.data.analysis.plan import settled_cells
+from howoften.data.analysis.scope import Scope
 from howoften.data.collect import studies as stored
 from howoften.data.collect.background import collecting
 from howoften.data.collect.collector import collector
@@ -28,8 +30,9 @@ from howoften.data.collect.proposals import Proposal, check_with_providers, quot
 from howoften.data.collect.providers.registry import provider_for
 from howoften.data.importers.formats.table import InputFile
 from howoften.data.importers.prompt_lists import read_prompts
-from howoften.data.store.database import open_database
-from howoften.data.store.projects import ensure_project, find_project, require_project
+from howoften.data.store.database import database_to_read, open_database
+from howoften.data.store.projects import ensure_project, find_project, no_database, require_project
+from howoften.data.store.prompts import list_prompts
 
 
 def add_study(
@@ -51,6 +54,9 @@ def add_study(
     margin: Annotated[
         float | None, Flag("--margin E", "Stop a cell early at this, such as 0.1.")
     ] = None,
+    undecided: Annotated[
+        bool, Flag("--undecided", "Ask only the cells whose class is not settled.")
+    ] = False,
     price: Annotated[
         float | Mapping[str, float] | None, Flag("--price [ENGINE=]USD", "The price of one run.")
     ] = None,
@@ -70,16 +76,25 @@ def add_study(
 
     Without `days` or `design` it is fixed: every run is due at once. A single `price` is for the
     engines whose price is unknown or, if there are none, for all of them.
+
+    With `undecided`, the runs go only to the cells that `rates` does not give a settled class, and
+    the prompts are by default the project's.
     """
-    db = open_database()
+    db = database_to_read() if dry_run else open_database()
     found = find_project(db, project)
     project_id = found.id if found else None
     listed = read_prompts(InputFile.at(Path(prompts_file).expanduser())) if prompts_file else []
+    texts, settled = [*as_tuple(prompts), *listed], None
+    if undecided:
+        project_id = require_project(db, project).id
+        settled = settled_cells(db, Scope(project_id))
+        if not (texts or prompts_file):
+            texts = [each.text for each in list_prompts(db, project_id)]
     if isinstance(price, int | float):
         paid = [each for each in map(engine_name, as_tuple(engines)) if each != SIMULATED_ENGINE]
         price = dict.fromkeys(unpriced(db, project_id, paid) or paid, price)
     proposal = Proposal(
-        prompts=[*as_tuple(prompts), *listed],
+        prompts=texts,
         engines=as_tuple(engines),
         markets=as_tuple(markets),
         runs=runs,
@@ -92,12 +107,14 @@ def add_study(
         models=models or {},
         label_with=label_with,
         accept_grounding_terms=accept_grounding_terms,
+        settled=settled,
     )
     quoted = quote(db, project_id, proposal)
     check_with_providers(quoted.proposal)
     outcome = "Nothing was saved."
     if not dry_run:
-        name = stored.start_study(db, ensure_project(db, project).id, name, quoted).name
+        project_id = project_id or ensure_project(db, project).id
+        name = stored.start_study(db, project_id, name, quoted).name
         outcome = f'"{name}" is planned, with a cap of {dollars(cap)}.'
     return Result(
         f"{sentences.price_sentence(quoted)} {outcome}",
@@ -113,12 +130,12 @@ def add_study(
 
 def studies(*, project: ProjectName = None) -> Result:
     """Each study's progress and spending, and the causes of its failed runs."""
-    db = open_database()
+    db = database_to_read()
     found = project_if_any(db, project)
     every = study_progress(db, found.id) if found else []
     failures = [(each.study.name, *failed) for each in every for failed in each.failures]
     return Result(
-        sentences.studies_sentence(every),
+        no_database(db) or sentences.studies_sentence(every),
         studies=Rows(STUDIES, map(_figures, every)),
         failures=Rows(FAILURES, failures),
     )
@@ -137,7 +154,7 @@ def control_study(
     `resume` takes a new `cap`. With `unknown`, `retry` includes runs whose reply was lost, which
     may then be paid for twice.
     """
-    db = open_database()
+    db = database_to_read()
     project_id = require_project(db, project).id
     retried = 0
     if action == "pause":
@@ -164,7 +181,7 @@ def collect(*, wait: bool = False, project: str | None = None) -> Result:
     this call's work, and `pending` all that is left. A missing or bad key, or an empty balance,
     raises `HowoftenError` once everything else is done.
     """
-    db = open_database()
+    db = database_to_read()
     project_id = require_project(db, project).id if project else None
     with collector(db, project_id) as working:
         working.run(wait=wait)
@@ -182,7 +199,7 @@ def collect(*, wait: bool = False, project: str | None = None) -> Result:
     warnings += [each.message for each in working.problems if each.message not in "".join(warnings)]
     warnings += [sentences.cap_sentence(each) for each in every if each.standing == "capped"]
     return Result(
-        summary,
+        no_database(db) or summary,
         collected=tally.collected,
         failed=tally.failed,
         pending=pending,
@@ -220,7 +237,7 @@ def label(
 
     They are paid for under a new `cap`, or that of their `study`.
     """
-    db = open_database()
+    db = database_to_read()
     project_id = require_project(db, project).id
     lane = label_lane(engine_name(engine), model, price)
     if dry_run:

@@ -3,11 +3,12 @@
 import streamlit as st
 
 from howoften.core.engines import engine_label
-from howoften.core.money import MOST_USD, to_usd
+from howoften.core.money import to_usd
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
 from howoften.dashboard.sentences import collection as say
 from howoften.dashboard.widgets.provider_keys import key_row
+from howoften.dashboard.widgets.spending import ask_cap, spend_button
 from howoften.data.collect.keys import find_key
 from howoften.data.collect.labelling import count_unlabelled
 from howoften.data.collect.pricing import label_lane
@@ -30,18 +31,27 @@ def labelling_form(context: Context, studies: list[StudyProgress]) -> None:
         for each in studies
         if each.standing != "cancelled" and not each.labels_only
     }
+    project_id = context.project.id
     with st.container(horizontal=True):
         engine = st.selectbox("Model from", list(LABELLERS), format_func=engine_label)
         study = st.selectbox(
-            "Answers", list(payers), None, placeholder="All", help="A study pays from its own cap."
+            "Answers",
+            list(payers),
+            None,
+            placeholder="All",
+            help="A study pays from its own cap.",
+            key=f"labels_of_{project_id}",
         )
         lane = label_lane(engine)
-        answers = count_unlabelled(context.db, context.project.id, payers.get(study or ""))
-        enough = round(min(to_usd(2 * lane.price * answers + lane.reserve) + 0.01, MOST_USD), 2)
-        cap = None if study else st.number_input("Cap, in US dollars", 0.0, None, float(enough))
+        answers = count_unlabelled(context.db, project_id, payers.get(study or ""))
+        enough = to_usd(2 * lane.price * answers + lane.reserve)
+        why = "No answer is sent once this is used up."
+        cap = None if study else ask_cap(enough, f"labels_cap_{project_id}", why)
     st.markdown(md(say.labelling_sentence(lane, answers)))
     if not find_key(*LABELLERS[engine].key_variables):
         key_row(LABELLERS[engine], "labels")
-    elif st.button("Label these answers", type="primary", disabled=not answers):
-        start_labelling(context.db, context.project.id, lane, study=study, cap=cap)
+        return
+    shown = project_id, engine, study, answers
+    if spend_button("Label these answers", "label", shown, disabled=not answers):
+        start_labelling(context.db, project_id, lane, study=study, cap=cap)
         st.rerun()

@@ -4,13 +4,15 @@ from zoneinfo import ZoneInfo
 
 import streamlit as st
 
+from howoften.dashboard.address import change_view
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
 from howoften.dashboard.sentences import collection as say
 from howoften.dashboard.views.collect.labelling import labelling_form
 from howoften.dashboard.views.collect.study_card import study_card
+from howoften.dashboard.widgets import inputs
 from howoften.dashboard.widgets.provider_keys import keys_panel
-from howoften.dashboard.widgets.study_form import start_pilot
+from howoften.dashboard.widgets.study_form import Pilot, start_pilot
 from howoften.dashboard.widgets.tables import page_of
 from howoften.dashboard.widgets.text import lead, refusals
 from howoften.data.collect.progress import study_progress
@@ -36,16 +38,17 @@ def show(context: Context) -> None:
         )
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("New study", icon=":material/add:"):
-            start_pilot(
-                context, engines=["chatgpt"], runs=43, days=7, markets=0, prompts=0, margin=None
-            )
+            start_pilot(context, Pilot())
         context.link("planner", "Size one in the Planner")
         if studies:
             context.link("prompts", "See the results so far")
     with st.expander("Keys", icon=":material/key:"):
         keys_panel()
         st.caption(md(f"Gemini's API is asked without Search grounding. {GROUNDING_NOTICE}"))
-    labels = st.expander("Model labels", icon=":material/label:", key="labels", on_change="rerun")
+    is_open, wiring = inputs.showing(
+        "labels", "labels" in context.view.display, lambda on: change_view(labels=on or None)
+    )
+    labels = st.expander("Model labels", is_open, icon=":material/label:", **wiring)
     if labels.open:
         with labels, refusals():
             labelling_form(context, studies)

@@ -13,6 +13,7 @@ from howoften.dashboard.escaping import md
 from howoften.dashboard.sentences import collection as say
 from howoften.dashboard.sentences.words import count
 from howoften.dashboard.tables.upkeep import CAUSE, FAILURES
+from howoften.dashboard.widgets.spending import spend_button
 from howoften.dashboard.widgets.tables import table
 from howoften.dashboard.widgets.text import refusals
 from howoften.data.collect import studies
@@ -100,17 +101,17 @@ def _failures(context: Context, progress: StudyProgress) -> None:
         table(FAILURES.in_words(rows, "engine", "runs", CAUSE), f"failures-{study.id}")
         if study.state == "cancelled":
             return
-        with st.container(horizontal=True, vertical_alignment="center"):
-            button = st.container(width="content")
-            again = bool(unknown) and st.checkbox(
-                f"Include {count(unknown, 'run')} whose reply was lost, which may be paid twice",
-                key=f"unknown_{study.id}",
-            )
-            runs = progress.failed - unknown * (not again)
-            if button.button(f"Retry {count(runs, 'run')}", f"retry_{study.id}", disabled=not runs):
-                with refusals():
-                    studies.retry(context.db, study.project_id, study.name, unknown=again)
-                    st.rerun()
+        again = bool(unknown) and st.checkbox(
+            f"Include {count(unknown, 'run')} whose reply was lost, which may be paid twice",
+            key=f"unknown_{study.id}",
+        )
+        runs = progress.failed - unknown * (not again)
+        if spend_button(
+            f"Retry {count(runs, 'run')}", f"retry_{study.id}", runs, disabled=not runs
+        ):
+            with refusals():
+                studies.retry(context.db, study.project_id, study.name, unknown=again)
+                st.rerun()
 
 
 def _details(progress: StudyProgress, zone: ZoneInfo) -> None:

@@ -1,159 +1,188 @@
 """The Planner's sliders, and its prices."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import Any, TypeVar
 
 import streamlit as st
 
 from howoften.core.engines import DEFAULT_PRICES, UNPRICED, Price, engine_label
-from howoften.core.planning.priced_plan import Brief, Plan, PlanQuestion
-from howoften.core.planning.sample_size import CHANGES_IN, ChangeIn
+from howoften.core.planning.priced_plan import PACES, Brief, Plan, PlanQuestion
+from howoften.core.planning.sample_size import ChangeIn
+from howoften.dashboard.address import change_view, current_view
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
-from howoften.dashboard.sentences.plans import CHANGE_IN, money, price_source
-from howoften.dashboard.widgets.tabs import switch
+from howoften.dashboard.sentences.plans import CHANGE_IN, money, pace_text, price_source
+from howoften.dashboard.widgets import inputs
 from howoften.dashboard.widgets.text import refusals
 from howoften.data.analysis.plan import History
 from howoften.data.store.prices import set_price
-from howoften.data.store.projects import today
+from howoften.data.store.projects import ensure_project, thresholds_of, today
 from howoften.data.store.tables import Project
+
+T = TypeVar("T")
 
 QUESTIONS: dict[PlanQuestion, str] = {
     "margin": "How precise?",
     "change": "How small a change?",
     "budget": "What does my budget buy?",
+    "classed": "How long until prompts have a class?",
 }
 _BUDGETS = [step * 10**power for power in range(4) for step in (1, 2, 3, 5, 7.5)] + [10_000]
 _CONFIDENCES = {0.8, 0.85, 0.9, 0.95, 0.99}
+_PACES = {pace_text(pace).replace(" ", "-"): pace for pace in PACES}
 
 
 def ask_question() -> PlanQuestion:
-    return switch("Question", QUESTIONS, key="plan_question", persist_state="session")
+    return inputs.pick_button("Question", "plan", QUESTIONS)
 
 
 def ask_brief(
     question: PlanQuestion, project: Project, stored: History | None, prices: Mapping[str, Price]
 ) -> tuple[Brief, History | None]:
-    """The sliders as a brief, and the stored runs if the user wants them used."""
-
-    def slider(
-        label: str, least: int, most: int, start: int, unit: str = "%d", why: str = ""
-    ) -> int:
-        # The start is in the key, so that another project begins from its own numbers.
-        return st.slider(
-            label,
-            least,
-            most,
-            start,
-            format=unit,
-            help=why or None,
-            key=f"plan_{label}_{start}",
-            persist_state="session",
-        )
-
-    change_in: ChangeIn = "headline"
-    if question == "margin":
-        why = "At ±10, a reading of 50% means likely 40–60%."
-        target = slider("Margin", 2, 25, 10, "±%d points", why) / 100
-    elif question == "change":
-        target = slider("Change to spot", 1, 40, 5, "%d points") / 100
-        change_in = st.selectbox(
-            "Where",
-            CHANGES_IN,
-            format_func=lambda where: f"In {CHANGE_IN[where]}",
-            help="Watching every cell takes more runs than watching one chosen in advance, "
-            "because each extra cell is another chance of a false alarm.",
-            key="plan_change_in",
-            persist_state="session",
-        )
-    else:
-        target = st.select_slider(
-            "Budget", _BUDGETS, 10, format_func=money, key="plan_budget", persist_state="session"
-        )
-
+    """The sliders as a brief, and the stored runs if the user wants them to inform it."""
+    asked = _ask_target(question)
     # Start from engines that have a price, so that the first plan shown has a cost.
     measured = stored.engines if stored else []
     priced = [engine for engine in measured if DEFAULT_PRICES.get(engine, UNPRICED).usd]
-    usual = priced or ["chatgpt", "gemini"]
-    engines = st.multiselect(
-        "Engines",
-        list(prices),
-        usual,
-        format_func=engine_label,
-        key=f"plan_engines_{usual}",
-        persist_state="session",
-    )
+    titles = {engine: engine_label(engine) for engine in prices}
+    engines = inputs.pick_many("Engines", "plan_engine", titles, priced or ["chatgpt", "gemini"])
     so_far = stored or Brief
-    prompts = slider("Prompts", 1, max(200, 2 * so_far.prompts), so_far.prompts)
-    markets = slider("Markets", 1, max(20, 2 * so_far.markets), so_far.markets)
-    days = slider("Days", 1, 90, Brief.days, why="The days that one measurement is spread over.")
-    if stored and not st.toggle(
-        md(f"Plan from {stored.brand}'s stored runs"),
-        True,
-        help="Uses their rates, and how alike one day's answers are. The brand, period and "
-        "filters are those chosen on the results pages.",
-        key="plan_stored",
-        persist_state="session",
-    ):
+    prompts = _slider("Prompts", "prompts", 1, max(200, 2 * so_far.prompts), so_far.prompts)
+    markets = _slider("Markets", "markets", 1, max(20, 2 * so_far.markets), so_far.markets)
+    if question == "classed":
+        pace = _notches("Ask each prompt", "pace", list(_PACES), "once-a-day", _pace_title)
+        asked["pace"] = _PACES[pace]
+    else:
+        why = "The days that one measurement is spread over."
+        asked["days"] = _slider("Days", "days", 1, 90, Brief.days, why=why)
+    if not (stored and _ask_to_use(stored)):
         stored = None
-    rate = 50
-    if not stored:
-        rate = slider(
-            "Expected rate", 0, 100, 50, "%d%%", "If unsure, keep 50%: it needs the most runs."
-        )
-    confidence = st.select_slider(
+        why = "If unsure, keep 50%: it needs the most runs."
+        if question == "classed":
+            why = "Over all prompts. Most of them are taken to be near 0% or 100%."
+        asked["rates"] = (_slider("Expected rate", "rate", 0, 100, 50, "%d%%", why) / 100,)
+    confidence = _notches(
         "Confidence",
+        "confidence",
         sorted(_CONFIDENCES | {project.confidence}),
         project.confidence,
-        format_func=lambda level: f"{level * 100:g}%",
-        help="How often a likely range holds the true rate.",
-        key=f"plan_confidence_{project.confidence}",
-        persist_state="session",
+        lambda level: f"{level * 100:g}%",
+        "How often a likely range holds the true rate.",
     )
-    power = 80
-    if question != "margin":
-        power = slider("Chance of spotting a real change", 50, 99, 80, "%d%%", "Also called power.")
+    if question in ("change", "budget"):
+        label, why = "Chance of spotting a real change", "Also called power."
+        asked["power"] = _slider(label, "power", 50, 99, 80, "%d%%", why) / 100
     brief = Brief(
         question,
-        target,
-        {engine: prices[engine].usd for engine in engines},
-        today(project),
-        change_in,
-        prompts,
-        markets,
-        days,
-        confidence,
-        power / 100,
-        (rate / 100,),
+        prices={engine: prices[engine].usd for engine in engines},
+        start=today(project),
+        prompts=prompts,
+        markets=markets,
+        confidence=confidence,
+        limits=thresholds_of(project),
+        **asked,
     )
-    return (stored.inform(brief) if stored else brief), stored
+    return brief, stored
+
+
+def _ask_target(question: PlanQuestion) -> dict[str, Any]:
+    if question == "margin":
+        why = "At ±10, a reading of 50% means likely 40–60%."
+        return {"target": _slider("Margin", "margin", 2, 25, 10, "±%d points", why) / 100}
+    if question == "budget":
+        return {"target": _notches("Budget", "budget", _BUDGETS, 10, money)}
+    if question == "classed":
+        why = "Stable, contested or absent, whether settled or probable."
+        return {"target": _slider("Share with a class", "classed", 50, 99, 90, "%d%%", why) / 100}
+    target = _slider("Change to spot", "change", 1, 40, 5, "%d points") / 100
+    places: dict[ChangeIn, str] = {where: f"In {words}" for where, words in CHANGE_IN.items()}
+    why = (
+        "Watching every cell takes more runs than watching one chosen in advance, "
+        "because each extra cell is another chance of a false alarm."
+    )
+    return {"target": target, "change_in": inputs.pick("Where", "plan_where", places, help=why)}
+
+
+def _ask_to_use(stored: History) -> bool:
+    """Real runs are used unless the user says no, and simulated ones only if asked for."""
+    label = f"Plan from {stored.brand}'s stored runs"
+    why = "Uses the rates in all of them, and how alike each engine's answers are."
+    if stored.simulated:
+        label, why = f"Try it on {stored.brand}'s simulated runs", "They never size a paid study."
+    value, first, wiring = _held("stored", (True, False), not stored.simulated)
+    st.toggle(md(label), first, help=why, **wiring)
+    return value
+
+
+def _slider(
+    label: str, name: str, least: int, most: int, start: int, unit: str = "%d", why: str = ""
+) -> int:
+    value, first, wiring = _held(name, range(least, most + 1), start)
+    st.slider(label, least, most, min(first, most), format=unit, help=why or None, **wiring)
+    return value
+
+
+def _notches(
+    label: str, name: str, notches: Sequence[T], start: T, title: Callable[[T], str], why: str = ""
+) -> T:
+    value, first, wiring = _held(name, notches, start)
+    first = first if first in notches else value
+    st.select_slider(label, notches, first, title, help=why or None, **wiring)
+    return value
+
+
+def _pace_title(name: str) -> str:
+    return name.replace("-", " ")
+
+
+def _held(name: str, choices: Iterable[T], start: T) -> tuple[T, T, dict[str, Any]]:
+    """A choice kept in the address, with the default and options of the widget that shows it."""
+    name = f"plan_{name}"
+    asked = current_view().display.get(name, ())
+    value = next((each for each in choices if str(each) in asked), start) if asked else start
+    if asked and str(value) not in asked:
+        st.warning(inputs.unread_text([name]), icon=":material/link_off:")
+    return value, *inputs.showing(name, value, lambda new: change_view(**{name: new}))
+
+
+def saving_to(context: Context) -> int:
+    """The open project's id. The first project is made here, and keeps the plan on the screen."""
+    if context.project:
+        return context.project.id
+    project = ensure_project(context.db)
+    change_view(project=project.name, project_id=project.id)
+    return project.id
 
 
 def price_rows(context: Context, prices: Mapping[str, Price], plan: Plan | None) -> None:
     """Each engine's price, which can be edited in place, and its share of the cost."""
 
-    def save(engine: str, key: str) -> None:
+    def save(engine: str, usd: float | None) -> None:
         with refusals():
-            set_price(context.db, context.ensure_project().id, engine, st.session_state[key])
+            set_price(context.db, saving_to(context), engine, usd)
 
-    version = (context.project.id, context.project.revision) if context.project else None
     for engine, price in prices.items():
-        name, amount, cost = st.columns([5, 3, 2], vertical_alignment="center")
-        with name.container(gap=None):
-            st.markdown(f"**{md(engine_label(engine))}**")
-            st.caption(md(price_source(price)))
-        key = f"price_{engine}_{version}"
-        amount.number_input(
-            md(f"Price of a run on {engine_label(engine)}, in US dollars"),
-            0.0,
-            value=price.usd,
-            step=0.0001,
-            format="%g",
-            placeholder="Price a run",
-            icon=":material/attach_money:",
-            label_visibility="collapsed",
-            key=key,
-            on_change=save,
-            args=(engine, key),
-        )
-        if plan:
-            cost.markdown(f"**{md(money(plan.costs[engine]))}**", text_alignment="right")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            with st.container(gap=None):
+                st.markdown(f"**{md(engine_label(engine))}**")
+                st.caption(md(price_source(price)))
+            name = f"price_{engine}_{context.scope.project_id}"
+            _, wiring = inputs.showing(name, price.usd, partial(save, engine))
+            # A field with a default of its own cannot be cleared, so it is filled from here.
+            st.session_state.setdefault(wiring["key"], price.usd)
+            st.number_input(
+                md(f"Price of a run on {engine_label(engine)}, in US dollars"),
+                0.0,
+                value=None,
+                step=0.0001,
+                format="%g",
+                placeholder="Price a run",
+                icon=":material/attach_money:",
+                label_visibility="collapsed",
+                width=150,
+                **wiring,
+            )
+            if plan:
+                cost = f"**{md(money(plan.costs[engine]))}**"
+                st.markdown(cost, text_alignment="right", width=76)

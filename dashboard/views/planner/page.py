@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from howoften.core.engines import UNPRICED, Price
+from howoften.core.engines import SIMULATED_ENGINE, UNPRICED, Price
 from howoften.core.errors import HowoftenError
-from howoften.core.planning.priced_plan import Plan, make_plan, slower
+from howoften.core.planning.priced_plan import Brief, Plan, make_plan, slower
 from howoften.core.planning.rehearsal import adaptive_saving, rehearse
-from howoften.dashboard.charts.plans import cost_curve, repeat_strip
+from howoften.dashboard.charts.plans import class_curve, cost_curve, repeat_strip
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
 from howoften.dashboard.sentences import plans as say
@@ -15,8 +15,9 @@ from howoften.dashboard.sentences.remedies import refusal_text
 from howoften.dashboard.sentences.words import SIMULATED
 from howoften.dashboard.views.planner.form import ask_brief, ask_question, price_rows
 from howoften.dashboard.views.planner.saved_plans import download_quote, save_dialog, saved_plans
+from howoften.dashboard.widgets import inputs
 from howoften.dashboard.widgets.plots import plot
-from howoften.dashboard.widgets.text import lead, method, note, section
+from howoften.dashboard.widgets.text import lead, method, note, refusals, section
 from howoften.data.analysis.plan import History, history
 from howoften.data.store.prices import prices
 from howoften.data.store.saved_plans import PlanQuote
@@ -36,66 +37,83 @@ def show(context: Context) -> None:
     try:
         with controls.container(gap="xsmall"):
             brief, stored = ask_brief(question, context.project or Project(name=""), stored, known)
-        plan = make_plan(brief)
+        plan = make_plan(stored.inform(brief) if stored else brief)
     except HowoftenError as refusal:
         with answer:
             lead(refusal_text(refusal))
     chosen = {engine: known[engine] for engine in (brief.prices if brief else ())}
+    # Two places that are always there, so that a price field keeps its own when a note appears.
+    outcome, costs = results.container(), results.container()
     if brief and plan:
         basis = say.basis_sentence(plan.brief, stored)
         with answer:
             lead(say.plan_sentence(plan), f"{say.size_sentence(plan)} {CELL_MEANING}")
-        with results:
-            for warning in say.plan_warnings(plan, brief):
+        with outcome:
+            for warning in say.plan_warnings(plan, brief, stored):
                 note(warning)
             _figures(plan)
-            _actions(context, PlanQuote("Measurement plan", plan, chosen, basis))
-    with results:
+            if plan.runs_per_cell:
+                _actions(context, PlanQuote("Measurement plan", plan, chosen, basis), brief, stored)
+    with costs:
         if chosen:
             section(
                 "Cost by engine", "Prices are for one run. Type your own, or clear one to reset it."
             )
             price_rows(context, chosen, plan)
-    if plan:
-        if stored:
-            _savings(plan, stored, known)
+    if plan and stored and plan.runs_per_cell:
+        _savings(plan, stored, known)
+    if plan and not plan.classed:
         _rehearsal(plan)
     saved_plans(context)
     if plan:
-        method(basis, say.PLAN_METHOD)
+        method(basis, say.CLASSED_METHOD if plan.classed else say.PLAN_METHOD)
 
 
 def _figures(plan: Plan) -> None:
-    with st.container(horizontal=True, horizontal_alignment="distribute"):
-        for label, value in say.schedule(plan).items():
-            st.metric(label, md(value), width="content")
-    plot(cost_curve(plan), "cost_curve", alt="What more or less money would buy")
+    if plan.runs_per_cell:
+        with st.container(horizontal=True, horizontal_alignment="distribute"):
+            for label, value in say.schedule(plan).items():
+                st.metric(label, md(value), width="content")
+    if plan.classed:
+        plot(class_curve(plan), "class_curve", alt="The share of cells with a class, day by day")
+    else:
+        plot(cost_curve(plan), "cost_curve", alt="What more or less money would buy")
     st.caption(md(say.reach_sentence(plan)))
 
 
-def _actions(context: Context, quote: PlanQuote) -> None:
-    plan, brief = quote.plan, quote.plan.brief
+def _actions(context: Context, quote: PlanQuote, asked: Brief, stored: History | None) -> None:
+    paid = set(asked.prices) != {SIMULATED_ENGINE}
+    invented = bool(stored and stored.simulated and paid)
     with st.container(horizontal=True, vertical_alignment="center"):
         start = st.button("Start this pilot", type="primary", icon=":material/play_arrow:")
         save = st.button("Save plan", icon=":material/bookmark:")
         download_quote(context, quote, "quote")
-        early = brief.question == "margin" and st.checkbox(
-            "Stop early", help="The pilot leaves each cell as soon as it is precise enough."
-        )
+    early = undecided = False
+    with st.container(horizontal=True):
+        if asked.question == "margin":
+            why = "The pilot leaves each cell as soon as it is precise enough."
+            early = inputs.toggle("Stop early", "plan_early", help=why)
+        if stored and stored.settled and not invented:
+            why = "The pilot leaves out the cells whose class is already settled."
+            undecided = inputs.toggle("Only undecided cells", "plan_undecided", help=why)
     if save:
         save_dialog(context, quote)
     elif start:
-        from howoften.dashboard.widgets.study_form import start_pilot
+        from howoften.dashboard.widgets.study_form import Pilot, start_pilot
 
-        start_pilot(
-            context,
-            engines=list(brief.prices),
-            runs=plan.runs_per_cell * plan.periods,
-            days=plan.days * plan.periods,
-            markets=brief.markets,
-            prompts=brief.prompts,
-            margin=brief.target if early else None,
-        )
+        with refusals():
+            plan = make_plan(asked) if invented else quote.plan
+            pilot = Pilot(
+                engines=list(asked.prices),
+                runs=plan.runs_per_cell * plan.periods,
+                days=plan.days * plan.periods,
+                markets=asked.markets,
+                prompts=asked.prompts,
+                margin=asked.target if early else None,
+                undecided=undecided,
+                note=say.resized_sentence(plan) if invented else "",
+            )
+            start_pilot(context, pilot)
 
 
 def _savings(plan: Plan, stored: History, known: dict[str, Price]) -> None:

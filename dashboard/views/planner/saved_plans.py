@@ -10,6 +10,7 @@ from howoften.dashboard.escaping import md
 from howoften.dashboard.reports.web.quote import quote_html
 from howoften.dashboard.sentences.plans import plan_sentence
 from howoften.dashboard.sentences.words import day_text
+from howoften.dashboard.views.planner.form import saving_to
 from howoften.dashboard.widgets.text import refusals, section
 from howoften.data.store.projects import DEFAULT_PROJECT
 from howoften.data.store.saved_plans import PlanQuote, delete_quote, save_quote, saved_quotes
@@ -18,10 +19,11 @@ from howoften.data.store.saved_plans import PlanQuote, delete_quote, save_quote,
 def download_quote(context: Context, quote: PlanQuote, key: str) -> None:
     project = context.project
     client = project.name if project and project.name != DEFAULT_PROJECT else None
+    words = re.findall(r"\w+", f"{client or ''} quote {quote.name}".lower())
     st.download_button(
         "Download quote",
         lambda: quote_html(quote, client),
-        re.sub(r"\W+", "-", f"quote {quote.name}".lower()).strip("-") + ".html",
+        "-".join([*words, f"{quote.plan.brief.start}.html"]),
         "text/html",
         key=key,
         on_click="ignore",
@@ -36,7 +38,7 @@ def save_dialog(context: Context, quote: PlanQuote) -> None:
         st.caption("It keeps today's prices, so a quote you have sent stays the same.")
         if st.form_submit_button("Save", type="primary"):
             with refusals():
-                save_quote(context.db, context.ensure_project().id, replace(quote, name=name))
+                save_quote(context.db, saving_to(context), replace(quote, name=name))
                 st.toast("Saved. It is under Saved plans, further down this page.")
                 st.rerun()
 

@@ -11,17 +11,21 @@ from statsmodels.stats.proportion import (
 )
 
 from howoften.core.errors import HowoftenError
-from howoften.core.planning.early_stopping import settled_cells, stop_early
+from howoften.core.planning.early_stopping import precise_cells, stop_early
 from howoften.core.planning.priced_plan import Brief, alternatives, make_plan, slower
 from howoften.core.planning.rehearsal import adaptive_saving, rehearse
 from howoften.core.planning.sample_size import (
+    Alike,
     Measurement,
+    clearly_persists,
     margin_of_difference,
     runs_for_change,
     runs_for_margin,
 )
 from howoften.core.simulated.counts import Noise, simulate, spread
 from howoften.core.stats.change import compare
+from howoften.core.stats.counts import Likeness
+from howoften.core.stats.intervals import cell_rates
 from tests.support.counts import counts, halves
 
 
@@ -61,15 +65,15 @@ def test_a_change_in_any_cell_pays_for_the_correction():
     assert runs_for_change(0.1, "any-cell", Measurement((0.45,), cells=40)) == expected
 
 
-@pytest.mark.parametrize(("prompts", "days", "rho"), [(20, 14, 0), (40, 7, 0.1)])
-def test_a_headline_plan_delivers_its_power_through_the_real_verdict(prompts, days, rho):
-    made = plan("change", 0.05, prompts=prompts, days=days, rho=rho, rates=(0.4,))
+@pytest.mark.parametrize(
+    ("prompts", "days", "rho", "phi"), [(20, 14, 0, 0), (40, 7, 0.1, 0), (60, 14, 0.1, 0.5)]
+)
+def test_a_headline_plan_delivers_its_power_through_the_real_verdict(prompts, days, rho, phi):
+    made = plan("change", 0.05, prompts=prompts, days=days, rho=rho, phi=phi, rates=(0.4,))
     runs = np.tile(spread(made.runs_per_cell, days), (prompts, 2))
     rng, rates = np.random.default_rng(0), np.repeat([[0.4, 0.45]], days, axis=1)
-    found = [
-        compare(simulate(rng, rates, runs, Noise(rho)).counts, halves(days)).overall.verdict == "up"
-        for _ in range(200)
-    ]
+    reports = (simulate(rng, rates, runs, Noise(rho, phi=phi)).counts for _ in range(200))
+    found = [compare(each, halves(days)).overall.verdict == "up" for each in reports]
     assert 0.75 <= np.mean(found) <= 0.92
 
 
@@ -106,6 +110,51 @@ def test_correlation_makes_more_days_cheaper():
     assert week.runs_per_cell > month.runs_per_cell > 97
     assert slower(week).brief.days == 14
     assert slower(plan()) is None
+
+
+@pytest.mark.parametrize(("days", "rho", "phi"), [(28, 0.05, 0.3), (28, 0.1, 0.5), (90, 0.5, 0.5)])
+def test_a_plan_for_answers_that_persist_gets_its_margin_on_the_page(days, rho, phi):
+    def measured(made):
+        runs = np.tile(made.brief.design.by_day(made.runs_per_cell), (600, 1))
+        drawn = simulate(np.random.default_rng(0), np.array([[0.5]]), runs, Noise(rho, phi=phi))
+        return cell_rates(drawn.counts)
+
+    aware = measured(plan(target=0.15, days=days, rho=rho, phi=phi))
+    assert np.mean(aware.high - aware.low) / 2 == pytest.approx(0.145, abs=0.012)
+    assert 1.96 * aware.rate.std() == pytest.approx(0.145, abs=0.015)
+    assert 1.96 * measured(plan(target=0.15, days=days, rho=rho)).rate.std() > 0.18
+
+
+def test_a_few_runs_are_kept_apart_where_answers_persist():
+    assert plan(target=0.25, days=60).days == 16
+    apart = plan(target=0.25, days=60, phi=0.5, rho=0.5)
+    assert (apart.days, apart.runs_per_cell <= 22) == (60, True)
+
+
+def test_each_engine_is_sized_by_its_own_likeness():
+    prices = {"chatgpt": 1, "perplexity": 1}
+    mixed = {"chatgpt": Alike(0.1, 0), "perplexity": Alike(0, 0.5)}
+    alone = [plan(days=28, rho=rho, phi=phi).runs_per_cell for rho, phi in mixed.values()]
+    assert plan(prices=prices, days=28, measured=mixed).runs_per_cell == max(alone)
+
+
+@pytest.mark.parametrize(
+    ("cells", "days", "phi", "fewest", "most"),
+    [(10, 7, 0, 0, 0.05), (40, 7, 0, 0, 0.05), (15, 28, 0, 0, 0.02), (20, 28, 0.5, 0.85, 1)],
+)
+def test_an_engine_is_said_to_persist_only_on_good_evidence(cells, days, phi, fewest, most):
+    rng, said = np.random.default_rng(0), []
+    for _ in range(200):
+        rates, runs = rng.beta(0.3, 0.45, (cells, 1)), np.ones((cells, days), int)
+        drawn = simulate(rng, rates, runs, Noise(phi=phi)).counts
+        said.append(clearly_persists(drawn, cell_rates(drawn).phi)[0])
+    assert fewest <= np.mean(said) <= most
+
+
+def test_a_change_between_single_days_is_planned_as_it_will_be_judged():
+    asked = {"change_in": "cell", "days": 1}
+    assert plan("change", 0.2, rho_shown=True, **asked).days == 1
+    assert plan("change", 0.2, **asked).days > 1
 
 
 def test_days_that_cannot_reach_the_target_are_extended():
@@ -149,6 +198,8 @@ def test_an_impossible_plan_names_its_cause(asked, cause):
         ({"question": "change", "change_in": "cell", "rates": (0.7,)}, 0.8),
         ({"question": "change", "change_in": "any-cell"}, 0.8),
         ({"question": "change", "target": 0.03}, 0.8),
+        ({"rho": 0.05, "phi": 0.5, "days": 60}, 0.95),
+        ({"question": "change", "change_in": "cell", "target": 0.2, "phi": 0.5, "days": 28}, 0.8),
     ],
 )
 def test_rehearsals_succeed_as_often_as_planned(asked, share):
@@ -162,16 +213,37 @@ def test_stopping_early_saves_most_on_clear_cells():
     assert adaptive_saving(replace(made, brief=replace(made.brief, rates=(0, 0.5, 1)))) > 0.45
 
 
+def stops(runs, margin, **alike):
+    """Whether a cell that never names the brand can stop after these runs on each day."""
+    never = replace(counts([[0] * len(runs)], runs), likeness=Likeness.given(1, **alike))
+    return precise_cells(never, margin=margin)[0]
+
+
 def test_a_cell_needs_fifteen_runs_over_three_days_to_stop():
-    assert not settled_cells([50, 50], [0, 0], margin=0.1)
-    assert not settled_cells([1] * 14, [0] * 14, margin=0.3)
-    assert settled_cells([5, 5, 5], [0, 0, 0], margin=0.3)
-    assert not settled_cells([], [], margin=0.3)
+    assert not stops([50, 50], 0.1)
+    assert not stops([1] * 14, 0.3)
+    assert stops([5, 5, 5], 0.3)
+    assert not stops([0], 0.3)
 
 
-def test_correlation_delays_stopping():
-    assert settled_cells([10] * 3, [0] * 3, margin=0.1, rho=math.nan)
-    assert not settled_cells([10] * 3, [0] * 3, margin=0.1, rho=0.3)
+def test_correlation_and_persistence_delay_stopping():
+    assert stops([10] * 3, 0.1, rho=math.nan, phi=math.nan)
+    assert not stops([10] * 3, 0.1, rho=0.3)
+    assert stops([1] * 20, 0.1)
+    assert not stops([1] * 20, 0.1, phi=0.3)
+
+
+@pytest.mark.parametrize(("days", "phi"), [(14, 0.5), (28, 0.3)])
+def test_ranges_still_cover_after_stopping_early_where_answers_persist(days, phi):
+    rng, covered, saved = np.random.default_rng(0), [], []
+    for _ in range(25):
+        truth, runs = rng.beta(0.3, 0.45, 40), np.tile(spread(97, days), (40, 1))
+        full = simulate(rng, truth[:, None], runs, Noise(0.1, phi=phi)).counts
+        rates = cell_rates(stop_early(full, margin=0.1))
+        covered.append((rates.low <= truth) & (truth <= rates.high))
+        saved.append(1 - rates.n / 97)
+    assert np.mean(covered) >= 0.93
+    assert np.mean(saved) > 0.05
 
 
 def test_a_stopped_cell_gets_no_more_runs():

@@ -1,11 +1,15 @@
+import os
 from dataclasses import replace
 from datetime import date
+from pathlib import Path
 
+import numpy as np
 import pytest
 
 from howoften.core.engines import DEFAULT_PRICES
 from howoften.core.errors import HowoftenError
 from howoften.core.planning.priced_plan import Brief, make_plan
+from howoften.core.simulated.counts import draw_hits
 from howoften.dashboard.reports.web.quote import quote_html
 from howoften.data.analysis.plan import history
 from howoften.data.analysis.scope import Scope
@@ -13,6 +17,7 @@ from howoften.data.store.ingest import ingest
 from howoften.data.store.prices import prices, set_price
 from howoften.data.store.projects import ensure_project, list_projects, today
 from howoften.data.store.saved_plans import PlanQuote, delete_quote, save_quote, saved_quotes
+from howoften.data.store.tables import SavedPlan
 from tests.support.runs import runs, track
 
 
@@ -59,7 +64,7 @@ def test_an_unknown_price_is_null_until_given(cli, engine):
         ("--margin 0.1 --project nobody", "no project"),
     ],
 )
-def test_bad_plans_are_refused(cli, flags, cause):
+def test_bad_plans_are_refused(cli, project, flags, cause):
     assert cause in cli.refusal("plan", *flags.split())
 
 
@@ -125,3 +130,104 @@ def test_a_quote_shows_dated_prices_and_keeps_text_as_text():
         "total is unknown",
     ):
         assert expected in page
+
+
+def test_a_plan_saved_by_the_first_release_opens_with_its_figures(db, project):
+    brief = {
+        "question": "change",
+        "target": 0.05,
+        "prices": {"chatgpt": 0.0006},
+        "start": "2026-03-01",
+        "change_in": "headline",
+        "prompts": 20,
+        "markets": 1,
+        "days": 14,
+        "confidence": 0.95,
+        "power": 0.8,
+        "rates": [0.2, 0.45],
+        "rho": 0.1,
+        "day_swing": 0.01,
+    }
+    details = {
+        "plan": {"brief": brief, "runs_per_cell": 255},
+        "prices": {"chatgpt": {"usd": 0.0006, "dated": "2026-09-18", "note": "Starter tier"}},
+        "basis": "From stored runs.",
+    }
+    with db.write() as session:
+        session.add(SavedPlan(project_id=project.id, name="Spring", details=details))
+    (saved,) = saved_quotes(db, project.id).values()
+    assert (saved.plan.cost, saved.plan.finish) == (6.12, date(2026, 3, 28))
+    assert saved.plan.margin == pytest.approx(0.100748, abs=1e-6)
+    assert make_plan(saved.plan.brief) == saved.plan
+    assert "255 runs a cell before and as many after, $6.12" in quote_html(saved, None)
+
+
+def test_the_days_until_nine_prompts_in_ten_have_a_class(cli):
+    found = cli("plan", "--classed", 0.9, "--prompts", 60)
+    assert 10 <= found["days"] == found["runs_per_cell"] <= 28
+    assert found["cost"] == pytest.approx(found["days"] * 60 * 0.0006)
+    assert 0.9 <= found["classed"] < 0.94
+    assert f"nine prompts in ten have a class after about {found['days']} days" in found["summary"]
+    assert cli("plan", "--margin", 0.1)["classed"] is None
+
+
+def test_a_deadline_for_classes_sets_the_pace_or_says_that_none_meets_it(cli):
+    week = cli("plan", "--classed", 0.9, "--days", 7)
+    assert week["days"] <= 7 < week["runs_per_cell"]
+    late = cli("plan", "--classed", 0.99, "--days", 1)["summary"]
+    assert late.startswith("Even asking 20 times a day does not get there in 1 day.")
+
+
+def test_stored_classes_leave_nothing_to_wait_for(cli, db, project):
+    track(db, project, "Norvik")
+    ingest(db, project.id, [run for day in range(20) for run in runs(1, 1, day=day)])
+    found = cli("plan", "--classed", 0.9, "--brand", "Norvik")
+    assert (found["days"], found["cost"], found["classed"]) == (0, 0, 1)
+    assert found["summary"].startswith("Nothing to wait for")
+
+
+def test_an_engine_that_repeats_itself_is_named_and_takes_more(cli, db, project):
+    track(db, project, "Norvik")
+    rng = np.random.default_rng(0)
+    for engine, phi in ("chatgpt", 0), ("perplexity", 0.6):
+        hits = draw_hits(rng, 0.75, np.ones((20, 21), int), 0, phi)
+        answers = (
+            runs(named, 1, engine=engine, prompt=f"Tool {cell}?", day=day)[0]
+            for (cell, day), named in np.ndenumerate(hits)
+        )
+        ingest(db, project.id, answers)
+    for question in ("--classed", 0.95), ("--margin", 0.2):
+        asked = "plan", *question, "--brand", "Norvik", "--engine"
+        fresh, repeating = cli(*asked, "chatgpt"), cli(*asked, "perplexity")
+        assert "buys little" not in fresh["summary"]
+        assert "Perplexity tends to repeat" in repeating["summary"]
+        assert repeating["total_runs"] > 1.5 * fresh["total_runs"]
+
+    brief = replace(quote().plan.brief, question="classed", target=0.9)
+    made = replace(quote(), plan=make_plan(history(db, Scope(project.id)).inform(brief)))
+    save_quote(db, project.id, made)
+    assert list(saved_quotes(db, project.id).values()) == [made]
+    assert "nine prompts in ten" in quote_html(made, None)
+
+
+def test_simulated_runs_inform_a_plan_only_with_a_warning_and_never_beside_real_ones(
+    cli, db, project
+):
+    track(db, project, "Norvik")
+    ingest(db, project.id, runs(20, 40, simulated=True))
+    asked = "plan", "--margin", 0.1, "--brand", "Norvik"
+    assert "Do not size a paid study by it" in cli(*asked)["summary"]
+    ingest(db, project.id, runs(0, 40, prompt="Real?"))
+    real = cli(*asked)
+    assert (real["simulated"], real["runs_per_cell"] < 30) == (False, True)
+
+
+def test_planning_and_dry_runs_make_no_database(cli):
+    study = "--prompt", "A?", "--engine", "simulated", "--market", "US", "--runs", 3, "--cap", 0
+    assert cli("plan", "--margin", 0.1)["runs_per_cell"] == 97
+    assert cli("study", "add", "Pilot", *study, "--dry-run")["total_runs"] == 3
+    for command in ("study", "list"), ("collect", "--due"):
+        assert "There is no database" in cli(*command)["summary"]
+    for command in ("study", "pause", "Pilot"), ("label", "--cap", 1):
+        assert "There is no database" in cli.refusal(*command)
+    assert not Path(os.environ["HOWOFTEN_DB"]).exists()

@@ -1,0 +1,98 @@
+"""The forms of the Planner and Collect pages that need no browser."""
+
+import pytest
+
+from howoften.data.collect.keys import find_key
+from howoften.data.collect.progress import study_progress
+from howoften.data.store.database import open_database
+from howoften.data.store.ingest import ingest
+from howoften.data.store.prices import own_prices
+from howoften.data.store.projects import ensure_project, rename_project
+from tests.support.collecting import add
+from tests.support.pages import checked, open_page, sentences
+from tests.support.provider_fixtures import *  # noqa: F403
+from tests.support.runs import runs, track
+
+
+@pytest.fixture
+def client():
+    """The open project, beside another that nothing may be written to."""
+    db = open_database()
+    other, project = ensure_project(db, "Other"), ensure_project(db, "Client")
+    yield project
+    assert (own_prices(db, other.id), study_progress(db, other.id)) == ({}, [])
+
+
+def labelled(widgets, label):
+    return next(each for each in widgets if label in each.label)
+
+
+def test_a_price_is_stored_twice_in_a_renamed_project_and_then_cleared(client):
+    db, app = open_database(), open_page("Planner", project="Client")
+    rename_project(db, client.id, "Renamed")
+    for usd in 0.001, 0.002:
+        checked(labelled(app.number_input, "on Gemini").set_value(usd).run())
+        assert own_prices(db, client.id)["gemini"].usd == usd
+    checked(labelled(app.number_input, "on Gemini").set_value(None).run())
+    assert own_prices(db, client.id) == {}
+    assert labelled(app.number_input, "on Gemini").value == 0.0006
+
+
+def test_a_link_holds_the_plan():
+    app = open_page("Planner", plan="classed")
+    checked(labelled(app.slider, "Share with a class").set_value(80).run())
+    checked(labelled(app.select_slider, "Ask each prompt").set_value("twice-a-day").run())
+    assert sentences(app)[0].startswith("Asked twice a day, 80% of prompts have a class")
+    assert sentences(open_page("Planner", **app.query_params))[0] == sentences(app)[0]
+
+
+def test_a_link_with_a_number_that_no_slider_holds_says_so():
+    app = open_page("Planner", plan_margin="90")
+    assert "could not be read" in app.warning[0].value
+    assert "±10 points" in sentences(app)[0]
+
+
+def test_simulated_runs_size_a_plan_only_when_asked_to(client):
+    track(open_database(), client, "Norvik")
+    ingest(open_database(), client.id, runs(0, 40, simulated=True))
+    app = open_page("Planner", project="Client")
+    assert "97 runs a cell" in sentences(app)[0]
+    checked(labelled(app.toggle, "simulated runs").set_value(True).run())
+    assert "97 runs a cell" not in sentences(app)[0]
+    assert "Do not size a paid study" in app.info[0].value
+
+
+def test_a_studys_cap_is_changed_twice(client):
+    add(project="Client")
+    app = open_page("Collect", project="Client")
+    for cap in 7.0, 3.0:
+        labelled(app.number_input, "Cap").set_value(cap)
+        checked(labelled(app.button, "Set the cap").click().run())
+        assert study_progress(open_database(), client.id)[0].cap == cap
+
+
+def test_labelling_takes_the_second_cap_and_never_more_answers_than_it_showed(client):
+    db = open_database()
+    ingest(db, client.id, runs(2, 2))
+    app = open_page("Collect", project="Client", labels="True")
+    for cap in 2.0, 0.5:
+        checked(labelled(app.number_input, "Spending cap").set_value(cap).run())
+    ingest(db, client.id, runs(300, 300))
+    checked(labelled(app.button, "Label these").click().run())
+    assert "nothing was started" in app.warning[0].value
+    assert study_progress(db, client.id) == []
+    checked(labelled(app.button, "Label these").click().run())
+    (started,) = study_progress(db, client.id)
+    assert (started.cap, started.pending) == (0.5, 302)
+
+
+def test_a_key_is_refused_pasted_forgotten_and_pasted_again(monkeypatch):
+    monkeypatch.delenv("OPENAI_API_KEY")
+    app = open_page("Collect")
+    labelled(app.text_input, "OpenAI key").set_value("two words").run()
+    assert "Copy it again" in app.error[0].value
+    for key in "first-key", "second-key":
+        checked(labelled(app.text_input, "OpenAI key").set_value(key).run())
+        assert find_key("OPENAI_API_KEY").value == key
+        checked(labelled(app.button, "Forget").click().run())
+        assert find_key("OPENAI_API_KEY") is None
