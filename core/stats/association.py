@@ -10,8 +10,8 @@ def association_p_value(first: Bools, second: Bools, cells: Ints, days: Ints) ->
     """One-sided: do they coincide more than chance has it, comparing runs within a cell?
 
     The Cochran–Mantel–Haenszel test with continuity correction (Mantel and Haenszel 1959), so
-    that a prompt on which both are common is no evidence. Where whole days vary more than it
-    assumes, their variance is used instead.
+    that a prompt on which both are common is no evidence. Where whole days or whole cells vary
+    more than it assumes, as cells do when answers persist, their variance is used instead.
 
     >>> both, same = np.arange(20) < 10, np.zeros(20, dtype=int)
     >>> association_p_value(both, both, same, same) < 0.001
@@ -21,10 +21,13 @@ def association_p_value(first: Bools, second: Bools, cells: Ints, days: Ints) ->
     """
     sizes = np.bincount(cells)
     x, y = (divide(np.bincount(cells, values), sizes) for values in (first, second))
-    by_run = divide(sizes**2 * x * (1 - x) * y * (1 - y), sizes - 1).sum()
+    variances = divide(sizes**2 * x * (1 - x) * y * (1 - y), sizes - 1)
+    by_run = variances.sum()
     if not by_run:
         return 1.0
     excess = (first - x[cells]) * (second - y[cells])
     total = excess.sum()
     by_day = np.bincount(days, excess) - total * np.bincount(days) / len(days)
-    return float(ndtr((0.5 - total) / np.sqrt(max(by_run, (by_day**2).sum()))))
+    shares = variances / by_run
+    by_cell = divide((np.bincount(cells, excess) - total * shares) ** 2, 1 - shares)
+    return float(ndtr((0.5 - total) / np.sqrt(max(by_run, (by_day**2).sum(), by_cell.sum()))))

@@ -56,14 +56,15 @@ def contrast(before: Counts, after: Counts, rows: Bools, less: Bools | None = No
 
 def _over_days(periods: tuple[Counts, Counts], rates: list[CellRates], weights: Floats) -> Variance:
     parts = [by_day(*period, weights) for period in zip(periods, rates, strict=True)]
-    unseen = sum(_unseen_days(*period, weights) for period in zip(periods, rates, strict=True))
+    unseen = sum(unseen_days(*period, weights) for period in zip(periods, rates, strict=True))
     # Degrees of freedom come from the design: a few days' own variances are too noisy a guide.
     sizes = [by_run(period, weights) for period in rates]
     df = welch_df([*sizes, unseen], [*(part.df for part in parts), np.inf])
     return Variance(sum(part.value for part in parts) + unseen, df)
 
 
-def _unseen_days(counts: Counts, rates: CellRates, weights: Floats) -> float:
+def unseen_days(counts: Counts, rates: CellRates, weights: Floats) -> float:
+    """The variance that a verdict allows for cells seen on a single day."""
     swing = weights * rates.snapshot * run_variance(rates) * UNSEEN_DAY_EFFECT
     return float(np.sum((swing @ (counts.runs > 0)) ** 2))
 

@@ -1,13 +1,15 @@
 """Brands against each other on the same answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from howoften.core.stats.bootstrap import t_multiple
-from howoften.core.stats.counts import Bools, Floats, Ints
-from howoften.core.stats.intervals import Interval
+from howoften.core.stats.contrast import unseen_days
+from howoften.core.stats.counts import Bools, Counts, Floats, Ints
+from howoften.core.stats.intervals import Interval, cell_rates
+from howoften.core.stats.likeness import for_verdict, rests_on_assumption
 
 Standing = Literal["ahead", "behind", "too_close", "insufficient"]
 
@@ -19,6 +21,11 @@ MIN_RUNS = 5
 # blend may raise what the days show, never lower it.
 PRIOR_DEGREES = 4
 PRIOR_DAY_SHARE = 0.01
+LARGEST_DAY_SHARE = 0.04
+"""The same share in the wildest days allowed for: about 11 points a day in a lead."""
+
+_FEWEST_EFFECTIVE = 1.5
+"""A cell whose runs are worth less than this cannot show its own variance."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +34,9 @@ class Answers:
 
     cells: Ints
     days: Ints
+    named: tuple[Counts, ...] = ()
+    """The same runs, with the mentions of each brand measured: they show how alike the answers are.
+    Without them, a cell's runs count as independent."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +50,8 @@ class HeadToHead:
     only_us: int
     only_them: int
     both: int
+    assumed: bool = False
+    """It rests on one day's repeats, and no other days show ρ: it was judged at `ASSUMED_RHO`."""
 
 
 def head_to_head(
@@ -60,7 +72,13 @@ def head_to_head(
     """
     difference = ours.astype(float) - theirs
     level = 1 - (1 - confidence) / competitors
-    lead = _ratio(answers, difference, np.ones(len(ours)), among, level, (-1, 1))
+    cells = np.flatnonzero(np.bincount(answers.cells[among]))
+    judged = replace(answers, named=tuple(map(for_verdict, answers.named)))
+    unseen = sum(
+        unseen_days(part, cell_rates(part), np.full(len(cells), 1 / len(cells)))
+        for part in (counts.of_cells(cells) for counts in judged.named if len(cells))
+    )
+    lead = _ratio(judged, difference, np.ones(len(ours)), among, level, (-1, 1), unseen)
     standing: Standing = "insufficient"
     if lead and lead.n >= MIN_RUNS and lead.bounded:
         standing = "ahead" if lead.low > 0 else "behind" if lead.high < 0 else "too_close"
@@ -68,7 +86,8 @@ def head_to_head(
         int(np.count_nonzero(runs & among))
         for runs in (ours & ~theirs, theirs & ~ours, ours & theirs)
     )
-    return HeadToHead(standing, lead, only_us, only_them, both)
+    assumed = any(rests_on_assumption(counts)[cells].any() for counts in answers.named)
+    return HeadToHead(standing, lead, only_us, only_them, both, assumed)
 
 
 def share_of_voice(
@@ -93,11 +112,13 @@ def _ratio(
     among: Bools,
     confidence: float,
     bounds: tuple[float, float],
+    unseen: float = 0.0,
 ) -> Interval | None:
     """A ratio of two means over cells, with the wider of a t interval over runs and one over days.
 
     Standard errors are those of a linearised ratio with cells as strata (Cochran 1977, Sampling
-    Techniques, 6.11). `n` counts the runs that add to the denominator.
+    Techniques, 6.11). `n` counts the runs that add to the denominator. `unseen` is a variance to
+    add for days that the runs cannot show.
     """
     if not bottom[among].any():
         return None
@@ -109,14 +130,20 @@ def _ratio(
     if n < 2:
         return Interval.unbounded(value, n)
 
+    effective, persistence = (each[cells] for each in _worth(answers, sizes))
     residuals = weights * (top - value * bottom)
-    # A cell of one run has no mean of its own to measure from, so it keeps the overall one.
-    within = residuals - np.bincount(cells, residuals)[cells] / size * (size > 1)
+    means = np.bincount(cells, residuals)[cells] / size
+    within = residuals - means
+    # A cell worth one run has no mean of its own to measure from, so it keeps the overall one.
+    own = effective >= _FEWEST_EFFECTIVE
+    squares = (
+        np.where(own, within**2, residuals**2) * size / np.where(own, effective - 1, effective)
+    )
     # Two imagined runs, one off by 1 each way, keep answers that all agree from looking certain.
-    floor = 2 * float(np.mean(weights[bottom > 0] ** 2))
-    squares = within**2 * size / np.maximum(size - 1, 1)
-    degrees = min(n - 1, len(cells) - int(np.count_nonzero(sizes > 1)))
-    margin = t_multiple(degrees, confidence) * (float(squares.sum()) + floor) ** 0.5
+    floor = 2 * float(np.mean((weights**2 * size / effective)[bottom > 0]))
+    degrees = min(n - 1, round(float(np.sum((effective - own) / size))))
+    by_run = float(squares.sum()) + floor + unseen
+    margin = t_multiple(max(degrees, 1), confidence) * by_run**0.5
 
     # Only cells that ran on several days can show how days differ.
     last_day = np.zeros(len(sizes), np.int64)
@@ -126,11 +153,42 @@ def _ratio(
         # Days that hold few of the runs count for less (Kish's effective number).
         shares = np.bincount(days[spread], 1 / size[spread])
         count = float(shares.sum() ** 2 / (shares**2).sum())
-        seen = float((np.bincount(days[spread], within[spread]) ** 2).sum()) * count / (count - 1)
-        by_run = float(squares[spread].sum()) + floor
-        prior = by_run * (1 + PRIOR_DAY_SHARE * (int(spread.sum()) / count - 1))
-        pooled = count - 1 + PRIOR_DEGREES
-        blended = ((count - 1) * seen + PRIOR_DEGREES * prior) / pooled
-        variance = max(seen, blended) + float(squares[~spread].sum())
-        margin = max(margin, t_multiple(pooled, confidence) * variance**0.5)
+        daily = np.bincount(days[spread], (within * np.sqrt(persistence))[spread])
+        over_days = _margin_over_days(
+            seen=float((daily**2).sum()) * count / (count - 1),
+            by_run=float(squares[spread].sum()) + floor,
+            shared=float((within[spread] ** 2).sum() + floor) * (int(spread.sum()) / count - 1),
+            others=float(squares[~spread].sum()) + unseen,
+            days=count,
+            confidence=confidence,
+        )
+        margin = max(margin, over_days)
     return Interval(value, max(value - margin, bounds[0]), min(value + margin, bounds[1]), n)
+
+
+def _worth(answers: Answers, sizes: Ints) -> tuple[Floats, Floats]:
+    """Each cell's effective runs and `persistence`, going by the brand whose answers vary least."""
+    effective, persistence = sizes.astype(float), np.ones(len(sizes))
+    for rates in map(cell_rates, answers.named):
+        effective = np.minimum(effective, rates.effective[: len(sizes)])
+        persistence = np.maximum(persistence, rates.persistence[: len(sizes)])
+    return effective, persistence
+
+
+def _margin_over_days(
+    *, seen: float, by_run: float, shared: float, others: float, days: float, confidence: float
+) -> float:
+    """The plain t interval over days, kept between what mild and what wild days would give.
+
+    The variances are those `seen` between days, expected `by_run`, added if all of a run's variance
+    were `shared` by its day, and of the `others`, cells that ran on one day.
+    """
+
+    def margin(degrees: float, variance: float) -> float:
+        return t_multiple(degrees, confidence) * float(max(seen, variance) + others) ** 0.5
+
+    pooled = days - 1 + PRIOR_DEGREES
+    prior = by_run + PRIOR_DAY_SHARE * shared
+    mild = margin(pooled, ((days - 1) * seen + PRIOR_DEGREES * prior) / pooled)
+    wild = margin(np.inf, by_run + LARGEST_DAY_SHARE * shared)
+    return max(mild, min(margin(max(days - 1, 1), seen), wild))

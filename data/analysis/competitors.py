@@ -1,6 +1,6 @@
 """Who is named instead: the leaderboard, and how warmly each brand is spoken of."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -66,6 +66,11 @@ class Leaderboard:
     confidence: float
     simulated: bool
 
+    @property
+    def assumed(self) -> bool:
+        """Some standing rests on one day's repeats, and was judged at `ASSUMED_RHO`."""
+        return any(entry.against and entry.against.assumed for entry in self.entries)
+
     def table(self, tones: "list[Tone] | None" = None) -> pd.DataFrame:
         """A row for each of `entries`. Without `tones`, sentiment is not measured."""
         positive = {tone.name: tone.positive for tone in tones or ()}
@@ -97,23 +102,27 @@ def competitors(db: Database, scope: Scope) -> Leaderboard:
     with reading(db, scope) as reader:
         own, confidence = reader.own, reader.confidence
         table = RunTable(reader)
-        answers = Answers(table.cells, table.days)
         ranks = [table.ranks(brand) for brand in reader.brands]
+        counts = [with_likeness(table.counts(places > 0)) for places in ranks]
+        if scope.markets or scope.topics:  # As for its headline, whatever the filters.
+            counts[own] = with_likeness(reader.unfiltered.counts()).of_cells(reader.chosen)
         unbranded = [~reader.branded(brand) for brand in reader.brands]
         voices, neutral = np.count_nonzero(ranks, axis=0), np.all(unbranded, axis=0)[table.cells]
 
         def entry(number: int) -> BrandRow:
             places, cells = ranks[number], unbranded[number]
+            answers = Answers(table.cells, table.days, (counts[number],))
+            first = with_likeness(table.counts(places == 1))
             named, first_place = (
-                headline(with_likeness(table.counts(hits)).of_cells(cells), confidence=confidence)
-                for hits in (places > 0, places == 1)
+                headline(each.of_cells(cells), confidence=confidence)
+                for each in (counts[number], first)
             )
             share = against = None
             if len(ranks) > 1:
                 share = share_of_voice(answers, places > 0, voices, neutral, confidence=confidence)
             if number != own:
                 against = head_to_head(
-                    answers,
+                    replace(answers, named=(counts[own], counts[number])),
                     ranks[own] > 0,
                     places > 0,
                     (cells & unbranded[own])[table.cells],
@@ -127,7 +136,7 @@ def competitors(db: Database, scope: Scope) -> Leaderboard:
         return Leaderboard(
             reader.brand.name,
             sorted(entries, key=lambda each: -each.named.value if each.named else 1),
-            is_snapshot(table.counts(ranks[own] > 0)),
+            is_snapshot(counts[own]),
             confidence,
             reader.simulated,
         )

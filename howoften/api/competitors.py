@@ -5,6 +5,8 @@ import pandas as pd
 from howoften.api.flags import BrandName, End, Engines, Markets, ProjectName, Start, Topics
 from howoften.api.result import Result, Rows
 from howoften.api.selection import select
+from howoften.core.stats.likeness import ASSUMED_RHO
+from howoften.dashboard.sentences.change import ASSUMED
 from howoften.dashboard.sentences.competitors import leaderboard_sentence
 from howoften.dashboard.sentences.consistency import (
     NOT_CORRECT,
@@ -37,9 +39,10 @@ def competitors(
     db, scope = select(project, brand, start, end, engines, markets, topics)
     found = leaderboard.competitors(db, scope)
     return Result(
-        joined(leaderboard_sentence(found), SNAPSHOT * found.snapshot),
+        joined(leaderboard_sentence(found), SNAPSHOT * found.snapshot, ASSUMED * found.assumed),
         brand=found.brand,
         simulated=found.simulated,
+        assumed_rho=ASSUMED_RHO if found.assumed else None,
         brands=Rows(LEADERBOARD, found.table(leaderboard.tones(db, scope))),
     )
 

@@ -19,7 +19,7 @@ pytestmark = pytest.mark.slow
 REPORTS = 600
 
 
-@pytest.mark.parametrize("promise", PROMISES, ids=lambda promise: promise.trial.__name__)
+@pytest.mark.parametrize("promise", PROMISES, ids=lambda promise: promise.what)
 def test_promise_holds_on_average_over_its_scenarios(promise):
     figures = promise.measure(REPORTS // len(promise.scenarios))
     assert promise.holds(figures[:, 0].mean())

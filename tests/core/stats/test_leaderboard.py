@@ -42,10 +42,10 @@ def test_level_brands_are_rarely_called_apart(days, repeats, rho, shared):
 
 
 @pytest.mark.parametrize(("days", "repeats"), [(2, 10), (3, 15), (7, 6)])
-def test_very_large_shared_swings_over_few_days_are_a_bounded_limit(days, repeats):
+def test_very_large_shared_swings_over_few_days_are_rarely_called(days, repeats):
     rng = np.random.default_rng(7)
     boards = [simulate(rng, days, repeats, rho=0.1, shared=0.6) for _ in range(150)]
-    assert np.mean([set(board) != {"too_close"} for board in boards]) <= 0.15
+    assert np.mean([set(board) != {"too_close"} for board in boards]) <= 0.07
 
 
 def test_a_real_lead_is_found():
