@@ -1,5 +1,6 @@
 """Brands against each other on the same answers."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -141,14 +142,16 @@ def _ratio(
     )
     # Two imagined runs, one off by 1 each way, keep answers that all agree from looking certain.
     floor = 2 * float(np.mean((weights**2 * size / effective)[bottom > 0]))
-    degrees = min(n - 1, round(float(np.sum((effective - own) / size))))
+    last_day = np.zeros(len(sizes), np.int64)
+    last_day[cells] = days
+    spread = np.bincount(cells, days != last_day[cells])[cells] > 0
+    # One day's repeats are worth few runs, but all of them help to measure their variance.
+    informing = np.where(spread, effective, size)
+    degrees = min(n - 1, round(float(np.sum((informing - own) / size))))
     by_run = float(squares.sum()) + floor + unseen
     margin = t_multiple(max(degrees, 1), confidence) * by_run**0.5
 
     # Only cells that ran on several days can show how days differ.
-    last_day = np.zeros(len(sizes), np.int64)
-    last_day[cells] = days
-    spread = np.bincount(cells, days != last_day[cells])[cells] > 0
     if spread.any():
         # Days that hold few of the runs count for less (Kish's effective number).
         shares = np.bincount(days[spread], 1 / size[spread])
@@ -185,7 +188,7 @@ def _margin_over_days(
     """
 
     def margin(degrees: float, variance: float) -> float:
-        return t_multiple(degrees, confidence) * float(max(seen, variance) + others) ** 0.5
+        return t_multiple(degrees, confidence) * math.sqrt(max(seen, variance) + others)
 
     pooled = days - 1 + PRIOR_DEGREES
     prior = by_run + PRIOR_DAY_SHARE * shared

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sqlalchemy import func, select
+from sqlmodel import col
 
 from howoften.core.engines import SIMULATED_ENGINE
 from howoften.core.stats.classes import CLASSES, UNDECIDED, CellClass, ClassLimits
@@ -16,6 +18,7 @@ from howoften.core.stats.periods import Period
 from howoften.core.stats.probable import Classed, classed
 from howoften.data.analysis.scope import Reader, Scope, reading
 from howoften.data.store.database import Database
+from howoften.data.store.tables import Run
 
 GROUPINGS = ("engine", "market", "topic")
 
@@ -73,8 +76,7 @@ def rates(db: Database, scope: Scope) -> Rates:
         everything, rows, confidence = reader.unfiltered, reader.chosen, reader.confidence
         all_counts = with_likeness(everything.counts())
         classes = classes_of(everything, all_counts)
-        found, unusable = classes.rates, everything.tally[everything.tally["status"] != "ok"]
-        unusable = unusable[unusable["cell_id"].isin(reader.cells["cell_id"])]
+        found, unusable = classes.rates, _unusable(reader)
         excluded = unusable.groupby("cell_id")["runs"].sum()
         error = np.sqrt(divide(found.rate * (1 - found.rate), found.effective, np.nan))
         cells = everything.cells.assign(
@@ -125,6 +127,12 @@ def rates(db: Database, scope: Scope) -> Rates:
             thresholds=reader.thresholds,
             simulated=reader.simulated,
         )
+
+
+def _unusable(reader: Reader) -> pd.DataFrame:
+    keys = col(Run.cell_id), col(Run.status)
+    query = select(*keys, func.count().label("runs")).group_by(col(Run.day), *keys)
+    return reader.frame(query.where(col(Run.status) != "ok", *reader.where(Run)))
 
 
 def classes_of(everything: Reader, counts: Counts) -> Classed:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sqlalchemy import ColumnElement, Integer, Select, bindparam, func, select
+from sqlalchemy import ColumnElement, Integer, Select, String, bindparam, cast, func, select
 from sqlmodel import Session, col
 
 from howoften.core.engines import SIMULATED_ENGINE
@@ -216,23 +216,24 @@ class Reader:
     def counts(self) -> Counts:
         """Usable runs, and those that name the brand."""
         if UNTRACKED in self.scorer.ids:
-            hits = self.mentions("day", "cell_id", brand=self.brand).assign(runs=1)
+            cell_ids, days = self.mentions("cell_id", "day", brand=self.brand).to_numpy(np.int64).T
+            hits = self.rows_of(cell_ids), days
         else:
-            keys = col(Mention.day), col(Mention.cell_id)
-            query = select(*keys, func.count().label("runs")).group_by(*keys)
-            mine = col(Mention.brand_id) == self.brand.id
-            hits = self.frame(query.where(mine, *self.where(Mention)))
+            hits = self._located(Mention, col(Mention.brand_id) == self.brand.id)
+        return self.counts_of(*self._located(Run, col(Run.status) == "ok")).with_hits(*hits)
 
-        def located(frame: pd.DataFrame) -> tuple[Ints, Ints, Ints]:
-            cell_ids, days, runs = frame[["cell_id", "day", "runs"]].to_numpy(np.int64).T
-            return self.rows_of(cell_ids), days, runs
+    def _located(self, table: type[Run | Mention], kept: ColumnElement[bool]) -> tuple[Ints, Ints]:
+        """Each row's place in `cells`, and its day. One string a day is far quicker than rows."""
+        query = select(col(table.day), func.aggregate_strings(cast(table.cell_id, String), " "))
+        found = self.frame(query.where(kept, *self.where(table)).group_by(col(table.day)))
+        days, lists = (found[column].tolist() for column in found)
+        cell_ids = np.fromstring(" ".join(lists), dtype=np.int64, sep=" ")
+        sizes = np.array([ids.count(" ") + 1 for ids in lists], np.int64)
+        return self.rows_of(cell_ids), np.repeat(np.array(days, np.int64), sizes)
 
-        usable = located(self.tally[self.tally["status"] == "ok"])
-        return self.counts_of(*usable).with_hits(*located(hits))
-
-    def counts_of(self, rows: Ints, days: Ints, runs: Ints | int = 1) -> Counts:
+    def counts_of(self, rows: Ints, days: Ints) -> Counts:
         """Runs of `cells`, without hits. Statistics on them may query, so stay inside `reading`."""
-        counts = Counts.of_runs(rows, days, runs, **self.codes)
+        counts = Counts.of_runs(rows, days, **self.codes)
         return replace(counts, elsewhere=lambda: self._with_other_days)
 
     @cached_property

@@ -69,8 +69,9 @@ def method_page(found: Analyses, dates: str, left_out: list[str]) -> ReportPage:
         "cell. Pairs within a day and across days are never blended.",
         "Exclusions": _exclusions(rates),
         "Label source": _labels(rates.brand, how),
-        "Likely ranges": f"{rates.confidence:.0%} intervals, which allow for answers from one day "
-        "being alike. A change is called only after correcting for the number of comparisons.",
+        "Likely ranges": f"{rates.confidence:.0%} intervals, which allow for answers being alike "
+        "within a day and from day to day. A change is called only after correcting for the "
+        "number of comparisons.",
         "Not in this report": " ".join(left_out),
         "Limits": joined(SIMULATED * rates.simulated, _LIMITS, SNAPSHOT * rates.snapshot),
     }
@@ -100,9 +101,12 @@ def _sentence_case(text: str) -> str:
 
 def _prompts(rates: Rates) -> str:
     cells = rates.cells
+    counted = rates.headline_cells if rates.overall else cells
+    branded = cells.loc[cells["branded"], "prompt_id"].nunique()
+    more = f", plus {count(branded, 'branded prompt')}" * bool(branded and rates.overall)
     topics = sorted(cells["topic"].dropna().unique())
     return joined(
-        f"{prompts_in_cells(cells)}.",
+        f"{prompts_in_cells(counted)}{more}.",
         CELL_MEANING,
         f"Topics: {some_of(topics, 6)}." if topics else "",
     )

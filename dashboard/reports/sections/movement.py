@@ -21,7 +21,13 @@ from howoften.dashboard.reports.content import (
     Tile,
     Trend,
 )
-from howoften.dashboard.reports.sections.rows import cell_place, full_table, rate_bar, shown_of
+from howoften.dashboard.reports.sections.rows import (
+    cell_place,
+    cells_table,
+    full_table,
+    rate_bar,
+    shown_of,
+)
 from howoften.dashboard.sentences import change as words
 from howoften.dashboard.sentences import rates as rate_words
 from howoften.dashboard.sentences.words import (
@@ -255,7 +261,9 @@ def changes_page(found: Analyses, _dates: str) -> ReportPage | LeftOut:
             rate_words.CELL_MEANING,
         ),
         method=words.change_method(changes.confidence),
-        table=full_table("cell", CHANGES.in_words(changes.cells, *CHANGES.brief[:-1], _IN_FULL)),
+        table=cells_table(
+            changes.cells, CHANGES.in_words(changes.cells, *CHANGES.brief[:-1], _IN_FULL)
+        ),
     )
 
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+import pandas as pd
+
 from howoften.dashboard.reports.analyses import Analyses
 from howoften.dashboard.reports.content import Item, Prose, ReportPage
 from howoften.dashboard.reports.fitting import Paragraph
@@ -41,6 +43,7 @@ def _steps(found: Analyses) -> Iterator[Item]:
     """The most pressing first."""
     rates, changes, brand = found.rates, found.changes, found.rates.brand
     cells, classes = rates.headline_cells, rates.classes
+    absent = cells[cells["best_class"] == "absent"]
     if not rates.overall:
         yield Item(
             f"Collect answers to prompts that do not name {brand}",
@@ -54,7 +57,7 @@ def _steps(found: Analyses) -> Iterator[Item]:
     if (
         "changes" in found.sections
         and changes
-        and len(drops := changes.cells.query("verdict == 'down'"))
+        and len(drops := changes.compared.query("verdict == 'down'"))
     ):
         worst = drops.iloc[0]
         yield Item(
@@ -66,24 +69,27 @@ def _steps(found: Analyses) -> Iterator[Item]:
         nearest = contested.iloc[0]
         yield Item(
             f"Work on {_the(len(contested), 'contested cell')}, where answers go either way",
-            f"Start with {_cell_text(nearest)}: named in {rate_text(figure_in(nearest))}.",
+            f"Start with {_cell_text(nearest)}: named in {rate_text(figure_in(nearest))}."
+            + _how_sure(contested),
         )
     if "sources" in found.sections and (sites := targets(found.sources)):
         verb = "Seek coverage on" if sites[0].linked else "See what is said on"
         yield Item(f"{verb} {sites[0].site}", target_text(found.sources, sites[0]))
-    if classes["absent"]:
-        lowest = cells[cells["class"] == "absent"].sort_values("high", kind="stable").iloc[0]
+    if len(absent):
+        lowest = absent.sort_values("high", kind="stable").iloc[0]
+        state = "absent" if classes["absent"] else "probably absent"
         yield Item(
-            f"Decide whether to contest {_the(classes['absent'], 'cell')} where {brand} is absent",
-            f"One is {_cell_text(lowest)}: named in {rate_text(figure_in(lowest))}.",
+            f"Decide whether to contest {_the(len(absent), 'cell')} where {brand} is {state}",
+            f"One is {_cell_text(lowest)}: named in {rate_text(figure_in(lowest))}."
+            + _how_sure(absent) * bool(classes["absent"]),
         )
-    if classes["undecided"]:
-        more = cells["more_runs"].dropna()
+    if len(undecided := cells[cells["best_class"] == "undecided"]):
+        more = undecided["more_runs"].dropna()
         wait = (
             f"About {count(round(more.median()), 'more run')} a cell" if len(more) else "More runs"
         )
         yield Item(
-            f"Collect more runs for {_the(classes['undecided'], 'undecided cell')}",
+            f"Collect more runs for {_the(len(undecided), 'undecided cell')}",
             f"{wait}, on separate days, should settle about half of them."
             if len(more) > 1
             else f"{wait}, on separate days, will narrow the range.",
@@ -92,6 +98,12 @@ def _steps(found: Analyses) -> Iterator[Item]:
         "Keep measuring the same prompts",
         "A change can be judged only on the same prompts, engines and markets in both periods.",
     )
+
+
+def _how_sure(cells: pd.DataFrame) -> str:
+    probable = int(cells["probable_class"].notna().sum())
+    some = f" for {probable:,} of them" * (probable < len(cells))
+    return f" The class is only probable{some} so far." * bool(probable)
 
 
 def _the(number: int, noun: str) -> str:

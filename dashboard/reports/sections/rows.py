@@ -1,5 +1,6 @@
 """Rows for a report's charts and tables."""
 
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -28,3 +29,12 @@ def full_table(noun: str, rows: pd.DataFrame) -> Listing:
     if len(rows) > TABLE_ROWS:
         heading = f"See the first {TABLE_ROWS:,} of {count(len(rows), noun)}"
     return Listing(heading, list(rows.columns), rows.head(TABLE_ROWS).to_numpy().tolist())
+
+
+def cells_table(cells: pd.DataFrame, rows: pd.DataFrame) -> Listing:
+    """`rows` words `cells`. As everywhere, those whose prompts name the brand are counted apart."""
+    table, branded = full_table("cell", rows), int(cells["branded"].sum())
+    if not 0 < branded < len(cells) <= TABLE_ROWS:
+        return table
+    counted = count(len(cells) - branded, "cell")
+    return replace(table, heading=f"See all {counted}, plus {branded:,} branded")

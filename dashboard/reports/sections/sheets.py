@@ -87,7 +87,7 @@ def cells(found: Analyses, dates: str) -> Iterator[Sheet]:
         "Cells",
         classes_sentence(found.rates),
         dates,
-        CELLS.led_by(*_CELL, "class"),
+        CELLS.led_by(*_CELL, "class", "probable_class", "probable_chance"),
         found.rates.cells,
     )
 

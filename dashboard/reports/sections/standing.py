@@ -5,13 +5,20 @@ from typing import Any
 
 from howoften.core.stats.classes import CLASSES
 from howoften.core.stats.volatility.patterns import readable_designs
-from howoften.dashboard.palette import CLASS_MARKS, QUIET
+from howoften.dashboard.palette import CLASS_MARKS, QUIET, class_mark
 from howoften.dashboard.reports.analyses import Analyses
 from howoften.dashboard.reports.content import Bars, Item, LeftOut, Prose, ReportPage, Tile
-from howoften.dashboard.reports.sections.rows import cell_place, full_table, rate_bar, shown_of
+from howoften.dashboard.reports.sections.rows import (
+    cell_place,
+    cells_table,
+    full_table,
+    rate_bar,
+    shown_of,
+)
 from howoften.dashboard.sentences import competitors as rival_words
 from howoften.dashboard.sentences import rates as rate_words
 from howoften.dashboard.sentences import sources as source_words
+from howoften.dashboard.sentences.change import ASSUMED
 from howoften.dashboard.sentences.volatility import pattern_sentence
 from howoften.dashboard.sentences.words import count, joined, rate_text, some_of
 from howoften.dashboard.tables.results import CELLS, LEADERBOARD, cited_sources
@@ -29,8 +36,13 @@ def prompts_page(found: Analyses, dates: str) -> ReportPage | LeftOut:
         return LeftOut("No prompt has a usable answer.")
     meanings = rate_words.class_meanings(rates.thresholds)
     tiles = [
-        Tile(name.capitalize(), count(number, "cell"), meanings[name], CLASS_MARKS[name])
-        for name, number in rates.classes.items()
+        Tile(
+            name.capitalize(),
+            count(number, "cell"),
+            f"{meanings[name]}. {note}" if note else meanings[name],
+            CLASS_MARKS[name],
+        )
+        for name, (number, note) in rate_words.class_counts(rates).items()
     ]
     rows = [
         rate_bar(
@@ -38,7 +50,7 @@ def prompts_page(found: Analyses, dates: str) -> ReportPage | LeftOut:
             rate,
             detail=rate_words.class_text(cell),
             place=cell_place(cell),
-            mark=CLASS_MARKS[cell["class"]],
+            mark=class_mark(cell),
         )
         for cell in cells
         if (rate := figure_in(cell))
@@ -54,13 +66,17 @@ def prompts_page(found: Analyses, dates: str) -> ReportPage | LeftOut:
             pattern_sentence(found.volatility) if repeats else "",
             shown_of(len(rows), len(rates.headline_cells) or len(rates.cells), "cell"),
             rate_words.CELL_MEANING,
+            rate_words.probable_sentence(rates),
         ),
-        table=full_table("cell", CELLS.in_words(rates.cells)),
+        method=joined(
+            rate_words.classes_method(rates.thresholds), rate_words.persistence_sentence(rates)
+        ),
+        table=cells_table(rates.cells, CELLS.in_words(rates.cells)),
     )
 
 
 def _examples(rates: Rates) -> list[dict[Any, Any]]:
-    """The settled classes in turn, with different prompts first; then undecided cells."""
+    """The classes in turn, with different prompts first; then undecided cells."""
     cells = rates.headline_cells if rates.overall else rates.cells[rates.cells["n"] > 0]
     orders = {
         "contested": (cells["rate"] - 0.5).abs(),
@@ -70,12 +86,12 @@ def _examples(rates: Rates) -> list[dict[Any, Any]]:
     }
     queues = []
     for name, order in orders.items():
-        members = cells.loc[order[cells["class"] == name].sort_values(kind="stable").index]
+        members = cells.loc[order[cells["best_class"] == name].sort_values(kind="stable").index]
         repeats = members.groupby("prompt_id").cumcount().to_numpy()
         queues.append(members.iloc[repeats.argsort(kind="stable")].to_dict("records"))
     *settled, undecided = queues
     chosen = [cell for cell in chain(*zip_longest(*settled), undecided) if cell][:CELLS_SHOWN]
-    return sorted(chosen, key=lambda cell: (CLASSES.index(cell["class"]), -cell["rate"]))
+    return sorted(chosen, key=lambda cell: (CLASSES.index(cell["best_class"]), -cell["rate"]))
 
 
 def competitors_page(found: Analyses, dates: str) -> ReportPage | LeftOut:
@@ -106,6 +122,7 @@ def competitors_page(found: Analyses, dates: str) -> ReportPage | LeftOut:
         f"Share of voice: {rate_text(own.share_of_voice)}." * bool(own.first_place),
         footnote=joined(
             shown_of(len(rows), len(measured), "brand"),
+            ASSUMED * board.assumed,
             "Ahead and behind compare two brands on the same answers, so they can be clear even "
             "where the ranges overlap. Share of voice is a brand's part of all the tracked "
             "brands' mentions.",

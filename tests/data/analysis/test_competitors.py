@@ -33,7 +33,8 @@ def test_sentiment_is_a_share_of_the_answers_that_name_the_brand(cli, db, projec
 def test_the_four_figures_and_the_call(cli, db, project):
     track(db, project, "Norvik", "Zento", "Alda")
     texts = ["Zento, then Norvik."] * 10 + ["Norvik."] * 10 + ["Zento, then Alda."] * 20
-    ingest(db, project.id, [run(text) for text in texts] + [run("Zento.") for _ in range(10)])
+    texts += ["Zento."] * 10
+    ingest(db, project.id, [run(text, day=number % 10) for number, text in enumerate(texts)])
     found = board(cli)
     ours = found["Norvik"]
     assert (ours["rate"], ours["first_place"]) == (0.4, 0.2)
@@ -43,6 +44,19 @@ def test_the_four_figures_and_the_call(cli, db, project):
     assert "Norvik is behind Zento; against Alda it is too close" in cli.text("competitors")
     scope = Scope(project.id)
     assert [len(answers_naming(db, scope, "Norvik", first)) for first in (False, True)] == [20, 10]
+
+
+def test_one_days_repeats_are_judged_at_an_assumed_rho_unless_other_days_show_it(cli, db, project):
+    track(db, project, "Norvik", "Zento")
+    ingest(db, project.id, runs(70, 100))
+    found = cli("competitors")
+    assert (found["assumed_rho"], found["brands"][1]["standing"]) == (0.3, "too_close")
+    assert "ρ = 0.3" in found["summary"]
+
+    ingest(db, project.id, [each for day in range(1, 8) for each in runs(7, 10, day=-day)])
+    found = cli("competitors", "--from", "2026-03-02")
+    assert (found["assumed_rho"], found["brands"][1]["standing"]) == (None, "ahead")
+    assert found["brands"][1]["lead_n"] == 100
 
 
 def test_each_rate_is_that_brands_own_headline(cli, db, project):
