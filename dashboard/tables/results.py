@@ -183,6 +183,8 @@ def cited_sources(found: Sources) -> ResultTable:
         Column("brand", "Brand"),
         Column("citing", "Runs citing it", "count"),
         Ranged("rate", "Cited in"),
+        Column("citing_searched", "Citing it, of those that searched", "count"),
+        Column("searched", "Answers that searched", "count"),
         _VERDICT,
         *_difference("difference_"),
         brief=("name", "owner", "rate", "verdict"),

@@ -204,8 +204,8 @@ def _named_by(reader: Reader, prompt: str, names: dict[str, str]) -> set[str]:
     named = {
         key
         for key, name in names.items()
-        if key and key in squeezed and Matcher([BrandSpec(name)]).find(prompt)
+        if key and key in squeezed and Matcher([BrandSpec(name)]).in_prompt(prompt)
     }
-    if brands := {match.brand for match in tracked.find(prompt)}:
+    if brands := tracked.in_prompt(prompt):
         named.update(key for key, name in names.items() if tracked.identify(name) in brands)
     return named

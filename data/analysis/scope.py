@@ -147,8 +147,8 @@ class Reader:
 
     @cached_property
     def _named_in_prompts(self) -> dict[str, set[int]]:
-        find = self.scorer.matcher.find
-        return {text: {match.brand for match in find(text)} for text in set(self.cells["prompt"])}
+        in_prompt = self.scorer.matcher.in_prompt
+        return {text: in_prompt(text) for text in set(self.cells["prompt"].tolist())}
 
     def where(self, table: type[Run | Mention | Citation]) -> list[ColumnElement[bool]]:
         """Conditions that keep a table's rows within the scope. Mentions also need a brand."""

@@ -10,8 +10,9 @@ import pandas as pd
 from sqlalchemy import String, cast, func
 
 from howoften.core.records import RECOMMENDED, Design
+from howoften.core.stats.counts import divide
 from howoften.core.stats.headline import headline
-from howoften.core.stats.intervals import Interval, divide
+from howoften.core.stats.intervals import Interval
 from howoften.core.stats.volatility.metrics import (
     EVERY_PAIR,
     METRICS,
@@ -29,6 +30,7 @@ from howoften.data.analysis.figures import figure_columns
 from howoften.data.analysis.queries.run_contents import RunContents
 from howoften.data.analysis.queries.run_table import RunTable, flag
 from howoften.data.analysis.scope import Reader, Scope, reading
+from howoften.data.store.citations import SOURCES_KNOWN
 from howoften.data.store.database import Database
 from howoften.data.store.tables import Run
 
@@ -140,7 +142,7 @@ def _read_runs(reader: Reader) -> tuple[RunTable, Runs, dict[str, int]]:
         reader,
         time=func.coalesce(cast(Run.collected_at, String), ""),
         abstained=flag(Run.abstained),
-        has_citations=flag(Run.has_citations),
+        has_citations=flag(SOURCES_KNOWN),
         has_text=flag(Run.has_text),
     )
     # The sort is stable, so runs without a time keep the order in which they were stored.
