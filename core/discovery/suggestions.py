@@ -1,25 +1,18 @@
 """Suggest brands to track, from the answers themselves."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from howoften.core.discovery.offered_names import is_publication, names_in, names_in_folded
-from howoften.core.matching.folding import Folded
+from howoften.core.discovery.answer import Answer
+from howoften.core.discovery.makers import Words, words_of
+from howoften.core.discovery.offered_names import offers_in
+from howoften.core.discovery.sites import Sites
+from howoften.core.discovery.survey import Survey
+from howoften.core.discovery.usage import Usage
+from howoften.core.matching.legal_forms import without_legal_form
 from howoften.core.matching.matcher import BrandSpec, Matcher
 from howoften.core.matching.names import brand_key
-from howoften.core.matching.words import is_everyday
 from howoften.core.records import RunRecord
-
-__all__ = ["Suggestion", "discover", "names_in"]
-
-_MAX_NAMES = 400
-_MAX_NAME_LENGTH = 80
-_LEAST_OFFERED = 0.1
-_MODEL_WORD = re.compile(r"(?i).*\d.*|pro|air|max|mini|plus|ultra|lite|one")
-
-_Words = tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +24,7 @@ class Suggestion:
     runs: int
     """Usable runs whose text, entities or list hold it, alone or within a longer name."""
     products: tuple[str, ...] = ()
-    """Longer names that start with it. Tracking it counts them all."""
+    """Longer names that start with it, such as its models. Tracking it counts them all."""
     merge_into: str | None = None
     """The tracked brand, or else the other suggestion, of which it seems to be another name."""
     domain: str | None = None
@@ -43,6 +36,18 @@ class Suggestion:
         return BrandSpec(self.name, domains=(self.domain,) if self.domain else ())
 
 
+def names_in(text: str) -> list[str]:
+    """The names that one answer puts forward, judged without the help of any other.
+
+    >>> names_in("## Top picks\\n- **Norvik**: quick\\n- **Pricing**: low\\n- Zento or Célvia")
+    ['Norvik', 'Zento', 'Célvia']
+    """
+    answer = Answer(text)
+    (offers,) = offers_in([answer], Usage([answer], Sites([answer.links]).labels))
+    unique = {brand_key(name): name for name in reversed(offers.options + offers.in_prose)}
+    return sorted(unique.values(), key=answer.text.find)
+
+
 def discover(
     runs: Iterable[RunRecord], *, tracked: Iterable[BrandSpec] = (), dismissed: Iterable[str] = ()
 ) -> list[Suggestion]:
@@ -50,110 +55,44 @@ def discover(
 
     The texts are held in memory and read twice, so pass a sample of a large project.
     """
-    spellings: Counter[str] = Counter()
-    answers: list[tuple[Folded | None, list[str]]] = []
-    for run in runs:
-        if run.status != "ok":
-            continue
-        folded = Folded(run.answer) if run.answer else None
-        names = [*(run.brands or ()), *(name for name in run.entities if not is_publication(name))]
-        if run.answer and folded:
-            names += names_in_folded(run.answer, folded)
-        spellings.update(names)
-        answers.append((folded, names))
-    found, offers = _commonest(spellings)
-    counts = _count_runs(found | _makers(found), answers)
-    # A name that is everywhere but seldom put forward is background: a platform, or jargon.
-    found = {w: name for w, name in found.items() if offers[w] >= _LEAST_OFFERED * counts[w]}
-    known = found | {w: name for w, name in _makers(found).items() if counts[w]}
+    survey = Survey([run for run in runs if run.status == "ok"])
     brands = Matcher(tracked)
-    skipped = set(map(brand_key, dismissed))
+    tracked_names = {
+        _bare(name): brand.name for brand in brands.brands for name in (*brand.aliases, brand.name)
+    }
+    skipped = {"".join(words) for words in (*tracked_names, *map(_bare, dismissed))}
     offered = {
         words: name
-        for words, name in known.items()
-        if brand_key(name) not in skipped and brands.named(name) is None
+        for words, name in survey.names.items()
+        if "".join(words) not in skipped and brands.named(name) is None
     }
-    targets = {words: name for words, name in offered.items() if words in found}
-    tracked_names = {
-        _words(name): brand.name for brand in brands.brands for name in (*brand.aliases, brand.name)
-    }
-    by_count = sorted(found, key=lambda words: (-counts[words], words))
-    suggestions = [
+    runs_of = {words: len(held) for words, held in survey.holders.items()}
+    order = sorted(offered, key=lambda w: (-runs_of[w], -survey.weights[w], len(offered[w]), w))
+    return [
         Suggestion(
-            name,
-            counts[words],
-            tuple(found[other] for other in by_count if _extends(other, words)),
-            _tracked_twin(words, name, brands, tracked_names) or _twin(words, targets, counts),
+            offered[words],
+            runs_of[words],
+            survey.products(words),
+            _tracked_twin(words, offered[words], brands, tracked_names)
+            or _twin(words, offered, runs_of)
+            or tracked_names.get(survey.maker_of_line(words))
+            or offered.get(survey.maker_of_line(words)),
+            survey.site(words),
         )
-        for words, name in offered.items()
+        for words in order
     ]
-    return sorted(suggestions, key=lambda one: (-one.runs, len(one.name), one.name))
 
 
-def _words(name: str) -> _Words:
-    bare = re.sub(r"(?<=\w)(?=\.[a-z]{2,6}$)", " ", name)  # "Norvik.com" extends "Norvik".
-    return tuple(filter(None, map(brand_key, bare.split())))
+def _bare(name: str) -> Words:
+    return words_of(without_legal_form(name))
 
 
-def _extends(longer: _Words, shorter: _Words) -> bool:
+def _extends(longer: Words, shorter: Words) -> bool:
     return len(longer) > len(shorter) and longer[: len(shorter)] == shorter
 
 
-def _commonest(spellings: Counter[str]) -> tuple[dict[_Words, str], Counter[_Words]]:
-    """The names put forward most often, each in its commonest spelling, and how often."""
-    totals: Counter[str] = Counter()
-    best: dict[str, str] = {}
-    for name, count in spellings.most_common():
-        if len(name) <= _MAX_NAME_LENGTH and (key := brand_key(name)):
-            totals[key] += count
-            best.setdefault(key, " ".join(name.split()))
-    kept = [(_words(best[key]), best[key], total) for key, total in totals.most_common(_MAX_NAMES)]
-    return {words: name for words, name, _ in kept}, Counter({w: total for w, _, total in kept})
-
-
-def _makers(found: dict[_Words, str]) -> dict[_Words, str]:
-    """The opening words that several product names share, such as Norvik of "Norvik Air 2"."""
-    sequels: defaultdict[_Words, set[str]] = defaultdict(set)
-    spelled: dict[_Words, str] = {}
-    for words, name in found.items():
-        written = name.split()
-        for length in range(1, min(len(words), len(written), 3)):
-            sequels[words[:length]].add(words[length])
-            spelled.setdefault(words[:length], " ".join(written[:length]))
-    makers: dict[_Words, str] = {}
-    for start in sorted(sequels, key=len):
-        following = sequels[start]
-        if len(following) < 2 or start in found or start[-1] in ("the", "and", "of"):
-            continue
-        if start[:-1] in makers or start[:-1] in found or _words(spelled[start]) != start:
-            continue
-        # Unrelated names share everyday words: "Blue Finch" and "Blue Harbor" have no maker Blue.
-        plain = len(start) == 1 and (len(start[0]) <= 2 or is_everyday(start[0]))
-        if not plain or any(_MODEL_WORD.fullmatch(w) or not is_everyday(w) for w in following):
-            makers[start] = spelled[start]
-    return makers
-
-
-def _count_runs(
-    known: dict[_Words, str], answers: list[tuple[Folded | None, list[str]]]
-) -> Counter[_Words]:
-    """Count as tracking each name would, so a name also counts inside a longer one."""
-    matcher = Matcher(map(BrandSpec, known.values()))
-    within = [
-        {words[i:j] for j in range(len(words) + 1) for i in range(j)} & known.keys()
-        for words in known
-    ]
-    counts: Counter[_Words] = Counter()
-    for folded, names in answers:
-        named = {matcher.identify(name) for name in names}
-        if folded:
-            named.update(span[0] for span in matcher.spans(folded))
-        counts.update({words for place in named if place is not None for words in within[place]})
-    return counts
-
-
 def _tracked_twin(
-    words: _Words, name: str, brands: Matcher, tracked_names: dict[_Words, str]
+    words: Words, name: str, brands: Matcher, tracked_names: dict[Words, str]
 ) -> str | None:
     if (brand := brands.identify(name)) is not None:
         return brands.brands[brand].name
@@ -165,7 +104,7 @@ def _tracked_twin(
     return twins.pop() if len(twins) == 1 else None
 
 
-def _twin(words: _Words, targets: dict[_Words, str], counts: Counter[_Words]) -> str | None:
+def _twin(words: Words, targets: dict[Words, str], counts: Mapping[Words, int]) -> str | None:
     """A longer name joins its start, and an ending joins the name that it mostly stands for."""
     for length in range(1, len(words)):
         if words[:length] in targets:
