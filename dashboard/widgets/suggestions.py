@@ -1,6 +1,6 @@
-"""Brands found in the answers: track, merge or dismiss each with one click."""
+"""Brands found in the answers: track several at once, or merge or dismiss each."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 
 import streamlit as st
 
@@ -9,32 +9,34 @@ from howoften.core.matching.matcher import BrandSpec
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
 from howoften.dashboard.sentences.words import count, listed
+from howoften.dashboard.widgets.forms import saved
 from howoften.dashboard.widgets.tables import page_of
 from howoften.dashboard.widgets.text import refusals
-from howoften.data.analysis.brands import suggest
+from howoften.data.analysis.brands import Suggestions, suggest
+from howoften.data.analysis.scope import Scope
 from howoften.data.store import brands
 
-SUGGESTIONS_PER_PAGE = 6
+SUGGESTIONS_PER_PAGE = 8
 
 
 def suggestions(context: Context) -> None:
     db, project_id = context.db, context.scope.project_id
     with st.spinner("Reading the answers…"):
-        found = context.load(suggest)
+        found = context.load(suggest, scope=Scope(project_id))
     if not found.brands:
         st.caption("These answers name no other brand that could be picked out.")
-    rows = st.container(gap="xsmall")
-    for suggestion in found.brands[page_of(len(found.brands), SUGGESTIONS_PER_PAGE, "suggestions")]:
-        with rows.container(horizontal=True, vertical_alignment="center"):
-            seen = f"in {suggestion.runs:,} of {count(found.sampled, 'answer')} read"
-            if suggestion.products:
-                seen += f", also as {listed(suggestion.products[:2])}"
-            st.markdown(f"**{md(suggestion.name)}** :gray[{md(seen)}]", width="stretch")
-            for label, action in _actions(context, suggestion).items():
-                if st.button(label, key=f"{label}_{suggestion.name}", size="small"):
-                    with refusals():
-                        action()
-                        st.rerun()
+    # Kept apart from the boxes, whose state is lost when another page of names is shown.
+    ticks: set[str] = st.session_state.setdefault(f"ticked_names_{project_id}", set())
+    ticks &= {each.name for each in found.brands}
+    rows, footer = st.container(gap="xsmall"), st.container(horizontal=True)
+    with footer:
+        together = st.container(width="stretch")
+        shown = found.brands[page_of(len(found.brands), SUGGESTIONS_PER_PAGE, "suggestions")]
+    for suggestion in shown:
+        with rows.container(horizontal=True, vertical_alignment="center"), refusals():
+            _row(context, found, suggestion, ticks)
+    with together, refusals():
+        _track_together(context, [each for each in found.brands if each.name in ticks], shown)
     dismissed = brands.dismissed_names(db, project_id)
     if dismissed and st.button(
         f"Bring back {count(len(dismissed), 'dismissed name')}", type="tertiary"
@@ -43,19 +45,53 @@ def suggestions(context: Context) -> None:
         st.rerun()
 
 
-def _actions(context: Context, suggestion: Suggestion) -> dict[str, Callable[[], object]]:
+def _row(context: Context, found: Suggestions, suggestion: Suggestion, ticks: set[str]) -> None:
     db, project_id, name = context.db, context.scope.project_id, suggestion.name
-
-    def merge(into: str) -> None:
-        if not brands.brand_called(context.brands, into):
-            brands.add_brand(db, project_id, BrandSpec(into), competitor=True)
-        brands.merge_brand(db, project_id, name, into=into)
-
-    actions: dict[str, Callable[[], object]] = {}
-    if into := suggestion.merge_into:
-        actions[f"Merge into {md(into)}"] = lambda: merge(into)
-    actions["Track"] = lambda: brands.add_brand(db, project_id, BrandSpec(name), competitor=True)
-    actions["Dismiss"] = lambda: brands.set_dismissed(
-        db, project_id, [*brands.dismissed_names(db, project_id), name]
+    key = f"{project_id}_{name}"
+    facts = [f"in {suggestion.runs:,} of {count(found.sampled, 'answer')} read"]
+    if suggestion.domain:
+        facts.append(suggestion.domain)
+    if suggestion.products:
+        facts.append(f"also as {listed(suggestion.products[:2])}")
+    st.checkbox(
+        f"**{md(name)}** :gray[{md(' · '.join(facts))}]",
+        name in ticks,
+        key=f"tick_{key}",
+        on_change=lambda: (ticks.add if st.session_state[f"tick_{key}"] else ticks.discard)(name),
+        width="stretch",
     )
-    return actions
+    into = suggestion.merge_into
+    if into and st.button(f"Merge into {md(into)}", key=f"merge_{key}", size="small"):
+        if not brands.brand_called(context.brands, into):
+            spec = next((each.spec for each in found.brands if each.name == into), BrandSpec(into))
+            brands.add_brand(db, project_id, spec, competitor=True)
+        brands.merge_brand(db, project_id, name, into=into)
+        saved(f"{name} now counts as {into}.")
+    if st.button("Track", key=f"track_{key}", size="small"):
+        _track(context, [suggestion])
+    if st.button("Dismiss", key=f"dismiss_name_{key}", size="small"):
+        brands.set_dismissed(db, project_id, [*brands.dismissed_names(db, project_id), name])
+        st.rerun()
+
+
+def _track_together(
+    context: Context, ticked: Sequence[Suggestion], shown: Sequence[Suggestion]
+) -> None:
+    # Tracked beside the brand that it belongs to, another name would take that brand's answers.
+    distinct = [each for each in shown if not each.merge_into]
+    if ticked:
+        label, hint = f"Track the {len(ticked)} ticked", listed(each.name for each in ticked)
+    elif len(distinct) > 1:
+        label, hint = f"Track these {len(distinct)}", listed(each.name for each in distinct)
+    else:
+        return
+    key = f"track_together_{context.scope.project_id}"
+    if st.button(label, key=key, type="primary" if ticked else "secondary", help=md(hint)):
+        _track(context, ticked or distinct)
+
+
+def _track(context: Context, chosen: Sequence[Suggestion]) -> None:
+    """Adding a brand only marks the answers, so the next reader scores them once for all."""
+    for each in chosen:
+        brands.add_brand(context.db, context.scope.project_id, each.spec, competitor=True)
+    saved(f"Now tracking {listed(each.name for each in chosen)}.")

@@ -48,8 +48,9 @@ class Preview:
 
 
 def suggest(db: Database, scope: Scope) -> Suggestions:
+    """From the whole project, whatever the filters, since a brand is tracked in all of it."""
     dismissed = dismissed_names(db, scope.project_id)
-    with reading(db, scope) as reader:
+    with reading(db, Scope(scope.project_id)) as reader:
         runs, total = _sample(reader)
         found = discover(runs, tracked=map(spec_of, reader.brands), dismissed=dismissed)
         return Suggestions(found, len(runs), total, reader.simulated)
