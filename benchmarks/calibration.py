@@ -423,7 +423,7 @@ PROMISES = [
     Promise(
         "Persisting: coverage after stopping early",
         adaptive_coverage,
-        [replace(one, phi=0.5) for one in adaptive_grid((14, 28), [0.3])],
+        [replace(one, phi=phi) for one, phi in product(adaptive_grid((7, 14, 28), (0, 0.1)), PHIS)],
         "≥",
         0.93,
     ),
@@ -478,6 +478,12 @@ LIMITS = [
         "≤",
     ),
     Promise("Runs saved by stopping early, 7 days", adaptive_saving, adaptive_grid([7], [0]), "≥"),
+    Promise(
+        "Runs saved by stopping early, φ = 0.5",
+        adaptive_saving,
+        [replace(scenario, phi=0.5) for scenario in adaptive_grid((14, 28), [0])],
+        "≥",
+    ),
 ]
 
 

@@ -1,6 +1,5 @@
 """Stable, contested, absent or undecided: what a cell's interval allows one to say."""
 
-import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from howoften.core.errors import HowoftenError
 from howoften.core.stats.counts import Floats, Ints, divide
-from howoften.core.stats.intervals import Interval, implied_runs, z_score
+from howoften.core.stats.intervals import Interval, z_score
 
 CellClass = Literal["stable", "contested", "absent", "undecided"]
 CLASSES: tuple[CellClass, ...] = ("stable", "contested", "absent", "undecided")
@@ -43,15 +42,6 @@ class ClassLimits:
 DEFAULT_THRESHOLDS = ClassLimits()
 
 
-@dataclass(frozen=True)
-class Outlook:
-    """Where an undecided cell is heading if its rate holds."""
-
-    leans: CellClass
-    more_runs: int | None
-    """About how many more runs, on separate days, would settle it; `None` if none would."""
-
-
 def classify(rate: Interval | None, thresholds: ClassLimits = DEFAULT_THRESHOLDS) -> CellClass:
     """The class that the whole interval supports. A cell without runs is undecided.
 
@@ -70,22 +60,6 @@ def class_codes(
     inside = (thresholds.contested_from <= low) & (high <= thresholds.contested_to)
     codes = np.where(high <= thresholds.absent_to, ABSENT, np.where(inside, CONTESTED, UNDECIDED))
     return np.where(low >= thresholds.stable_from, STABLE, codes)
-
-
-def outlook(
-    rate: Interval | None, thresholds: ClassLimits = DEFAULT_THRESHOLDS, *, confidence: float = 0.95
-) -> Outlook | None:
-    """Which way an undecided cell leans; `None` for one that is settled or has no runs.
-
-    >>> from howoften.core.stats.intervals import wilson
-    >>> outlook(wilson(0, 12))
-    Outlook(leans='absent', more_runs=4)
-    """
-    if rate is None or classify(rate, thresholds) != "undecided":
-        return None
-    leans, needed = leanings(np.array([rate.value]), thresholds, confidence)
-    short = float(needed[0]) - implied_runs(rate, confidence)
-    return Outlook(CLASSES[leans[0]], max(1, math.ceil(short)) if math.isfinite(short) else None)
 
 
 def leanings(rate: Floats, thresholds: ClassLimits, confidence: float) -> tuple[Ints, Floats]:

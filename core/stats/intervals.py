@@ -8,8 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
 from howoften.core.errors import HowoftenError
-from howoften.core.stats.counts import Bools, Counts, Floats, Ints
-from howoften.core.stats.counts import divide as divide
+from howoften.core.stats.counts import Bools, Counts, Floats, Ints, divide
 from howoften.core.stats.likeness import likeness
 
 
@@ -166,22 +165,19 @@ def _variances(
     return within, 2 * across
 
 
-def pooled_rho(counts: Counts) -> Floats:
-    return likeness(counts).rho
-
-
-def cell_rates(counts: Counts, *, confidence: float = 0.95, rho: Floats | None = None) -> CellRates:
+def cell_rates(counts: Counts, *, confidence: float = 0.95) -> CellRates:
     """Every row's rate, on the runs that it is worth given the `likeness` of its answers."""
     alike = likeness(counts)
-    rho = alike.rho if rho is None else rho
     n, hits = counts.runs.sum(axis=1), counts.hits.sum(axis=1)
     rate = divide(hits, n, np.nan)
-    within, across = _variances(counts.runs.astype(float), rho, alike.phi, counts.days)
+    within, across = _variances(counts.runs.astype(float), alike.rho, alike.phi, counts.days)
     effective = divide(n**2, within + across)
     low, high = wilson_bounds(rate, effective, confidence)
     snapshot = np.count_nonzero(counts.runs, axis=1) == 1
     persistence = 1 + divide(across, within)
-    return CellRates(rate, low, high, n, hits, effective, rho, alike.phi, persistence, snapshot)
+    return CellRates(
+        rate, low, high, n, hits, effective, alike.rho, alike.phi, persistence, snapshot
+    )
 
 
 def is_snapshot(counts: Counts) -> bool:

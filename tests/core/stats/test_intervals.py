@@ -10,9 +10,11 @@ from statsmodels.stats.proportion import proportion_confint
 
 from howoften.core.errors import HowoftenError
 from howoften.core.simulated.counts import Noise, simulate
-from howoften.core.stats.classes import ClassLimits, Outlook, classify, outlook
+from howoften.core.stats.classes import CLASSES, ClassLimits, classify
 from howoften.core.stats.headline import headline
-from howoften.core.stats.intervals import cell_rates, is_snapshot, plain_margin, pooled_rho, wilson
+from howoften.core.stats.intervals import cell_rates, is_snapshot, plain_margin, wilson
+from howoften.core.stats.likeness import likeness
+from howoften.core.stats.probable import classed
 from tests.support.counts import counts
 
 shares = st.integers(1, 400).flatmap(lambda n: st.tuples(st.integers(0, n), st.just(n)))
@@ -80,13 +82,13 @@ def test_rho_matches_a_nested_anova():
 
 def test_rho_is_pooled_within_an_engine_and_clipped():
     table = counts([[0, 6, 0], [6, 0, 6], [3, 3, 3]], 6, engines=[7, 7, 2])
-    assert pooled_rho(table) == pytest.approx([1, 1, 0])
+    assert likeness(table).rho == pytest.approx([1, 1, 0])
 
 
 def test_uneven_sampling_is_not_taken_for_correlation():
     runs = np.repeat([[20] * 30, [2] + [1] * 29], 100, axis=0)
     rates = np.repeat([[0.02], [0.5]], 100, axis=0)
-    assert pooled_rho(simulate(np.random.default_rng(0), rates, runs, Noise()).counts)[0] < 0.02
+    assert likeness(simulate(np.random.default_rng(0), rates, runs, Noise()).counts).rho[0] < 0.02
 
 
 @pytest.mark.parametrize(
@@ -108,18 +110,24 @@ def test_users_thresholds_decide_the_class():
         ClassLimits(stable_from=0.2, absent_to=0.3)
 
 
+def outlook(hits, n, *thresholds):
+    found = classed(counts([hits], n), *thresholds)
+    return CLASSES[found.leans[0]], found.more_runs[0]
+
+
 def test_an_undecided_cell_says_where_it_leans():
-    assert outlook(wilson(3, 3)) == Outlook("stable", 6)
-    assert outlook(wilson(35, 43)).leans == "stable"
-    assert outlook(wilson(1, 2)).leans == "contested"
-    assert outlook(wilson(9, 9)) is None
-    assert outlook(wilson(1, 4), ClassLimits(contested_from=0.4)).more_runs is None
+    assert outlook(3, 3) == ("stable", 6)
+    assert outlook(0, 12) == ("absent", 4)
+    assert outlook(35, 43)[0] == "stable"
+    assert outlook(1, 2)[0] == "contested"
+    assert np.isnan(outlook(9, 9)[1])
+    assert np.isnan(outlook(1, 4, ClassLimits(contested_from=0.4))[1])
 
 
 @given(shares)
 def test_the_runs_promised_settle_a_cell_whose_rate_holds(share):
-    if ahead := outlook(wilson(*share)):
-        assert classify(wilson(*share, effective=share[1] + ahead.more_runs)) != "undecided"
+    if not np.isnan(more := outlook(*share)[1]):
+        assert classify(wilson(*share, effective=share[1] + more)) != "undecided"
 
 
 def test_sampling_one_cell_more_does_not_move_the_headline():
