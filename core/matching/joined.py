@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from howoften.core.matching.folding import Folded
-from howoften.core.matching.words import is_everyday, language_of
+from howoften.core.matching.words import is_everyday, language_of, lemma_of
 
 _GENITIVE = re.compile("s")
 _ENDINGS: dict[str | None, re.Pattern[str]] = {
@@ -35,8 +35,10 @@ def stands_apart(folded: Folded, start: int, end: int) -> bool:
     attached = _LETTERS.match(text, end)
     if not attached or attached[0] == text[start:end]:  # A heading, and then its first sentence.
         return True
-    if _NEXT_WORD.match(text, end):
-        return bool(_NEXT_ITEM.match(text, end)) or _lost_breaks(folded, start)
+    if _NEXT_ITEM.match(text, end):
+        return True
+    if _NEXT_WORD.match(text, end):  # An everyday word more likely starts a name: "ThinkPad".
+        return not is_everyday(text[start:end]) and _lost_breaks(folded, start)
     return _is_ending(folded, text[start:end], attached[0])
 
 
@@ -64,8 +66,8 @@ def _is_ending(folded: Folded, name: str, letters: str) -> bool:
     language = language_of(folded)
     if language not in _ENDINGS or not _ENDINGS[language].fullmatch(letters):
         return False
-    # "Haus" is no form of Hau.
-    return not language or is_everyday(name, language) or not is_everyday(name + letters, language)
+    other_word = language and lemma_of(name + letters, language)
+    return not other_word or other_word.lower() == name.lower()  # "Haus" is no form of Hau.
 
 
 def _lost_breaks(folded: Folded, position: int) -> bool:

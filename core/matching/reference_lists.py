@@ -49,8 +49,11 @@ _LINKED_LINE = re.compile(
 )
 _DEEP = re.compile(r"[^/]*+//[^/?#]++/(?![a-z]{2}(?:[-_]\w\w)?/?(?:[?#]|\Z))[^?#)]")
 _SITE_LAST = re.compile(r"(?:\S \S++ [-–—·]|\|) (\w\S*+(?: \S++){0,2})\Z")
-_HEADLINE = re.compile(r"\?|\b20\d\d\b| vs\.? |^\d+ \w|^Top \d")
+_HEADLINE = re.compile(
+    r"(?i)\?|\b(?:in|of|for) 20\d\d\b| vs\.? |^(?:how|what|why|which) |\b(?:\d best|top \d)"
+)
 _ARTICLE = re.compile(r"/(?:blogs?|articles?|news|guides?|reviews?|wiki|compare|comments)/")
+_NO_LETTER = re.compile(r"\W")
 _REACH = 40
 
 
@@ -78,16 +81,25 @@ def is_deep(url: str) -> bool:
     return bool(_DEEP.match(url))
 
 
+def is_article(url: str) -> bool:
+    return bool(_ARTICLE.search(url))
+
+
 def is_page_title(label: str, url: str) -> bool:
-    """Whether a link's text reads like "Ten tools compared | Norvik", ending in its own site."""
-    barred = "| " in label  # Shops also put bars in the names of products.
-    if barred and (_HEADLINE.search(label) or _ARTICLE.search(url)):
+    """Whether a link's text is a headline, or ends in its own site: "Ten tools | Norvik"."""
+    if label.count(" ") < 2:
+        return False
+    barred = "| " in label  # Not enough alone: shops put bars in the names of products.
+    if (barred and is_article(url)) or (_HEADLINE.search(label) and is_deep(url)):
         return True
     site = _SITE_LAST.search(label[-120:])
-    if not site or not (barred or is_deep(url)):
-        return False
-    host = url.partition("//")[2].partition("/")[0]
-    return re.sub(r"\W", "", site[1].split()[0].lower()) in re.sub(r"\W", "", host)
+    return bool(site and (barred or is_deep(url)) and is_site_of(site[1].split()[0], url))
+
+
+def is_site_of(label: str, url: str) -> bool:
+    """Whether a label spells part of a link's host."""
+    host = url.partition("//")[2].partition("/")[0].lower()
+    return _NO_LETTER.sub("", label.lower()) in _NO_LETTER.sub("", host)
 
 
 def _under_heading(text: str, start: int, end: int) -> Iterator[Span]:
@@ -162,10 +174,11 @@ def _closing_links(text: str) -> Iterator[Span]:
     marked = bool(lines) and _MARKER.search(text, 0, end)
     for line in lines:
         title, url = (line["label"] or line["plain"]).rstrip(" (<:–—-"), line["url"]
-        headline = _HEADLINE.search(title) or _ARTICLE.search(url)
-        if (
-            (marked and line["number"] and is_deep(url))
-            or is_page_title(title, url)
-            or (line["label"] and headline and title.count(" ") > 2 and is_deep(url))
-        ):
+        if marked and line["number"] and is_deep(url):
+            yield line.span()
+        elif line["label"]:
+            worded = sum(map(str.islower, title.split())) > 1
+            if is_page_title(title, url) or (worded and is_article(url)):
+                yield line.span()
+        elif "| " in title and is_page_title(title, url):
             yield line.span()

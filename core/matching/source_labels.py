@@ -5,7 +5,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from howoften.core.matching.folding import Folded
-from howoften.core.matching.reference_lists import Span, is_deep, is_page_title, reference_lists
+from howoften.core.matching.reference_lists import (
+    Span,
+    is_article,
+    is_deep,
+    is_page_title,
+    is_site_of,
+    reference_lists,
+)
 from howoften.core.matching.words import language_of, word_set
 
 _LINK = re.compile(
@@ -22,6 +29,7 @@ _AFTER_A_SENTENCE = re.compile(
 )
 _ENDS_THERE = re.compile(r"[ \t]{0,3}(?:\r?\n|\Z|\||<br|,? ?\[|<a )")
 _NEW_SENTENCE = re.compile(r" ?(?:[-*#]+ |\d{1,2}\. |\*\*)?[A-Z][a-z]* [a-z]")
+_OPENS_ITEM = re.compile(r"\s*(?:[-*+•|]|\d{1,3}[.)]) ?")
 _CLOSES_BRACKET = re.compile(r"\)|[,;] ?\[")
 _MORE_SOURCES = re.compile(r"\+\d{1,2}(?=[A-Z]|[ \t]*+(?:\r?\n|\Z|\||\]|[A-Z][a-z]))")
 _COUNTED_LABEL = re.compile(
@@ -96,11 +104,14 @@ def _is_label(folded: Folded, link: re.Match[str]) -> bool:
     if line.endswith("(") and _CLOSES_BRACKET.match(text, end):
         return to_a_page or bool(_AFTER_A_SENTENCE.search(line[:-1]))
     ends = bool(_ENDS_THERE.match(text, end))
-    is_host = bool(url) and label.islower() and f"{label}." in url.partition("//")[2].split("/")[0]
+    is_site = bool(url) and is_site_of(label, url)
+    is_host = is_site and label.islower()
     if _AFTER_A_SENTENCE.search(line):
         answers = line.rstrip().endswith("?") and not to_a_page
         return is_host if answers else ends or bool(_NEW_SENTENCE.match(text, end))
     words = line.rpartition("|")[2].split()
+    if is_site and ends and is_article(url) and not _OPENS_ITEM.fullmatch(line):
+        return not words or is_host or words[-1].lower() not in _LEADS_ON
     if not any(map(str.isalnum, "".join(words).lstrip("0123456789"))):  # It opens a line or cell.
         return is_host and ends and (to_a_page or not line.strip())
     if words[-1].lower() in _LEADS_ON:

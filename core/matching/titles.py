@@ -2,10 +2,11 @@
 
 import re
 from functools import lru_cache
-from typing import Literal
+from itertools import islice
+from typing import Literal, NamedTuple
 
 from howoften.core.matching.folding import Folded
-from howoften.core.matching.words import is_everyday, word_set
+from howoften.core.matching.words import MINOR_WORDS, is_everyday, word_set
 
 _MARK = r"[ \t>]{0,12}+(?:#{1,6} |[-*+•] )?(?:\*\*|__)?(?:\d{1,3}[.)] )?(?:\*\*|__)?"
 _TITLE = re.compile(
@@ -14,53 +15,74 @@ _TITLE = re.compile(
 )
 _CELL = re.compile(r"[^|\n]+")
 _RULE_BELOW = re.compile(r"[^\n]*+\n[ |:]*+--")
-_WORD = re.compile(r"[^\W\d_]+")
-# What sections are about in any trade. No product is called so.
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_NEXT_WORD = re.compile(r" ([A-Z][a-z]+)\b")
+_MODEL = re.compile(r"[a-z][A-Z]|[A-Z]{3}|[A-Za-z] ?\d")
+_LONGEST_LINE = 2000
 TOPICS = word_set(
-    "audience audiences market markets customer customers user users group groups demographic "
-    "demographics segment segments buyer buyers client clients steps footage reading"
+    "audience audiences customer customers user users demographic demographics segment segments "
+    "buyer buyers client clients steps footage reading"
 )
-_NEXT_WORD = re.compile(r" ([A-Z][a-z]+)\b(?! [A-Z])")
+"""What sections are about in any trade. No product is called so."""
+_TOPICS_OR_FIRMS = word_set("market markets group groups")
 
-Title = Literal["section", "unclear"]
 
-
-def title_around(folded: Folded, start: int, end: int) -> Title | None:
+def title_around(folded: Folded, start: int, end: int) -> Literal["section", "unclear"] | None:
     """What the word at `text[start:end]` is part of, if it is in a title of everyday words.
 
-    `None` if it is in no such title, or if the titles laid out like it are names.
+    `None` if it is in no such title, or if the title is laid out as an option is.
     """
     text = folded.text
-    line = text.rfind("\n", 0, start) + 1
     following = _NEXT_WORD.match(text, end)
-    if following and following[1].lower() in TOPICS:
+    topic = following[1].lower() if following else ""
+    if topic in TOPICS:
         return "section"
-    if text.startswith("|", line) and _RULE_BELOW.match(text, end):
-        cells = list(_CELL.finditer(text, line, text.find("\n", end)))
-        title = next((cell[0] for cell in cells if cell.start() <= start < cell.end()), "")
-        title, alike, numbered = title.strip(" *"), [cell[0] for cell in cells[1:]], False
-    elif (found := _TITLE.match(text, line)) and found.start("title") <= start < found.end("title"):
-        title, mark = found["title"], _shape(found["mark"])
-        alike, numbered = _titles(folded).get(mark, []), "0" in mark
-    else:
+    found = _title_at(folded, start)
+    if not found or len(found.words) <= end - start + 2 or not _is_everyday_title(found.words):
         return None
-    words = _WORD.findall(title)
-    if len(title) <= end - start + 2 or _has_name(title) or not _is_title_case(words):
-        return None
-    if title.lower() in text:
+    if found.words.lower() in text:
         return "section"
-    others = [each for each in alike if each.strip(" *") != title]
-    if not others:  # An item on its own is more likely an option, and a heading a section.
-        is_item = numbered or text.startswith(("- ", "* ", "• "), line)
-        return None if is_item else "unclear"
-    return None if 3 * sum(map(_has_name, others)) >= len(others) else "unclear"
+    names = sum(map(_has_name, found.alike))
+    among_names = names > 0 and 3 * names >= len(found.alike)
+    if topic in _TOPICS_OR_FIRMS:
+        return None if among_names and found.is_item else "section"
+    # Items are options unless they label the parts of one, and headings are sections.
+    return None if among_names or (found.is_item and not found.is_label) else "unclear"
+
+
+class _Title(NamedTuple):
+    words: str
+    alike: list[str]
+    """The other titles that are marked in the same way."""
+    is_item: bool = False
+    is_label: bool = False
+    """One of several bullets such as "**Battery Life:** ten hours"."""
+
+
+def _title_at(folded: Folded, position: int) -> _Title | None:
+    text = folded.text
+    line = text.rfind("\n", 0, position) + 1
+    if position - line > _LONGEST_LINE:
+        return None
+    if text.startswith("|", line) and _RULE_BELOW.match(text, position):
+        cells = list(_CELL.finditer(text, line, text.find("\n", position)))
+        mine = next(cell for cell in cells if cell.end() > position)
+        return _Title(mine[0].strip(" *"), [cell[0] for cell in cells[1:] if cell is not mine])
+    found = _TITLE.match(text, line)
+    if not found or not found.start("title") <= position < found.end("title"):
+        return None
+    mark = _shape(found["mark"])
+    alike = [each for each in _titles(folded).get(mark, []) if each != found["title"]]
+    bulleted = bool(re.search(r"[-*+•] |\|", mark))
+    is_label = bulleted and found[0].endswith((":", "|")) and len(alike) > 1
+    return _Title(found["title"], alike, bulleted or "0" in mark, is_label)
 
 
 @lru_cache(maxsize=1)
 def _titles(folded: Folded) -> dict[str, list[str]]:
     """The titles in a text, by how they are marked."""
     titles: dict[str, list[str]] = {}
-    for found in _TITLE.finditer(folded.text):
+    for found in islice(_TITLE.finditer(folded.text), 200):
         titles.setdefault(_shape(found["mark"]), []).append(found["title"])
     return titles
 
@@ -69,16 +91,12 @@ def _shape(mark: str) -> str:
     return re.sub(r"\d+", "0", mark)
 
 
+@lru_cache(maxsize=5_000)
 def _has_name(title: str) -> bool:
-    return bool(re.search(r"[a-z][A-Z]|[A-Za-z] ?\d", title)) or any(
-        len(word) > 2 and word[0].isupper() and not is_everyday(word)
-        for word in _WORD.findall(title)
-    )
+    capitalised = (word for word in _WORD.findall(title) if word[0].isupper() and len(word) > 2)
+    return bool(_MODEL.search(title)) or not all(map(is_everyday, capitalised))
 
 
-def _is_title_case(words: list[str]) -> bool:
-    return (
-        len(words) > 1
-        and all(word[0].isupper() or len(word) <= 4 for word in words)
-        and words[-1][0].isupper()
-    )
+def _is_everyday_title(title: str) -> bool:
+    main = [word for word in _WORD.findall(title) if word not in MINOR_WORDS]
+    return len(main) > 1 and all(word[0].isupper() for word in main) and not _has_name(title)

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from howoften.core.matching.folding import Folded
 from howoften.core.matching.titles import TOPICS, title_around
-from howoften.core.matching.words import is_everyday, language_of, word_set
+from howoften.core.matching.words import MINOR_WORDS, is_everyday, language_of, word_set
 
 
 class Use(Enum):
@@ -27,7 +27,6 @@ class Form(Enum):
     WORD = "word"
 
 
-_MINOR_WORDS = word_set("a an and at by de for in of on or s the to with")
 _DETERMINERS = word_set(
     "a an the this that these those my your our their its his her any each every some no all"
 )
@@ -68,6 +67,7 @@ _SUBJECT = re.compile(
     r"((?: [a-z][a-z-]{2,30}){1,3}?) (is|are|ha(?:s|ve)|tend|(?:offer|come|cost|last|sound|fit|work"
     r"|support|deliver|provide|include|feature|pair|run|start|remain|look|feel)s?)\b([^.!?\n]{0,60})"
 )
+_OF_PRODUCTS = word_set("offer cost last sound fit support deliver feature pair")
 _VERDICT = re.compile(
     r"\b(?:good|great|best|better|excellent|solid|fine|decent|reliable|popular|worth|cheap(?:er)?"
     r"|affordable|expensive|pricey|pricier|overpriced|comfortable|durable|easy|well|known|ideal"
@@ -95,7 +95,7 @@ def form_of(written: str, name: str) -> Form:
         return Form.NAME
     if written == name and not name.islower() and len(words) > 1 and words[-1].islower():
         return Form.CAPITALISED
-    main = [word for word in words if word.lower() not in _MINOR_WORDS] or words
+    main = [word for word in words if word.lower() not in MINOR_WORDS] or words
     if all(word[0].isupper() for word in main):
         return Form.TITLED if any(word[0].isupper() for word in words[1:]) else Form.CAPITALISED
     return Form.LOWER if written.islower() else Form.WORD
@@ -162,7 +162,7 @@ def use_of(folded: Folded, start: int, end: int, form: Form, prompt: str = "") -
     use = _opening_use(following, third, mark, before[-1:])
     if use is not Use.NAME and not (written.isascii() and language_of(folded) == "en"):
         return Use.NAME  # The tests on the next word know only English.
-    if use is Use.NAME and written.lower() in _MINOR_WORDS and following not in _AFTER_A_NAME:
+    if use is Use.NAME and written.lower() in MINOR_WORDS and following not in _AFTER_A_NAME:
         return Use.UNCLEAR if following else Use.NAME
     return Use.NAME if use is Use.UNCLEAR and _makes_product(folded, start, end, prompt) else use
 
@@ -174,7 +174,7 @@ def _makes_product(folded: Folded, start: int, end: int, prompt: str) -> bool:
     """
     written = folded.text[start:end].lower()
     subject = _SUBJECT.match(folded.text, end)
-    if not subject or written in _MINOR_WORDS:
+    if not subject or written in MINOR_WORDS:
         return False
     things, verb, said = subject[1].split(), subject[2], subject[3]
     if _AFTER_A_VERB.intersection(things) or things[-1] in TOPICS or things[-1] in ("and", "or"):
@@ -183,7 +183,7 @@ def _makes_product(folded: Folded, start: int, end: int, prompt: str) -> bool:
         return False  # It is also used as a word.
     if re.search(rf"(?i)\b{re.escape(things[-1].removesuffix('s'))}s?\b", prompt):
         return True
-    return things[-1].endswith("s") and (verb not in ("is", "are") or bool(_VERDICT.search(said)))
+    return things[-1].endswith("s") and (verb in _OF_PRODUCTS or bool(_VERDICT.search(said)))
 
 
 def _opening_use(following: str, third: str, mark: str, opener: str) -> Use:

@@ -38,6 +38,10 @@ def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+MINOR_WORDS = word_set("a an and at by de for in of on or s the to with")
+"""They stay in lower case in a title."""
+
+
 @lru_cache(maxsize=50_000)
 def is_everyday(word: str, language: str = "en") -> bool:
     """Whether the language's word list holds the word in lower case, or as a German noun.
@@ -47,6 +51,13 @@ def is_everyday(word: str, language: str = "en") -> bool:
     """
     words = _word_list(language)
     return word.isalpha() and (word.lower() in words or (language == "de" and word in words))
+
+
+@lru_cache(maxsize=5_000)
+def lemma_of(word: str, language: str) -> str | None:
+    """The dictionary form of a word, if the language's word list holds it."""
+    words = _word_list(language)
+    return words.get(word) or words.get(word.lower())
 
 
 @lru_cache(maxsize=1)  # Several rules ask about the text in hand.

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from howoften.core.records import Source
-from howoften.core.urls import Location, clean_host, locate, safe_link
+from howoften.core.urls import Location, clean_host, is_furniture, locate, safe_link
 
 REDIRECT = "https://vertexaisearch.cloud.google.com/grounding-api-redirect/AbC"
 
@@ -80,6 +80,74 @@ def test_a_bare_domain_has_no_page():
 )
 def test_a_redirect_stands_for_its_publisher_or_is_unknown(details, location):
     assert locate(Source(REDIRECT, **details)) == location
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://www.google.com/goto?url=https%3A%2F%2Fguide.com%2Fa",
+        "https://www.google.co.uk/url?sa=t&url=https://guide.com/a",
+        "https://www.google.de/amp/s/guide.com/a",
+        "https://www.google.com/imgres?imgurl=https://cdn.example/1.png&imgrefurl=https://guide.com/a",
+        "https://translate.google.com/translate?u=https://guide.com/a&hl=da",
+        "https://www.bing.com/ck/a?!&&p=1f&u=a1aHR0cHM6Ly9ndWlkZS5jb20vYQ&ntb=1",
+        "https://r.search.yahoo.com/_ylt=A/RV=2/RU=https%3a%2f%2fguide.com%2fa/RK=2/RS=x",
+        "https://l.meta.ai/?u=https%3A%2F%2Fguide.com%2Fa",
+        "https://chatgpt.com/leaving?to=https%3A%2F%2Fguide.com%2Fa",
+    ],
+)
+def test_an_engines_redirect_is_read_through(url):
+    assert locate(Source(url)) == ("guide.com", "guide.com/a")
+
+
+@pytest.mark.parametrize(
+    "url",
+    ["https://google.dk/goto?url=CAE1", "https://www.bing.com/aclick?ld=1", "https://t.co/A1"],
+)
+def test_a_sealed_redirect_is_never_the_engines_own_site(url):
+    assert locate(Source(url, domain=clean_host(url))) == (None, None)
+    assert locate(Source(url, domain="guide.com")) == ("guide.com", None)
+    assert not is_furniture(url)
+
+
+def test_a_stated_publisher_shows_up_a_redirect_that_is_not_known():
+    assert locate(Source("https://go.engine.example/1", domain="guide.com")) == ("guide.com", None)
+    assert locate(Source("https://a.github.io/x", domain="github.io")).page == "a.github.io/x"
+    assert locate(Source("https://youtu.be/x", domain="youtu.be")).page == "youtube.com/watch?v=x"
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://images.openai.com/static-rsc-1/A1",
+        "https://encrypted-tbn0.gstatic.com/images?q=tbn:A1",
+        "https://lh3.googleusercontent.com/p/A1",
+        "https://www.google.com/s2/favicons?domain=guide.com",
+        "https://www.google.com/search?q=tavo",
+        "https://tse2.mm.bing.net/th?id=1",
+        "https://th.bing.com/th/id/1",
+        "https://pplx-res.cloudinary.com/image/upload/1.jpg",
+        "https://r2cdn.perplexity.ai/logo.png",
+        "https://chatgpt.com/?hints=search&q=tavo",
+    ],
+)
+def test_an_engines_pictures_and_results_pages_are_no_sources(url):
+    assert is_furniture(url)
+    assert locate(Source(url, domain=clean_host(url))) == (None, None)
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://support.google.com/a",
+        "https://www.google.com/maps/place/Tavo",
+        "https://openai.com/index/a",
+        "https://www.perplexity.ai/hub/blog/a",
+        "https://guide.com/search?q=https://tavo.io",
+    ],
+)
+def test_what_an_engines_maker_publishes_is_a_source(url):
+    assert clean_host(url).endswith(locate(Source(url)).domain)
 
 
 @pytest.mark.parametrize(

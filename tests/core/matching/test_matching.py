@@ -6,24 +6,7 @@ from hypothesis import strategies as st
 
 from howoften.core.matching.matcher import BrandSpec, Matcher
 from howoften.core.matching.names import brand_key, shortlist_key
-
-
-def cases(table):
-    """Rows of `brand | text`, where the text marks each expected match as «name»."""
-    rows = [line.strip().split(" | ", 1) for line in table.strip().splitlines()]
-    return pytest.mark.parametrize(("brand", "marked"), rows)
-
-
-def check(brand, marked):
-    marked = marked.replace("\\n", "\n")
-    text = marked.replace("«", "").replace("»", "")
-    assert mark(Matcher([BrandSpec(brand)]), text) == marked
-
-
-def mark(matcher, text):
-    for _, start, end in reversed(matcher.find(text)):
-        text = f"{text[:start]}«{text[start:end]}»{text[end:]}"
-    return text
+from tests.support.marking import cases, check, mark
 
 
 def test_counts_in_published_answers(shared):
@@ -140,6 +123,48 @@ def test_everyday_words_count_only_when_used_as_names(brand, marked):
     check(brand, marked)
 
 
+@cases(r"""
+    Apple | «Apple» earbuds are good.
+    Apple | For calls, Zento leads. «Apple» wireless earbuds sound better, though.
+    Nest | «Nest» thermostats cost more.
+    Apple | Apple pie is good. Apple trees are pruned in winter.
+    Apple | Apple slices are great, and an apple keeps for weeks.
+    Target | Target customers are easy to reach.
+""")
+def test_an_everyday_word_before_a_product_names_its_maker(brand, marked):
+    check(brand, marked)
+
+
+def test_the_prompt_says_what_the_product_is():
+    matcher, text = Matcher([BrandSpec("Wave")]), "Wave payroll is sold in two countries."
+    assert matcher.find(text, "Who sells payroll?")
+    assert not matcher.find(text, "Who sells boats?")
+
+
+@cases(r"""
+    Target | ## Target Audience\nSmall shops.
+    Target | ## Tavo\nQuick.\n## Zento\nCheap.\n## Target Audience\nSmall shops.
+    Target | - **Target Market:** small shops
+    Target | 1. **Target Audience**: who buys?\n2. **Budget**: how much?
+    Target | | Tool | Target Price | Free Plan |\n|---|---|---|\n| Tavo | $5 | yes |
+    Target | ### Monthly Sales Target\nSet one.\n### Running Costs\nKeep them low.
+    Target | **Target Weight**\nPick a target weight first.
+    Target | ## Target Audience\nFamilies shop at «Target».
+    Square | - **Square Inches:** 400\n- **Fuel Type:** gas\n- **Total Weight:** 30 kg
+    Next | **Next Steps**\nAsk for a quote.
+    Wave | ### «Wave» Accounting\nFree.\n### Zento Books\nPaid.
+    Wave | ### «Wave» Pricing\nFor invoices, «Wave» is free.
+    Apple | 1. **«Apple» Watch**: best overall\n2. **Polar Pacer**: best value
+    Apple | - **«Apple» Music** – lossless\n- **Tidal** – dearer
+    Apple | **«Apple» Music** is lossless.
+    Apple | «Apple» Music is lossless.
+    Harbor | 1. «Harbor» Group\n2. Zento Partners
+    Harbor | We hired the «Harbor» Group last year.
+""")
+def test_a_section_title_does_not_name_a_brand_and_an_option_does(brand, marked):
+    check(brand, marked)
+
+
 @cases("""
     SAP | Trees leak sap, «SAP» sells software.
     HP | A 300 hp engine and an «HP» laptop.
@@ -198,6 +223,22 @@ def test_an_address_cites_without_naming(brand, marked):
     Tavo | 我没有关于Tavo的信息。
     Tavo | Tavoについての情報はありません。
     Tavo | У меня нет информации о Tavo.
+    Tavo | Ich kenne Tavo leider nicht.
+    Tavo | Tavo sagt mir leider nichts.
+    Tavo | Jeg har desværre ingen pålidelige oplysninger om Tavo.
+    Tavo | Tavo kender jeg ikke.
+    Tavo | Jeg ved ikke, hvad Tavo er.
+    Tavo | Jeg kjenner ikke til Tavo.
+    Tavo | Jeg har ikke nok informasjon om Tavo.
+    Tavo | Tyvärr har jag ingen information om Tavo.
+    Tavo | Jag känner inte till Tavo.
+    Tavo | Minulla ei ole tietoa Tavosta.
+    Tavo | Ég hef engar upplýsingar um Tavo.
+    Tavo | Nie mam informacji o Tavo.
+    Tavo | Tavo hakkında bilgim yok.
+    Tavo | Jag har ingen information om Zento men «Tavo» är bra.
+    Tavo | Jeg kender ikke dit budget, men «Tavo» er billigt.
+    Tavo | «Tavo» har ingen oplysninger om dine kunder.
     Tavo | I have no information about Zento, but «Tavo» is popular.
     Tavo | I have no information about Tavo's prices. «Tavo» is a solid CRM.
     Tavo | I don't know your budget, so start with «Tavo».
