@@ -3,20 +3,17 @@
 import re
 from bisect import bisect_right
 
-from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, Implementation
+from ahocorasick_rs import AhoCorasick
 
+from howoften.core.matching.cues import FACT_KINDS, FACTS, THINGS, cues
 from howoften.core.matching.folding import Folded
 
 # These patterns are matched against `Folded.words`, where "don't" reads "don t" and punctuation
-# leaves a second space.
+# leaves a second space. Each is tried only where `cues` finds its first words.
 _NOT = "(?:not|t|cannot|never|unable to) (?:been )?(?:able to |currently |really |seem to )?"
 _I = "(?:i|we) (?:(?:m|am|ve|have|(?:was|do|did|could|have)n?|can|really|still|currently) )"
-_FACTS = (
-    "(?:(?:any|enough|much|a|specific|reliable|detailed|verified|verifiable|current|public"
-    "|publicly|available|sufficient|credible|relevant|accurate|or|up to date|real time) +){0,4}"
-    "(?:info|information|details|data|knowledge|records?|results|references?|mentions?)"
-)
-_THING = "(?:brand|company|product|name|tool|service|business|app|one|something|anything)"
+_FACTS = f"(?:(?:{FACT_KINDS}) +){{0,4}}(?:{FACTS})"
+_THING = f"(?:{THINGS})"
 _OPENS = "(?:(?<=  )|(?<=^ ))"
 _THERE_IS = f"(?:{_OPENS}|(?<= is )|(?<= s )|(?<= are )|(?<= be )|(?<= isn ))"
 _AFTER_I = (
@@ -66,16 +63,6 @@ _IMPERSONAL = (
 _DISCLAIMER = re.compile(
     f" (?:{_I}{{0,3}}(?:{'|'.join(_AFTER_I)})|{'|'.join(_IMPERSONAL)}) ".encode()
 )
-_OPENERS = (
-    "i|we|my|no|not|t|never|little|nothing is|information|unfamiliar|unknown|keine|kenne|mir"
-    "|ich kenne|sagt mir|pas d|aucune|ne connais|nao|non ho|non conosco|geen|ken ik|jeg|jag|har"
-    "|fandt|fant|finder|finner|hittar|hittade|der er|der findes|det|kender|kjenner|kanner|ei"
-    "|en tunne|en valitettavasti|en loytanyt|en loyda|en ole|engar|ekki|thekki|nie|nemam|neznam"
-    "|bilgim|bilgiye|tidak|khong co|nu am"
-)
-_FIRST_WORDS = BytesAhoCorasick(
-    [f" {word} ".encode() for word in _OPENERS.split("|")], implementation=Implementation.DFA
-)
 _IN_OTHER_SCRIPTS = AhoCorasick(
     Folded(phrase).text
     for phrase in (
@@ -119,7 +106,7 @@ def disclaimers(folded: Folded) -> list[tuple[int, int]]:
     words = folded.words
     found = [
         (start, phrase.end() - 2)
-        for _, start, _ in _FIRST_WORDS.find_matches_as_indexes(words, overlapping=True)
+        for start in cues(folded).disclaimers
         if (phrase := _DISCLAIMER.match(words, start))
     ]
     if folded.other_scripts:

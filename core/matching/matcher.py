@@ -4,10 +4,12 @@ One Aho–Corasick pass proposes places, so the cost hardly grows with the numbe
 slower checks (spelling, everyday words, sources, addresses, echoes) run only at those places.
 """
 
+from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -19,6 +21,7 @@ from howoften.core.matching.folding import Folded
 from howoften.core.matching.joined import stands_apart
 from howoften.core.matching.legal_forms import without_legal_form
 from howoften.core.matching.names import brand_key
+from howoften.core.matching.reference_lists import Span
 from howoften.core.matching.source_labels import is_bare_label, source_spans
 from howoften.core.matching.spelling import Spelling, spellings
 from howoften.core.matching.word_or_name import Form, Use, form_of, is_german_noun, use_of
@@ -29,7 +32,6 @@ from howoften.core.urls import clean_host, hosts_in, site_name
 _CLEAR_BEFORE = frozenset(["", *" \n*"])
 _CLEAR_AFTER = frozenset(["", *" \n*,:;)'’!?"])
 _LINE_ENDS = frozenset(["", *"\r\n"])
-_NO_MORE = (1 << 62, 1 << 62)
 _MAX_REMEMBERED = 50_000
 
 
@@ -114,15 +116,13 @@ class Matcher:
         raw = folded.raw_offset
         spans = self.spans(folded, prompt)
         if not folded.resized:
-            return list(map(Match._make, spans))
+            return [tuple.__new__(Match, span) for span in spans]  # Twice as fast as `_make`.
         return [Match(brand, raw(start), raw(end)) for brand, start, end in spans]
 
     def spans(self, folded: Folded, prompt: str = "") -> list[BrandSpan]:
         """Like `find`, for text that is already folded, and at its offsets."""
-        candidates = self._candidates(folded)
-        if not candidates:
-            return []
-        spans = self._used_as_names(folded, _outside(source_spans(folded), candidates), prompt)
+        candidates = self._candidates(folded, source_spans)
+        spans = self._used_as_names(folded, candidates, prompt) if candidates else []
         return spans and without_echoes(folded, spans)
 
     def in_prompt(self, prompt: str) -> set[int]:
@@ -229,8 +229,10 @@ class Matcher:
         ]
         return max(found, key=lambda pair: pair[0])[1] if found else None
 
-    def _candidates(self, folded: Folded) -> list[_Candidate]:
-        """Each spelling outside its brand's excluded phrases."""
+    def _candidates(
+        self, folded: Folded, skipped: Callable[[Folded], list[Span]] | None = None
+    ) -> list[_Candidate]:
+        """Each spelling outside its brand's excluded phrases, and outside the `skipped` parts."""
         text = folded.text
         passes = [(self._narrow_entries, self._narrow.find_matches_as_indexes(folded.words, True))]
         if self._wide and folded.other_scripts:
@@ -239,9 +241,12 @@ class Matcher:
         found = []
         excluded: set[tuple[int, int]] = set()
         for entries, hits in passes:
+            edges = list(chain.from_iterable(skipped(folded))) if skipped and hits else ()
             for anchor, hit, _ in hits:
                 for brand, spelling, excludes, offset in entries[anchor]:
                     start = hit + offset
+                    if bisect_right(edges, start) & 1:  # Past a part's start, and not its end.
+                        continue
                     match = spelling.pattern.match(text, start)
                     if not match and offset and text[start].isupper():
                         match = spelling.letters.match(text, start)
@@ -267,16 +272,3 @@ def _short_names(names: list[tuple[int, str]]) -> list[tuple[int, str]]:
         for number, name in short
         if (key := brand_key(name)) not in taken and owners[key] == 1
     )
-
-
-def _outside(stretches: list[tuple[int, int]], candidates: list[_Candidate]) -> list[_Candidate]:
-    if not stretches:
-        return candidates
-    ahead, kept = iter(stretches), []
-    first = last = 0
-    for candidate in candidates:
-        while candidate[0] >= last:
-            first, last = next(ahead, _NO_MORE)
-        if candidate[0] < first:
-            kept.append(candidate)
-    return kept

@@ -3,31 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, Implementation, MatchKind
-
+from howoften.core.matching.cues import cues
 from howoften.core.matching.folding import Folded
 
 Span = tuple[int, int]
 
-_HEADINGS = [
-    Folded(word).text
-    for word in (
-        "source", "sources", "reference", "references", "citation", "citations", "works cited",
-        "bibliography", "footnotes", "further reading", "learn more", "read more", "quelle",
-        "quellen", "quellenangaben", "referenzen", "fuente", "fuentes", "referencias", "fonte",
-        "fontes", "fonti", "riferimenti", "bron", "bronnen", "kilde", "kilder", "referencer",
-        "referanser", "källa", "källor", "referenser", "lähde", "lähteet", "heimildir", "źródło",
-        "źródła", "zdroj", "zdroje", "források", "surse", "kaynak", "kaynaklar", "sumber", "nguồn",
-        "источник", "источники", "джерела", "πηγεσ", "来源", "來源", "参考资料", "參考資料",
-        "参考来源", "资料来源", "参考文献", "参考", "出典", "情報源", "출처", "참고 자료",
-        "المصدر", "المصادر", "المراجع", "מקורות", "स्रोत", "แหล่งที่มา", "แหล่งข้อมูล",
-    )
-]  # fmt: skip
-_NARROW = BytesAhoCorasick(
-    [f" {word} ".encode() for word in _HEADINGS if word.isascii()],
-    implementation=Implementation.DFA,
-)
-_WIDE = AhoCorasick([word for word in _HEADINGS if not word.isascii()], MatchKind.LeftmostLongest)
 _BEFORE_HEADING = re.compile(
     r"(?:(?P<bracket>[(\[])|(?:\A|\n)[^\w\n]{0,12}(?P<qualifier>(?!Open)[A-Z]\w+ )?|[.!?。] ?)"
     r"[*_#]{0,4} ?\Z"
@@ -44,7 +24,7 @@ _FOOTNOTE = re.compile(r"\n[ \t]{0,3}(?:[-*] )?(\[\^?[\d_]{1,7}\])(?!\()(:?)[^\n
 _MARKER = re.compile(r"\[\^?\d{1,3}\]")
 _LINKED_LINE = re.compile(
     r"\s*+(?:[-*+•] |(?P<number>\d{1,3})[.)] )?"
-    r"(?:\[(?P<label>[^\]]++)\]\(|(?P<plain>(?:(?!https?://)[^*\[])++))"
+    r"(?:\[(?P<label>[^\]]++)\]\(|(?P<plain>(?:[^*\[h]++|h(?!ttps?://))++))"
     r"(?P<url>https?://\S++)(?:[ |–—-]{1,3}\w[\w.-]*+)?\s*+"
 )
 _DEEP = re.compile(r"[^/]*+//[^/?#]++/(?![a-z]{2}(?:[-_]\w\w)?/?(?:[?#]|\Z))[^?#)]")
@@ -60,16 +40,11 @@ _REACH = 40
 def reference_lists(folded: Folded) -> list[Span]:
     """Each list of sources with its heading, and notes such as "(Source: Norvik)"."""
     text = folded.text
-    hits = [
-        (start, end - 2) for _, start, end in _NARROW.find_matches_as_indexes(folded.words, True)
-    ]
-    if folded.other_scripts:
-        hits += ((start, end) for _, start, end in _WIDE.find_matches_as_indexes(folded.lower()))
     spans: list[Span] = []
-    for start, end in hits:
+    for start, end in cues(folded).headings:
         if not (spans and spans[-1][0] <= start < spans[-1][1]):
             spans += _under_heading(text, start, end)
-    if "[1" in text or "[^" in text:
+    if "[" in text:
         spans += _footnotes(text)
     if "://" in text[text.rfind("\n", 0, len(text) - 3) + 1 :]:
         spans += _closing_links(text)

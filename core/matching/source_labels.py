@@ -16,13 +16,12 @@ from howoften.core.matching.reference_lists import (
 from howoften.core.matching.words import language_of, word_set
 
 _LINK = re.compile(
-    r"\[(?P<label>(?:[^\[\]\n]++|\[[^\[\]\n]{0,300}+\]){0,9}+)\]"
-    r"(?:\((?P<url>(?:[^()\s]++|\([^()\s]*+\)){0,9}+)(?: \"[^\n]{0,300}?\")?\)"
+    r"\[(?P<label>[^\[\]\n]*+(?:\[[^\[\]\n]*+\][^\[\]\n]*+){0,4}+)\]"
+    r"(?:\((?P<url>[^() \n]*+(?:\([^() \n]*+\)[^() \n]*+){0,4}+)(?: \"[^\n]{0,300}?\")?\)"
     r"|\[\^?\d{1,3}\](?!\())"
 )
 _ANCHOR = re.compile(r"<a [^<>]{0,200}?href=.(?P<url>[^\s\"'<>]*+)[^<>]*+>(?P<label>[^<]*+)</a>")
 _DAGGER_NOTE = re.compile(r"【[^【】†\n]{0,20}†[^【】\n]{0,200}】")
-_STOPS = (". (", ".(", "。(", "! (")
 _AFTER_A_SENTENCE = re.compile(
     r"(?:(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!(?<![^\s*#])\d)(?<!(?<![^\s*#])\d\d)[.!?]|[。！？])"
     r"[*_\"”)]{0,3}(?: ?\[\^?\d{1,3}\])*[ \t]{0,3}\Z"
@@ -30,6 +29,7 @@ _AFTER_A_SENTENCE = re.compile(
 _ENDS_THERE = re.compile(r"[ \t]{0,3}(?:\r?\n|\Z|\||<br|,? ?\[|<a )")
 _NEW_SENTENCE = re.compile(r" ?(?:[-*#]+ |\d{1,2}\. |\*\*)?[A-Z][a-z]* [a-z]")
 _OPENS_ITEM = re.compile(r"\s*(?:[-*+•|]|\d{1,3}[.)]) ?")
+_GOES_ON = re.compile(r" [a-z]")
 _CLOSES_BRACKET = re.compile(r"\)|[,;] ?\[")
 _MORE_SOURCES = re.compile(r"\+\d{1,2}(?=[A-Z]|[ \t]*+(?:\r?\n|\Z|\||\]|[A-Z][a-z]))")
 _COUNTED_LABEL = re.compile(
@@ -55,7 +55,7 @@ def source_spans(folded: Folded) -> list[Span]:
     ['](https://norvik.com)', '[Zento][1]']
     """
     text = folded.text
-    spans = list(_in_links(folded, _LINK)) if "]" in text else []
+    spans = _in_links(folded, _LINK) if "]" in text else []
     others = reference_lists(folded)
     if "<" in text:
         others += _in_links(folded, _ANCHOR)
@@ -73,21 +73,27 @@ def is_bare_label(text: str, start: int, end: int) -> bool:
     )
 
 
-def _in_links(folded: Folded, pattern: re.Pattern[str]) -> Iterator[Span]:
-    text = folded.text
+def _in_links(folded: Folded, pattern: re.Pattern[str]) -> list[Span]:
+    text, spans = folded.text, []
     label_end = -_REACH
     for link in pattern.finditer(text):
-        start, end = link.span()
+        (start, end), label = link.span(), link["label"]
         if (
-            (text.endswith(_STOPS, 0, start) and text.startswith(")", end))  # The commonest.
-            or (start - label_end <= 2 and not text[label_end:start].strip(" ,;"))
+            ("." in label and label.islower() and " " not in label)  # A domain, most often.
+            or (start - label_end <= 2 and _follows_label(text, label_end, link))
             or _is_label(folded, link)
         ):
-            if not link["label"].isdigit() or _ENDS_THERE.match(text, end):
-                label_end = end
-            yield start, end
+            label_end = end
+            spans.append((start, end))
         else:
-            yield link.end("label"), end
+            spans.append((link.end("label"), end))
+    return spans
+
+
+def _follows_label(text: str, label_end: int, link: re.Match[str]) -> bool:
+    """Labels come in rows, but the next sentence may also open with a link."""
+    in_a_row = not text[label_end : link.start()].strip(" ,;")
+    return in_a_row and not _GOES_ON.match(text, link.end())
 
 
 def _is_label(folded: Folded, link: re.Match[str]) -> bool:

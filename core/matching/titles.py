@@ -1,6 +1,7 @@
 """Everyday words in a title, where capitals prove nothing: "Target Audience", "Wave Payroll"."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple
@@ -42,21 +43,24 @@ def title_around(folded: Folded, start: int, end: int) -> Literal["section", "un
         return None
     if found.words.lower() in text:
         return "section"
-    names = sum(map(_has_name, found.alike))
-    among_names = names > 0 and 3 * names >= len(found.alike)
+    # Items are options unless they label the parts of one, and headings are sections.
+    if found.is_item and not found.may_be_label and topic not in _TOPICS_OR_FIRMS:
+        return None
+    alike = found.alike()
+    names = sum(map(_has_name, alike))
+    among_names = names > 0 and 3 * names >= len(alike)
     if topic in _TOPICS_OR_FIRMS:
         return None if among_names and found.is_item else "section"
-    # Items are options unless they label the parts of one, and headings are sections.
-    return None if among_names or (found.is_item and not found.is_label) else "unclear"
+    return None if among_names or (found.is_item and len(alike) < 2) else "unclear"
 
 
 class _Title(NamedTuple):
     words: str
-    alike: list[str]
+    alike: Callable[[], list[str]]
     """The other titles that are marked in the same way."""
     is_item: bool = False
-    is_label: bool = False
-    """One of several bullets such as "**Battery Life:** ten hours"."""
+    may_be_label: bool = False
+    """A bullet such as "**Battery Life:** ten hours"."""
 
 
 def _title_at(folded: Folded, position: int) -> _Title | None:
@@ -67,15 +71,20 @@ def _title_at(folded: Folded, position: int) -> _Title | None:
     if text.startswith("|", line) and _RULE_BELOW.match(text, position):
         cells = list(_CELL.finditer(text, line, text.find("\n", position)))
         mine = next(cell for cell in cells if cell.end() > position)
-        return _Title(mine[0].strip(" *"), [cell[0] for cell in cells[1:] if cell is not mine])
+        return _Title(
+            mine[0].strip(" *"), lambda: [cell[0] for cell in cells[1:] if cell is not mine]
+        )
     found = _TITLE.match(text, line)
     if not found or not found.start("title") <= position < found.end("title"):
         return None
-    mark = _shape(found["mark"])
-    alike = [each for each in _titles(folded).get(mark, []) if each != found["title"]]
+    title, mark = found["title"], _shape(found["mark"])
     bulleted = bool(re.search(r"[-*+•] |\|", mark))
-    is_label = bulleted and found[0].endswith((":", "|")) and len(alike) > 1
-    return _Title(found["title"], alike, bulleted or "0" in mark, is_label)
+    return _Title(
+        title,
+        lambda: [each for each in _titles(folded).get(mark, []) if each != title],
+        is_item=bulleted or "0" in mark,
+        may_be_label=bulleted and found[0].endswith((":", "|")),
+    )
 
 
 @lru_cache(maxsize=1)
@@ -87,6 +96,7 @@ def _titles(folded: Folded) -> dict[str, list[str]]:
     return titles
 
 
+@lru_cache(maxsize=500)
 def _shape(mark: str) -> str:
     return re.sub(r"\d+", "0", mark)
 
