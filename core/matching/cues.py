@@ -19,14 +19,15 @@ FACTS = (
 THINGS = "brand|company|product|name|tool|service|business|app|one|something|anything"
 # "No" and "not" are so common that they are looked for only with the next word.
 _NEGATED = f"{FACT_KINDS}|{FACTS}|{THINGS}|an|ring|appear|show|come|in my|seem|familiar|known|such"
+_FIRST_WORDS = (
+    "i|we|my|never|little|nothing is|information|unfamiliar|unknown|keine|kenne|mir|ich kenne"
+    "|sagt mir|pas d|aucune|ne connais|no tengo|no dispongo|no encuentro|no encontre|no conozco"
+    "|nao|non ho|non conosco|geen|ken ik|jeg|jag|har|fandt|fant|finder|finner|hittar|hittade"
+    "|der er|der findes|det|kender|kjenner|kanner|ei|en tunne|en valitettavasti|en loytanyt"
+    "|en loyda|en ole|engar|ekki|thekki|nie|nemam|neznam|bilgim|bilgiye|tidak|khong co|nu am"
+)
 _OPENERS = [
-    *(
-        "i|we|my|never|little|nothing is|information|unfamiliar|unknown|keine|kenne|mir|ich kenne"
-        "|sagt mir|pas d|aucune|ne connais|no tengo|no dispongo|no encuentro|no encontre|no conozco"
-        "|nao|non ho|non conosco|geen|ken ik|jeg|jag|har|fandt|fant|finder|finner|hittar|hittade"
-        "|der er|der findes|det|kender|kjenner|kanner|ei|en tunne|en valitettavasti|en loytanyt"
-        "|en loyda|en ole|engar|ekki|thekki|nie|nemam|neznam|bilgim|bilgiye|tidak|khong co|nu am"
-    ).split("|"),
+    *_FIRST_WORDS.split("|"),
     *map(" ".join, product(("no", "not", "t"), _NEGATED.split("|"))),
 ]
 _HEADINGS = [

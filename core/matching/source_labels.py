@@ -16,7 +16,7 @@ from howoften.core.matching.reference_lists import (
 from howoften.core.matching.words import language_of, word_set
 
 _LINK = re.compile(
-    r"\[(?P<label>[^\[\]\n]*+(?:\[[^\[\]\n]*+\][^\[\]\n]*+){0,4}+)\]"
+    r"\[(?!\d++\][^(])(?P<label>[^\[\]\n]*+(?:\[[^\[\]\n]*+\][^\[\]\n]*+){0,4}+)\]"
     r"(?:\((?P<url>[^() \n]*+(?:\([^() \n]*+\)[^() \n]*+){0,4}+)(?: \"[^\n]{0,300}?\")?\)"
     r"|\[\^?\d{1,3}\](?!\())"
 )
@@ -55,7 +55,7 @@ def source_spans(folded: Folded) -> list[Span]:
     ['](https://norvik.com)', '[Zento][1]']
     """
     text = folded.text
-    spans = _in_links(folded, _LINK) if "]" in text else []
+    spans = _in_links(folded, _LINK) if "[" in text else []
     others = reference_lists(folded)
     if "<" in text:
         others += _in_links(folded, _ANCHOR)

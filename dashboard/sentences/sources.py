@@ -1,7 +1,7 @@
 """Cited sites and pages in words. A link with being left out is never worded as a cause."""
 
-from howoften.dashboard.sentences.change import periods_text
-from howoften.dashboard.sentences.words import count, evidence, percent, shorten, some_of
+from howoften.dashboard.sentences.change import ASSUMED, periods_text
+from howoften.dashboard.sentences.words import count, evidence, joined, percent, shorten, some_of
 from howoften.data.analysis.queries.cited import Owner
 from howoften.data.analysis.sources import Action, CitedSource, Sources
 
@@ -76,7 +76,8 @@ def source_changes_sentence(found: Sources) -> str:
         for way, word in (("up", "more"), ("down", "less"))
         if (names := [name for name, verdict in verdicts if verdict == way])
     ]
-    return f"{periods}: {'; '.join(moves) or 'no change is larger than chance explains'}."
+    moved = "; ".join(moves) or "no change is larger than chance explains"
+    return joined(f"{periods}: {moved}.", ASSUMED * found.assumed)
 
 
 def owner_text(source: CitedSource) -> str:

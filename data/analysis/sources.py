@@ -96,6 +96,11 @@ class Sources:
     confidence: float
     simulated: bool
 
+    @property
+    def assumed(self) -> bool:
+        """Whether a change rests on an assumed likeness of one day's answers."""
+        return any(each.change and each.change.assumed for each in self.top)
+
     def table(self) -> pd.DataFrame:
         """A row for each of `top`."""
         columns = ["name", "owner", "brand", "citing", "rate", "low", "high", "n"]

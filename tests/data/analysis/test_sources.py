@@ -7,6 +7,7 @@ from howoften.core.stats.association import association_p_value
 from howoften.data.analysis.scope import Scope
 from howoften.data.analysis.sources import answers_citing
 from howoften.data.store.ingest import ingest
+from howoften.data.store.uploads import start_upload
 from tests.support.runs import run, track
 
 REDIRECT = "https://vertexaisearch.cloud.google.com/grounding-api-redirect/Ab1"
@@ -28,6 +29,38 @@ def test_unrecorded_citations_stay_out_and_no_citations_count(cli, db, project):
     (site,) = found["sources"]
     assert (site["rate"], site["citing"], site["n"], found["unrecorded"]) == (0.75, 3, 4, 2)
     assert site["low"] == pytest.approx(0.3006, abs=1e-4)
+
+
+def test_links_in_the_text_stand_in_and_answers_without_one_cite_nothing(cli, db, project):
+    linked, plain = "Norvik is good. ([Guide](https://guide.com/a))", "Norvik is good."
+    upload = start_upload(db, project.id, "answers.csv")
+    ingest(db, project.id, [run(plain), run(linked, day=1), run(plain, day=2)], upload)
+    ingest(db, project.id, [run(plain, day=2), run(linked, day=3)])
+    # Nothing shows that these two would have kept a link.
+    ingest(db, project.id, [run(plain, day=-9), run(plain, day=1, engine="gemini")])
+    found = cli("sources")
+    (site,) = found["sources"]
+    assert (site["name"], site["citing"], site["n"]) == ("guide.com", 2, 5)
+    assert (found["from_text"], found["unrecorded"]) == (5, 2)
+    assert "the links in the text are counted" in found["summary"]
+
+
+def test_a_rate_is_also_given_among_the_answers_that_searched(cli, db, project):
+    searching = citing("guide.com/a", times=3, searched=True) + citing(searched=True)
+    ingest(db, project.id, searching)
+    assert "that searched" not in cli("sources")["summary"]
+    ingest(db, project.id, citing(times=2, searched=False))
+    found = cli("sources")
+    (site,) = found["sources"]
+    assert (site["rate"], site["citing_searched"], site["searched"]) == (0.5, 3, 4)
+    assert (found["searched"], found["not_searched"]) == (4, 2)
+    assert "3 of the 4 that searched" in found["summary"]
+
+
+def test_an_engines_picture_is_neither_a_site_nor_a_hidden_one(cli, db, project):
+    ingest(db, project.id, citing("guide.com/a", "th.bing.com/th/id/1"))
+    assert list(listed(cli)) == ["guide.com"]
+    assert "not show" not in cli("sources")["summary"]
 
 
 def test_pages_are_normalised_and_redirects_are_not_sites(cli, db, project):
