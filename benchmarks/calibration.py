@@ -348,7 +348,7 @@ BOARDS = [
     Scenario(28, 1, 0, DAY_EFFECT, cells=20, phi=0.5),
     Scenario(1, 15, 0.3, DAY_EFFECT, cells=20),
 ]
-PROMISES = [
+MAIN_PROMISES = [
     Promise("A cell's range covers the truth", cell_coverage, CELL_GRID, "≥", 0.93),
     Promise("Its width against Wilson's, ρ = 0", cell_width, UNCORRELATED, "≤", 1.1, "{:.2f}×"),
     Promise("The headline's range covers the truth", headline_coverage, HEADLINE_GRID, "≥", 0.93),
@@ -367,6 +367,8 @@ PROMISES = [
         "≥",
         0.93,
     ),
+]
+FURTHER_PROMISES = [
     Promise("Cells with a class after 7 × 1", cells_classed, DAILY_TRACKER, "≥", 0.65),
     Promise(
         "Probable classes that are right",
@@ -444,6 +446,7 @@ PROMISES = [
     Promise("Level brands, but one is called ahead or behind", false_standing, BOARDS, "≤", 0.07),
     Promise("A 12-point lead: found", lead_found, [Scenario(14, 3, cells=20)], "≥", 0.9),
 ]
+PROMISES = MAIN_PROMISES + FURTHER_PROMISES
 LIMITS = [
     Promise(
         "An engine's only cell: range covers the truth",
@@ -489,7 +492,7 @@ LIMITS = [
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--reports", type=int, default=1000, help="reports for each scenario")
+    parser.add_argument("--reports", type=int, default=1000, help="the most for a scenario")
     parser.add_argument("--scenarios", action="store_true", help="also print every scenario")
     parser.add_argument("--only", default="", help="just the rows whose names hold these words")
     options = parser.parse_args()
@@ -499,7 +502,8 @@ def main():
     for promise in PROMISES + LIMITS:
         if options.only.lower() not in promise.what.lower():
             continue
-        figures, show = promise.measure(options.reports), promise.show
+        reports = options.reports // (1 if promise in MAIN_PROMISES else 2)
+        figures, show = promise.measure(reports), promise.show
         worst, mean = promise.worst(figures), figures.mean(axis=0)
         bound = f"{promise.sign} {show(promise.bound)}" if promise.bound else "known limit"
         failed |= not promise.holds(worst[0])

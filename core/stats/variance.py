@@ -57,11 +57,12 @@ def by_day(counts: Counts, rates: CellRates, weights: Floats) -> Variance:
 
     Clustered by day with the leverage correction of Bell and McCaffrey (2002), Survey
     Methodology 28, 169–181. On an even design it is the t interval over daily means.
-    Days that resemble the one before show too little of it, so `persistence` is added back.
+    Days that persist both vary less about their mean and leave that mean less sure: each is undone.
     """
     share = counts.runs / rates.n[:, None]
     residual = counts.hits / rates.n[:, None] - share * rates.rate[:, None]
-    scaled = weights * np.sqrt(rates.persistence)
+    asked = np.count_nonzero(counts.runs, axis=1)
+    scaled = weights * np.sqrt(rates.persistence * divide(asked - 1, asked - rates.persistence, 1))
     value = np.sum((scaled @ divide(residual, np.sqrt(1 - share))) ** 2)
     # Cells seen on a single day leave no residual.
     unseen = by_run(rates, weights * rates.snapshot)

@@ -5,7 +5,7 @@ from typing import Any
 
 from howoften.core.stats.classes import CLASSES
 from howoften.core.stats.volatility.patterns import readable_designs
-from howoften.dashboard.palette import CLASS_MARKS, QUIET, class_mark
+from howoften.dashboard.palette import CLASS_MARKS, PROBABLE_MARKS, QUIET, class_mark
 from howoften.dashboard.reports.analyses import Analyses
 from howoften.dashboard.reports.content import Bars, Item, LeftOut, Prose, ReportPage, Tile
 from howoften.dashboard.reports.sections.rows import (
@@ -36,12 +36,9 @@ def prompts_page(found: Analyses, dates: str) -> ReportPage | LeftOut:
         return LeftOut("No prompt has a usable answer.")
     meanings = rate_words.class_meanings(rates.thresholds)
     tiles = [
-        Tile(
-            name.capitalize(),
-            count(number, "cell"),
-            f"{meanings[name]}. {note}" if note else meanings[name],
-            CLASS_MARKS[name],
-        )
+        Tile(name.capitalize(), count(number, "cell"), note or meanings[name], CLASS_MARKS[name])
+        if rates.classes[name] or not number
+        else Tile(f"Probably {name}", count(number, "cell"), meanings[name], PROBABLE_MARKS[name])
         for name, (number, note) in rate_words.class_counts(rates).items()
     ]
     rows = [
