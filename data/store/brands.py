@@ -1,6 +1,7 @@
 """Tracked brands. An edit marks history for scoring again, which `finish_rescoring` does."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from sqlalchemy import ColumnElement, delete, update
 from sqlmodel import Session, col
@@ -10,10 +11,11 @@ from howoften.core.matching.matcher import BrandSpec
 from howoften.core.matching.names import brand_key
 from howoften.core.urls import clean_host
 from howoften.data.store.database import Database
+from howoften.data.store.notes import rename_notes
 from howoften.data.store.projects import get_preference, set_preference
 from howoften.data.store.prompts import distinct, tidy
-from howoften.data.store.reviews import rename_reviews
-from howoften.data.store.scoring import spec_of, tracked_brands
+from howoften.data.store.reviews import lift_denials, rename_reviews
+from howoften.data.store.scoring import finish_rescoring, spec_of, tracked_brands
 from howoften.data.store.tables import Brand, Project, Threshold
 
 LONGEST_NAME = 200
@@ -66,32 +68,73 @@ def add_brand(
         return _save(session, brand or Brand(project_id=project_id), spec, competitor)
 
 
+def add_new_brand(db: Database, project_id: int, spec: BrandSpec, *, competitor: bool) -> Brand:
+    """Like `add_brand`, but one that is tracked already is left as it is."""
+    spec = clean_spec(spec)
+    with db.edit(project_id) as session:
+        refuse_if_tracked(tracked_brands(session, project_id), spec.name)
+        return _save(session, Brand(project_id=project_id), spec, competitor)
+
+
+def refuse_if_tracked(brands: Iterable[Brand], name: str) -> None:
+    if brand := brand_called(brands, name):
+        role = "a competitor" if brand.competitor else "your brand"
+        raise HowoftenError(f"Already tracked: {brand.name} is {role}. Edit that one instead.")
+
+
+def edited_spec(brand: Brand, spec: BrandSpec) -> BrandSpec:
+    """What an edit saves. The old name stays as an alias, since answers go on using it."""
+    spec = clean_spec(spec)
+    if brand_key(brand.name) in map(brand_key, [spec.name, *spec.aliases]):
+        return spec
+    return replace(spec, aliases=(*spec.aliases, brand.name))
+
+
 def edit_brand(
     db: Database, project_id: int, brand_id: int, spec: BrandSpec, *, competitor: bool
 ) -> Brand:
-    spec = clean_spec(spec)
     with db.edit(project_id) as session:
         brand = _get(session, project_id, brand_id)
+        spec = edited_spec(brand, spec)
         if spec.name != brand.name:
             _rename_references(session, brand, spec.name)
         return _save(session, brand, spec, competitor)
 
 
+def merge_order(source: Brand, target: Brand) -> tuple[Brand, Brand]:
+    """The brand that goes and the one that stays. Yours never goes into a competitor."""
+    return (target, source) if target.competitor and not source.competitor else (source, target)
+
+
 def merge_brand(db: Database, project_id: int, name: str, *, into: str) -> Brand:
-    """Make a name, tracked or not, another spelling of a tracked brand."""
+    """Make a name, tracked or not, another spelling of a tracked brand, in `merge_order`.
+
+    An answer that named either now names the one that stays.
+    """
+    finish_rescoring(db, project_id)
     with db.edit(project_id) as session:
         brands = tracked_brands(session, project_id)
         target, source = brand_called(brands, into), brand_called(brands, name)
         if target is None:
             raise HowoftenError(f'"{into}" is not a tracked brand.')
         extra = clean_spec(BrandSpec(name))
-        if source and source is not target:
+        if source is None:  # It may have been reviewed while it was tracked.
+            lift_denials(session, project_id, extra.name, target)
+            rename_reviews(session, project_id, extra.name, target.name)
+        elif source is not target:
+            source, target = merge_order(source, target)
             extra = spec_of(source)
+            lift_denials(session, project_id, source.name, target)
+            lift_denials(session, project_id, target.name, source)
             _rename_references(session, source, target.name)
             session.delete(source)
             session.flush()
         spelt = BrandSpec(target.name, (extra.name, *extra.aliases), extra.domains, extra.exclude)
-        return _save(session, target, _joined(spec_of(target), spelt), None)
+        spec = _joined(spec_of(target), spelt)
+        # A phrase that kept the two apart would now hide one of the names.
+        names = set(map(brand_key, [spec.name, *spec.aliases]))
+        exclude = tuple(each for each in spec.exclude if brand_key(each) not in names)
+        return _save(session, target, replace(spec, exclude=exclude), None)
 
 
 def remove_brand(db: Database, project_id: int, brand_id: int) -> None:
@@ -143,6 +186,7 @@ def _thresholds_on(brand: Brand) -> list[ColumnElement[bool]]:
 def _rename_references(session: Session, brand: Brand, name: str) -> None:
     session.exec(update(Threshold).where(*_thresholds_on(brand)).values(brand=name))
     rename_reviews(session, brand.project_id, brand.name, name)
+    rename_notes(session, brand.project_id, brand.name, name)
 
 
 def _joined(old: BrandSpec, new: BrandSpec) -> BrandSpec:

@@ -1,5 +1,7 @@
 """People's corrections and notes. They are kept apart from scores, so re-scoring keeps them."""
 
+from collections.abc import Sequence
+
 from sqlmodel import Session, select
 
 from howoften.core.errors import HowoftenError
@@ -7,7 +9,7 @@ from howoften.core.records import Correction
 from howoften.data.store.bulk import storable
 from howoften.data.store.database import Database
 from howoften.data.store.scoring import rescore_runs
-from howoften.data.store.tables import Review, Run
+from howoften.data.store.tables import Brand, Mention, Review, Run
 
 
 def save_review(db: Database, project_id: int, run_id: int, correction: Correction) -> None:
@@ -25,11 +27,33 @@ def save_review(db: Database, project_id: int, run_id: int, correction: Correcti
 
 
 def rename_reviews(session: Session, project_id: int, old: str, new: str) -> None:
-    """Follow a renamed or merged brand. Where both names were reviewed, the new one's stands."""
-    of_brand = select(Review).join(Run).where(Run.project_id == project_id, Review.brand == old)
-    for review in session.exec(of_brand).all():
+    """Follow a renamed brand. Where both names were reviewed, the two reviews become one."""
+    for review in _reviews_of(session, project_id, old):
         if kept := session.get(Review, (review.run_id, new)):
-            kept.note = "\n".join(filter(None, [kept.note, review.note]))
+            _absorb(kept, review)
             session.delete(review)
         else:
             review.brand = new
+
+
+def lift_denials(session: Session, project_id: int, name: str, other: Brand) -> None:
+    """Before a merge: that an answer does not name one brand must not hide that it names the other.
+
+    Mentions must be up to date. The note stays.
+    """
+    for review in _reviews_of(session, project_id, name):
+        mention = session.get(Mention, (review.run_id, other.id))
+        if review.named is False and mention:
+            review.named = review.recommendation = review.sentiment = None
+
+
+def _reviews_of(session: Session, project_id: int, name: str) -> Sequence[Review]:
+    of_brand = select(Review).join(Run).where(Run.project_id == project_id, Review.brand == name)
+    return session.exec(of_brand).all()
+
+
+def _absorb(kept: Review, other: Review) -> None:
+    for field in ("named", "recommendation", "sentiment", "abstained"):
+        if getattr(kept, field) is None:
+            setattr(kept, field, getattr(other, field))
+    kept.note = "\n".join(filter(None, [kept.note, other.note]))

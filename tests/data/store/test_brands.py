@@ -65,6 +65,49 @@ def test_merging_and_removing_rescore_history(db, project):
     assert len(brands.list_brands(db, project.id)) == 1
 
 
+def test_a_renamed_brand_keeps_its_old_name_as_an_alias(db, project):
+    ingest(db, project.id, runs(4, 5))
+    track(db, project, "Norvik")
+    (brand,) = brands.list_brands(db, project.id)
+    for name, aliases in (("NORVIK", []), ("Norvik (Oslo)", ["NORVIK"])):
+        edited = brands.edit_brand(db, project.id, brand.id, BrandSpec(name), competitor=False)
+        assert edited.aliases == aliases
+    assert mentions("Norvik (Oslo)") == 4
+
+
+@pytest.mark.parametrize(("name", "into"), [("Zento", "Norvik"), ("Norvik", "Zento")])
+def test_a_merge_keeps_your_brand_and_every_answer_that_named_either(db, project, name, into):
+    cases = [
+        ("Norvik and Zento.", {"Zento": False}, True),
+        ("Norvik and Zento.", {"Norvik": False}, True),
+        ("Norvik and Zento.", {"Norvik": False, "Zento": False}, False),
+        ("Zento alone.", {"Zento": False}, False),
+        ("Neither.", {"Norvik": False, "Zento": True}, True),
+        ("Neither.", {"Norvik": True, "Zento": False}, True),
+        ("Zento alone.", {}, True),
+    ]
+    ingest(db, project.id, [run(text, day=-day) for day, (text, *_) in enumerate(cases)])
+    track(db, project, "Norvik", "Zento")
+    scope = Scope(project.id)
+    ids = tuple(find_answers(db, scope, Which()))
+    for run_id, (_, reviews, _) in zip(ids, cases, strict=True):
+        for brand, named in reviews.items():
+            save_review(db, project.id, run_id, Correction(brand, named=named, note=brand))
+
+    kept = brands.merge_brand(db, project.id, name, into=into)
+    assert (kept.name, kept.aliases, kept.competitor) == ("Norvik", ["Zento"], False)
+    named = find_answers(db, scope, Which(named=True))
+    assert [each in named for each in ids] == [expected for *_, expected in cases]
+    assert read_answers(db, scope, ids[2:3])[0].review.note == "Norvik\nZento"
+
+
+def test_a_merge_drops_the_phrase_that_kept_the_two_apart(db, project):
+    ingest(db, project.id, [run("Try Finch Pay."), run("Try Finch.")])
+    brands.add_brand(db, project.id, BrandSpec("Finch", exclude=("Finch Pay", "Finch Street")))
+    assert brands.merge_brand(db, project.id, "Finch Pay", into="Finch").exclude == ["Finch Street"]
+    assert mentions("Finch") == 2
+
+
 def test_a_preview_shows_what_an_edit_would_gain_and_lose_without_saving(db, project):
     texts = ["NVS is cheap.", "Norvik Street is busy.", "Norvik is good."]
     ingest(db, project.id, [run(text) for text in texts])
