@@ -8,7 +8,7 @@ from howoften.dashboard.escaping import md
 from howoften.dashboard.palette import CLASS_MARKS, VERDICT_MARKS
 from howoften.dashboard.sentences import change as change_words
 from howoften.dashboard.sentences import rates as words
-from howoften.dashboard.sentences.words import group_label, rate_text
+from howoften.dashboard.sentences.words import group_label, joined, rate_text
 from howoften.dashboard.widgets.answers import open_answers
 from howoften.dashboard.widgets.breaches import show_breaches
 from howoften.dashboard.widgets.cells import cell_bars
@@ -62,17 +62,19 @@ def _movement(context: Context, found: Rates) -> None:
 def _classes(context: Context, found: Rates) -> None:
     section("Where you stand", f"{words.classes_sentence(found)} {words.CELL_MEANING}")
     meanings = words.class_meanings(found.thresholds)
-    for column, (name, number) in zip(
-        st.columns(4, border=True), found.classes.items(), strict=True
+    for column, (name, (number, of_which)) in zip(
+        st.columns(4, border=True), words.class_counts(found).items(), strict=True
     ):
         mark = CLASS_MARKS[name]
         with column.container(gap="xxsmall"):
             st.metric(
                 f':color[{mark.glyph}]{{foreground="{mark.colour}"}} {name.capitalize()}', number
             )
-            st.caption(meanings[name])
+            st.caption("  \n".join(filter(None, [meanings[name], of_which and f"**{of_which}**"])))
             if st.button("See them →", key=f"see_{name}", type="tertiary", disabled=not number):
-                context.open("prompts", classes=name, prompts_search=None)
+                context.open("prompts", classes=name, probable=None, prompts_search=None)
+    if doubts := joined(words.probable_sentence(found), words.persistence_sentence(found)):
+        st.caption(md(doubts))
 
 
 def _groups(context: Context, found: Rates) -> None:

@@ -12,9 +12,12 @@ from howoften.dashboard.sentences.rates import (
     SNAPSHOT,
     classes_method,
     classes_sentence,
+    persistence_sentence,
+    probable_sentence,
     rates_method,
     rho_method,
 )
+from howoften.dashboard.sentences.words import joined
 from howoften.dashboard.tables.results import CELLS, WORKINGS
 from howoften.dashboard.widgets import inputs
 from howoften.dashboard.widgets.cells import cell_bars, open_cell
@@ -38,7 +41,8 @@ KINDS["branded"] = "Branded"
 
 def show(context: Context) -> None:
     found = context.load(rates)
-    lead(classes_sentence(found), f"{CELL_MEANING} Click one to read its answers.")
+    doubts = joined(probable_sentence(found), persistence_sentence(found))
+    lead(classes_sentence(found), joined(CELL_MEANING, "Click one to read its answers.", doubts))
     if found.cells.empty:
         return
     if found.snapshot:
@@ -58,9 +62,6 @@ def _controls(found: Rates) -> tuple[str, pd.DataFrame]:
     cells = found.cells
     with st.container(horizontal=True, vertical_alignment="center"):
         view = inputs.pick_button("View", "prompts_view", {name: name for name in DISPLAYS})
-        kinds = inputs.pick_many(
-            "Classes", "classes", KINDS, pills=True, label_visibility="collapsed"
-        )
         search = inputs.text(
             "Search",
             "prompts_search",
@@ -70,9 +71,17 @@ def _controls(found: Rates) -> tuple[str, pd.DataFrame]:
         )
         orders = {name: name for name in ORDERS}
         order = inputs.pick("Sort", "sort", orders, label_visibility="collapsed", width=170)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        kinds = inputs.pick_many(
+            "Classes", "classes", KINDS, pills=True, label_visibility="collapsed"
+        )
+        probable = cells["probable_class"].notna().any()
+        only_probable = probable and inputs.toggle("Probable only", "probable")
     if kinds:  # A class has the cells that the headline counts in it, and no others.
-        kind = found.headline_cells["class"].reindex(cells.index).mask(cells["branded"], "branded")
-        cells = cells[kind.isin(kinds)]
+        kind = found.headline_cells["best_class"].reindex(cells.index)
+        cells = cells[kind.mask(cells["branded"], "branded").isin(kinds)]
+    if only_probable:
+        cells = cells[cells["probable_class"].notna()]
     cells = cells[cells["prompt"].str.contains(search.strip(), case=False, regex=False)]
     return view, cells.assign(order=ORDERS[order]).sort_values(["branded", "order"], kind="stable")
 

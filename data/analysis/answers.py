@@ -69,7 +69,7 @@ def read_answers(db: Database, scope: Scope, ids: tuple[int, ...]) -> list[Score
 def _scored(reader: Reader, stored: StoredRun) -> ScoredAnswer:
     run, own = stored.record, reader.own
     score = reader.scorer.score(run)
-    matches = reader.scorer.matcher.find(run.answer or "")
+    matches = reader.scorer.matcher.find(run.answer or "", run.prompt)
     when = run.collected_at
     if isinstance(when, datetime):
         when = when.astimezone(ZoneInfo(reader.project.timezone))

@@ -1,7 +1,5 @@
 """Before and after, as bars that open their answers."""
 
-from typing import Any
-
 import pandas as pd
 import streamlit as st
 
@@ -10,12 +8,13 @@ from howoften.core.stats.periods import Periods
 from howoften.dashboard.charts.bars import Bar, interval_bars
 from howoften.dashboard.context import Context
 from howoften.dashboard.palette import VERDICT_MARKS
-from howoften.dashboard.sentences.change import periods_text, verdict_text
-from howoften.dashboard.sentences.words import place
+from howoften.dashboard.sentences.change import class_move_text, periods_text, verdict_text
+from howoften.dashboard.sentences.words import dotted, place
 from howoften.dashboard.widgets.answers import open_answers
 from howoften.dashboard.widgets.plots import plot
 from howoften.dashboard.widgets.tables import page_of
 from howoften.data.analysis.answers import Which
+from howoften.data.analysis.change import Changes
 
 ROWS_PER_PAGE = 12
 
@@ -57,15 +56,14 @@ def change_bars(
         )
 
 
-def cell_change_bars(context: Context, periods: Periods, cells: pd.DataFrame, name: str) -> None:
-    records = cells.to_dict("records")
+def cell_change_bars(context: Context, found: Changes, cells: pd.DataFrame, name: str) -> None:
+    records, moves = cells.to_dict("records"), found.class_moves
     rows: list[ChangeRow] = [
         (cell["prompt"], cell["change"], (cell["cell_id"],)) for cell in records
     ]
-    change_bars(context, periods, rows, name, [place(cell) + _class_move(cell) for cell in records])
-
-
-def _class_move(cell: Any) -> str:
-    before, after = cell["class_before"], cell["class_after"]
-    settled = before != after and "undecided" not in (before, after)
-    return f" · {before} to {after}" * settled + " · branded" * bool(cell["branded"])
+    moved = cells["cell_id"].isin(moves["cell_id"]).tolist()
+    details = [
+        dotted(place(cell), class_move_text(cell) if move else "")
+        for cell, move in zip(records, moved, strict=True)
+    ]
+    change_bars(context, found.periods, rows, name, details)

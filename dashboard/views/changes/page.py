@@ -51,11 +51,15 @@ def _cells(context: Context, found: Changes) -> None:
     if len(moves) and inputs.toggle(
         f"Only the {count(len(moves), 'cell')} that moved class", "moved"
     ):
-        st.caption("A move of class is a real change only where the verdict says up or down.")
+        st.caption(words.CLASS_MOVES)
         compared = moves
     if len(compared):
-        cell_change_bars(context, found.periods, compared, "cell_changes")
+        cell_change_bars(context, found, compared, "cell_changes")
         download(found.cells, "changes", CHANGES, simulated=found.simulated)
+    if len(found.branded):
+        title = f"{count(len(found.branded), 'branded cell')}, kept out of the verdict"
+        with st.expander(title):
+            cell_change_bars(context, found, found.branded, "branded_changes")
     if len(unshared := found.of_kind("unshared")):
         with st.expander(f"{count(len(unshared), 'cell')} measured in only one period"):
             shape = CHANGES.only(

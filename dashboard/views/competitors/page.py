@@ -3,6 +3,7 @@
 import streamlit as st
 
 from howoften.dashboard.context import Context
+from howoften.dashboard.sentences.change import ASSUMED
 from howoften.dashboard.sentences.competitors import leaderboard_method, leaderboard_sentence
 from howoften.dashboard.sentences.consistency import CONSISTENCY_METHOD
 from howoften.dashboard.sentences.rates import SNAPSHOT
@@ -21,6 +22,8 @@ def show(context: Context) -> None:
     lead(leaderboard_sentence(board), "" if alone else detail)
     if board.snapshot and not alone:
         note(SNAPSHOT)
+    if board.assumed and not alone:
+        note(ASSUMED)
     details = {
         "Shortlists": shortlists,
         "Within reach": openings,

@@ -10,7 +10,7 @@ from howoften.dashboard.escaping import md
 from howoften.dashboard.palette import BRAND, QUIET, VERDICT_MARKS, Mark
 from howoften.dashboard.sentences import sources as words
 from howoften.dashboard.sentences.change import verdict_text
-from howoften.dashboard.sentences.words import rate_text
+from howoften.dashboard.sentences.words import dotted, rate_text
 from howoften.dashboard.tables.results import cited_sources, sites_to_go_after
 from howoften.dashboard.widgets.answers import open_answers
 from howoften.dashboard.widgets.periods import choose_periods
@@ -32,11 +32,18 @@ OWNER_MARKS: dict[Owner, Mark] = {
 
 def source_bars(context: Context, found: Sources) -> None:
     bars = [
-        Bar(each.name, each.cited, OWNER_MARKS[each.owner], words.owner_text(each))
+        Bar(
+            each.name,
+            each.cited,
+            OWNER_MARKS[each.owner],
+            dotted(words.owner_text(each), words.searched_text(found, each)),
+        )
         for each in found.top
     ]
     _paged_bars(context, found.level, bars, "sources", context.scope)
-    shape = cited_sources(found).only("name", "owner", "brand", "citing", "rate")
+    shape = cited_sources(found).only(
+        "name", "owner", "brand", "citing", "rate", "citing_searched", "searched"
+    )
     download(found.table(), f"{found.level}s", shape, simulated=found.simulated)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
+from howoften.core.reading.links import sources_of
 from howoften.core.records import Design
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import answer_html, markup
@@ -60,7 +61,7 @@ def _run_label(number: int, run: CellRun) -> str:
 
 def _side_html(side: Side) -> str:
     run = side.answer.run
-    sites = "not recorded" if run.citations is None else _marked(side.sites)
+    sites = "not recorded" if sources_of(run) is None else _marked(side.sites)
     facts = {"Brands": _marked(side.brands), "Sites": sites}
     if run.model:
         facts["Model"] = markup(run.model)

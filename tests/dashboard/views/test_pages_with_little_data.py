@@ -22,7 +22,16 @@ STATES = {
     "all failed": [run(None, day=day, status="failed") for day in range(3)],
     "only branded": [run(day=day, prompt="Is Norvik good?") for day in range(3)],
 }
-RESULTS = ("Overview", "Prompts", "Changes", "Competitors", "Sources", "Volatility", "Report")
+RESULTS = (
+    "Overview",
+    "Prompts",
+    "Changes",
+    "Competitors",
+    "Sources",
+    "Volatility",
+    "Report",
+    "What they say",
+)
 WELCOME = dict.fromkeys(RESULTS, "How often do AI assistants name your brand?")
 ONE_DAY = "it takes the same prompts on at least two days"
 NO_CITATIONS = "Citations were not recorded"
@@ -40,7 +49,7 @@ OPENINGS = {
     ),
     "one day": (
         "named in 69% of answers (likely 48–84%, 16 runs)",
-        "Across 2 cells, Norvik is contested in 1; 1 needs more runs",
+        "Across 2 cells, Norvik is probably stable in 1 and contested in 1",
         ONE_DAY,
         "too close to call between Norvik and Zento",
         "guide.com, in 100% of answers (likely 81–100%, 16 runs)",
@@ -93,11 +102,20 @@ OPENINGS = {
         "Norvik, 2–4 Mar 2026, is ready",
     ),
 }
+NO_THEME = "None of your themes comes up in what is said of Norvik"
+WHAT_THEY_SAY = {
+    "no text": "What is said of Norvik is not measured",
+    "never named": "No answer names Norvik in this period",
+    "all failed": "No answer names Norvik in this period",
+}
 EXPECTED = {
     "no project": WELCOME | {"Settings": "no project yet", "Brands": "Add your brand"},
     "no runs": WELCOME,
     "no brand": dict.fromkeys(RESULTS, "Which brand is yours?") | {"Brands": "Add your brand"},
-    **{state: dict(zip(RESULTS, each, strict=True)) for state, each in OPENINGS.items()},
+    **{
+        state: dict(zip(RESULTS, (*each, WHAT_THEY_SAY.get(state, NO_THEME)), strict=True))
+        for state, each in OPENINGS.items()
+    },
 }
 OTHER_PAGES = {
     "Planner": "Pinning each rate to ±10 points takes",
@@ -125,7 +143,7 @@ def test_every_page_and_tab_says_something_plain_and_shows_no_error(state):
         assert (OTHER_PAGES | EXPECTED[state])[title] in first, title
         assert not JARGON.search(first), (title, first)
         for label in [tab.label for tab in app.tabs][1:]:
-            assert open_page(title, **{f"{title.lower()}_tab": label}).tabs
+            assert open_page(title, **{f"{title.split()[-1].lower()}_tab": label}).tabs
 
 
 def test_a_link_to_a_missing_project_says_so(demo_db):
