@@ -13,6 +13,10 @@ from howoften.dashboard.view import View
 from howoften.data.store.tables import Project
 
 _VIEW = "view"
+_MENU_LINKS = """<script>document.onpointerover = document.onkeyup = (event) => {
+  const link = event.target.closest?.("[data-testid=stSidebarNavLink]");
+  if (link) link.search = location.search;
+}</script>"""
 
 
 def current_view() -> View:
@@ -51,6 +55,11 @@ def write_address() -> None:
     """
     if (address := current_view().address) != _address():
         st.query_params.from_dict(address)
+
+
+def address_the_menu() -> None:
+    """Streamlit's menu has bare links, which in a new tab would open the first client."""
+    st.sidebar.html(_MENU_LINKS, unsafe_allow_javascript=True)
 
 
 def _address() -> dict[str, list[str]]:

@@ -9,6 +9,7 @@ import streamlit as st
 from howoften.core.engines import SIMULATED_ENGINE
 from howoften.dashboard.access import admitted
 from howoften.dashboard.address import (
+    address_the_menu,
     change_view,
     current_view,
     following_a_link,
@@ -23,6 +24,7 @@ from howoften.dashboard.filters import choose_context, choose_project, project_i
 from howoften.dashboard.menu import PAGES, path_of
 from howoften.dashboard.sentences.words import SIMULATED
 from howoften.dashboard.widgets.first_run import ask_for_answers, ask_for_brand
+from howoften.dashboard.widgets.forms import confirm_save
 from howoften.dashboard.widgets.inputs import unread_text
 from howoften.dashboard.widgets.text import lead, refusals
 from howoften.data.analysis.outline import outline
@@ -69,9 +71,11 @@ def _show_page() -> None:
     chosen = next(each for each in PAGES if pages[each.name] is page)
     is_result = chosen.group == "Results"
     keep_collecting(db)
+    confirm_save()
     # Drawn outside `page.run`, or Streamlit would give each page pickers of its own.
     if projects:
         choose_project(projects, project)
+        address_the_menu()
     if project is None and (current_view().project or current_view().project_id):
         _say_missing(projects)
         return

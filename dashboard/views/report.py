@@ -1,13 +1,15 @@
 """A report to show a client: choose, preview and download."""
 
 from dataclasses import replace
-from functools import partial
+from typing import Any
+from uuid import uuid4
 
 import streamlit as st
 
 from howoften.dashboard.context import Context, cached
 from howoften.dashboard.reports.analyses import Analyses
 from howoften.dashboard.reports.compose import LONGEST_COMMENT, compose
+from howoften.dashboard.reports.content import Report
 from howoften.dashboard.reports.formats import FORMATS
 from howoften.dashboard.reports.sections.registry import SECTIONS
 from howoften.dashboard.reports.style import (
@@ -25,6 +27,10 @@ from howoften.dashboard.widgets.tables import forget_pick, picking_key
 from howoften.dashboard.widgets.text import lead, note, refusals, section
 
 ICONS = {".pptx": "slideshow", ".html": "web", ".xlsx": "table"}
+PRESS = """<script>(function press() {
+  const button = document.querySelector(".st-key-KEY button");
+  button ? button.click() : setTimeout(press, 50);
+})()</script>"""
 
 
 def show(context: Context) -> None:
@@ -39,34 +45,22 @@ def show(context: Context) -> None:
         help="Volatility is a line under Prompts and a sheet in Excel. Runs is only in Excel.",
     )
     words, looks = st.columns([3, 2])
-    # A form, or a download clicked straight after typing could race the rerun and lack the comment.
-    with words.form("report_comment", border=False):
-        comment = st.text_area(
-            "Your comment",
-            placeholder="What you make of it. It goes with the verdict.",
-            max_chars=LONGEST_COMMENT,
-            height=68,
-            key=f"report_comment_{context.scope.project_id}",
-            persist_state="session",
-        )
-        st.form_submit_button("Put it in the report")
+    comment = words.text_area(
+        "Your comment",
+        placeholder="What you make of it. It goes with the verdict.",
+        max_chars=LONGEST_COMMENT,
+        height=68,
+        key=f"report_comment_{context.scope.project_id}",
+        persist_state="session",
+    )
+    words.button("Put it in the report")  # Leaving the field does it, so any click will do.
     with looks:
         style = _choose_style(context)
     found = Analyses(context.db, context.scope, periods, tuple(sections), cached)
     with top:
         report = compose(found, comment)
         lead(f"Your report on {found.rates.brand}, {report.dates}, is ready.", report.headline)
-        with st.container(horizontal=True):
-            for form in FORMATS:
-                st.download_button(
-                    form.label,
-                    partial(form.as_bytes, report, style),
-                    form.file_name(report),
-                    form.media_type,
-                    on_click="ignore",
-                    type="primary" if form is FORMATS[0] else "secondary",
-                    icon=f":material/{ICONS[form.extension]}:",
-                )
+        _downloads(report, style)
         if report.left_out:
             note(" ".join(["Some sections are left out.", *report.left_out]))
     section("Preview", "The deck says the same. For a PDF, open the web page and print it.")
@@ -75,30 +69,66 @@ def show(context: Context) -> None:
         st.iframe(report_html(report, style), height=760, alt="A preview of the report")
 
 
+def _downloads(report: Report, style: Style) -> None:
+    """Plain buttons, which arrive with a comment that was just typed.
+
+    A download button would hand out the report as it was before. So it is drawn afterwards,
+    and pressed by a script.
+    """
+    with st.container(horizontal=True):
+        pressed = [
+            form
+            for form in FORMATS
+            if st.button(
+                form.label,
+                type="primary" if form is FORMATS[0] else "secondary",
+                icon=f":material/{ICONS[form.extension]}:",
+            )
+        ]
+        for form in pressed:
+            with st.spinner("Making the file…"):
+                made = form.as_bytes(report, style)
+            key = f"report_file_{uuid4().hex}"
+            st.download_button(
+                "Not downloading? Save the file",
+                made,
+                form.file_name(report),
+                form.media_type,
+                key=key,
+                on_click="ignore",
+                type="tertiary",
+            )
+            st.html(PRESS.replace("KEY", key), width="content", unsafe_allow_javascript=True)
+
+
 def _choose_style(context: Context) -> Style:
     """Saved with the project as soon as it changes."""
     project_id = context.scope.project_id
     saved = saved_style(context.db, project_id)
 
-    def save(style: Style) -> None:
-        save_style(context.db, project_id, style)
+    def save(**changes: Any) -> None:
+        save_style(context.db, project_id, replace(saved_style(context.db, project_id), **changes))
         forget_pick("report_logo")
-        st.rerun()
 
     with st.container(horizontal=True, wrap=False), refusals():
-        key = f"report_colour_{project_id}_{saved.colour}"
-        colour = read_colour(st.color_picker("Colour", saved.colour, key=key))
-        if colour != saved.colour:
-            save(replace(saved, colour=colour))
+        colour, wiring = inputs.showing(
+            f"colour_{project_id}", saved.colour, lambda new: save(colour=read_colour(new))
+        )
+        st.color_picker("Colour", colour, **wiring)
         if saved.logo:
             st.image(saved.logo, width=120)
-            if st.button("Remove logo", type="tertiary", icon=":material/close:"):
-                save(replace(saved, logo=None))
+            st.button(
+                "Remove logo",
+                on_click=lambda: save(logo=None),
+                type="tertiary",
+                icon=":material/close:",
+            )
         elif upload := st.file_uploader(
             "Logo",
             ["png", "jpg", "jpeg", "gif", "webp"],
             key=picking_key("report_logo"),
             max_upload_size=LOGO_MEGABYTES,
         ):
-            save(replace(saved, logo=read_logo(upload.getvalue())))
+            save(logo=read_logo(upload.getvalue()))
+            st.rerun()
     return saved

@@ -8,7 +8,8 @@ from howoften.dashboard.context import Context
 from howoften.dashboard.widgets.text import lead, progress_bar, refusals
 from howoften.data.analysis.brands import suggest
 from howoften.data.demo import load_demo
-from howoften.data.store.brands import add_brand, brand_called
+from howoften.data.store.brands import add_brand, brand_called, clean_spec
+from howoften.data.store.prompts import distinct
 
 NAMES_OFFERED = 60
 COMPETITORS_TICKED = 5
@@ -57,6 +58,7 @@ def ask_for_brand(context: Context) -> None:
             None,
             placeholder="Choose it, or type its name",
             accept_new_options=True,
+            key=f"own_brand_{context.scope.project_id}",
         )
         same = {own, *(each.merge_into for each in found if each.name == own)}
         likely = [each.name for each in found if each.name not in same and not each.merge_into]
@@ -64,15 +66,23 @@ def ask_for_brand(context: Context) -> None:
             "Competitors",
             [name for name in names if name != own],
             likely[:COMPETITORS_TICKED],
-            accept_new_options=True,
+            key=f"competitors_{context.scope.project_id}_{own}",
             wrap=True,
             help="You can change these at any time on the Brands page.",
             disabled=own is None,
         )
+        others = st.text_area(
+            "Other competitors", placeholder="One to a line", height=68, disabled=own is None
+        )
         if st.button("Show my results", type="primary", disabled=own is None) and own:
             with refusals():
-                mine = add_brand(context.db, context.scope.project_id, BrandSpec(own))
-                for name in competitors:
-                    if not brand_called([mine], name):
-                        add_brand(context.db, mine.project_id, BrandSpec(name), competitor=True)
+                specs = {each.name: each.spec for each in found}
+                mine, *rivals = (
+                    clean_spec(specs.get(name, BrandSpec(name)))
+                    for name in [own, *competitors, *distinct(others.splitlines())]
+                )
+                brand = add_brand(context.db, context.scope.project_id, mine)
+                for spec in rivals:
+                    if not brand_called([brand], spec.name):
+                        add_brand(context.db, brand.project_id, spec, competitor=True)
                 st.rerun()

@@ -12,6 +12,7 @@ from howoften.dashboard.escaping import md
 from howoften.dashboard.widgets.text import refusals
 
 T = TypeVar("T")
+_SAVED = "saved"
 
 
 @dataclass(frozen=True)
@@ -40,5 +41,11 @@ def form(context: Context, name: str, stored: T, **options: Any) -> Iterator[For
 
 def saved(sentence: str) -> NoReturn:
     """Say so, and draw the page again from what is now stored."""
-    st.toast(md(sentence))
+    st.session_state[_SAVED] = sentence
     st.rerun()
+
+
+def confirm_save() -> None:
+    """On the run after `saved`, since a rerun drops what has not been sent yet."""
+    if sentence := st.session_state.pop(_SAVED, None):
+        st.toast(md(sentence))

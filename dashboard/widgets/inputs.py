@@ -55,6 +55,7 @@ def pick_button(
         list(titles),
         default=first if first in titles else value,
         required=True,
+        wrap=True,
         format_func=titles.__getitem__,
         label_visibility="collapsed",
         **wiring,
@@ -83,7 +84,7 @@ def pick_many(
     value = [known[text] for text in asked if text in known] if asked else list(default)
     first, wiring = _wired(name, value)
     widget: Callable[..., object] = st.pills if pills else st.multiselect
-    options |= {"selection_mode": "multi"} if pills else {}
+    options |= {"selection_mode": "multi", "wrap": True} if pills else {}
     first = [each for each in first if each in titles]
     widget(label, list(titles), default=first, format_func=titles.__getitem__, **wiring, **options)
     if missing := [text for text in asked if text and text not in known]:
@@ -132,12 +133,12 @@ def warn_missing(label: str, name: str, missing: Sequence[str], rest: Sequence[o
     asked = listed(f"“{shorten(each, 60)}”" for each in missing)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.warning(
-            md(f"{label}: this link asks for {asked}, which this project does not have. ")
-            + "What you see leaves that choice out.",
+            md(f"{label}: this link asks for {asked}, which this project does not have.")
+            + " The page is shown without that choice.",
             icon=":material/link_off:",
         )
         st.button(
-            "Dismiss", f"dismiss_{name}", on_click=change_view, kwargs={name: list(rest) or None}
+            "Drop it", f"drop_{name}", on_click=change_view, kwargs={name: list(rest) or None}
         )
 
 

@@ -15,11 +15,11 @@ def switch(label: str, titles: Mapping[T, str], **options: Any) -> T:
     chosen: T = st.segmented_control(
         label,
         list(titles),
-        default=next(iter(titles)),
         required=True,
+        wrap=True,
         format_func=titles.__getitem__,
         label_visibility="collapsed",
-        **options,
+        **{"default": next(iter(titles)), **options},
     )
     return chosen
 
