@@ -44,7 +44,7 @@ def read_a_contested_cell(page, says, brand):
     go_to(page, "Overview")
     page.locator(".st-key-see_contested button").first.click()
     says(f"{brand} is")
-    says(re.compile(r"\d+% likely \d+–\d+%, \d+ runs◆ Contested"), ".y2tick")
+    says(re.compile(r"\d+% likely \d+–\d+%, \d+ runs\s*◆\s*Contested"), ".chart")
     click_row(page)
     press(page, re.compile("^Named"), role="radio")
     says(brand, f"{DIALOG} mark:not(.other)")
@@ -121,7 +121,7 @@ def test_on_the_demo(page, serve, says):
 
     run_a_pilot(page, says, "Norvik")
     go_to(page, "Prompts")
-    says("Which tool would you pick?", ".ytick")
+    says("Which tool would you pick?", ".chart")
     add_a_client(page, says)
 
 

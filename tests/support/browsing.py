@@ -1,6 +1,7 @@
 """Driving the dashboard in Chromium."""
 
 import shutil
+from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
@@ -51,6 +52,20 @@ def choose(page, label, option, *, within=None):
     if settle(page).get_by_role("listbox").count():  # A multiselect stays open.
         page.keyboard.press("Escape")
     return settle(page)
+
+
+def fill(page, label, text, *, within=None, enter=False):
+    """Type in a field, and leave the cursor there."""
+    field = (within or page).get_by_label(label, exact=True).and_(page.locator("input, textarea"))
+    field.fill(text)
+    if enter:
+        field.press("Enter")
+        settle(page)
+    return page
+
+
+def address(page):
+    return parse_qs(urlsplit(page.url).query)
 
 
 def main_text(page):

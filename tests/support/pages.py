@@ -26,3 +26,7 @@ def checked(app):
 
 def sentences(app):
     return [each.value for each in app.main.markdown if "-badge[" not in each.value]
+
+
+def labelled(widgets, label):
+    return next(widget for widget in widgets if widget.label == label)

@@ -4,7 +4,8 @@ from howoften.core.records import Source
 from howoften.data.store.database import open_database
 from howoften.data.store.ingest import ingest
 from howoften.data.store.projects import ensure_project
-from tests.support.pages import checked, open_page, sentences
+from howoften.data.store.thresholds import project_thresholds
+from tests.support.pages import checked, labelled, open_page, sentences
 from tests.support.runs import run, track
 
 IMAGE = "<img src=x> ![](https://pixel.example/a.png)"
@@ -22,10 +23,6 @@ def seesaw(isolated):
         for day, (text, site) in enumerate(kinds * 14)
     ]
     ingest(db, project.id, answers)
-
-
-def labelled(widgets, label):
-    return next(widget for widget in widgets if widget.label == label)
 
 
 def test_the_leaderboard_shows_each_measure_and_a_table():
@@ -64,3 +61,9 @@ def test_a_threshold_set_on_the_page_is_reported_on_the_overview():
     (breach,) = (each.value for each in overview.warning)
     assert breach.startswith("**Threshold breached.** Mention instability for Norvik")
     assert "Owner: Search team. Consequence: Check the forum" in breach
+
+    labelled(app.number_input, "Limit (%)").set_value(40)
+    checked(labelled(app.button, "Save threshold").click().run())
+    with open_database().read() as session:
+        (stored,) = project_thresholds(session, 1)
+    assert (stored.value, stored.owner) == (0.4, "Search team")
