@@ -19,6 +19,7 @@ _LINK = re.compile(r"!?\[([^\[\]\n]{0,200})\]\((?:[^()\s]|\([^()\s]*+\))*+\)")
 _EMPHASIS = re.compile(r"\*\*|__|`|\\(?=[$*_#|.()~-])|(?<![\w*])\*(?=\w)|(?<=\S)\*(?![\w*])")
 _GAP_BEFORE_STOP = re.compile(r" (?=[,.;](?: |$))")
 _OWN_LABEL = re.compile(r"([^\W\d][^:.!?,]{1,30}): ")
+_NUMBER = re.compile(r"^\d{1,2}[.)] ")
 _LONGEST = 600
 
 
@@ -56,6 +57,7 @@ def clauses(layout: Layout, spans: list[BrandSpan]) -> list[Clause]:
         is_cell = layout.blocks[passage.block].kind in ("row", "header")
         for (start, end), label in (_cells if is_cell else _sentences)(layout, passage):
             words = plain(layout.text[start : min(end, start + 4 * _LONGEST)])[:_LONGEST]
+            words = words if is_cell else _NUMBER.sub("", words)
             if any(map(str.isalnum, words)):
                 own = None if is_cell else _OWN_LABEL.match(words)
                 label = own[1] if own else label

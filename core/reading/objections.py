@@ -58,7 +58,7 @@ _ONLY_THAT = re.compile(
 _NOT_HELD = re.compile(
     r"(?i)(?:\b(?:no|not|\w+n['’]t|never|without|zero|less|least|little|minimal|low(?:est|er)?"
     r"|gentle\w*|small(?:est)?|short\w*|easy|easiest|few(?:er|est)?"
-    r"|rarely|than|despite|sounds|of the)[ ‑-](?:[\w-]+ ){0,2}"
+    r"|rarely|than|despite|sounds|of the|(?:in|of|to|from) (?:\w+ )?more)[ ‑-](?:[\w-]+ ){0,2}"
     r"|\b(?:if|when|unless|avoid\w*|reduc\w+|eliminat\w+|prevent\w*|fix\w*|replac\w+|catch\w+|finds?"
     r"|instead of|rather than|unlike|tired of|who|whose|for (?:\w+ ){1,2}with)\b[^,:;—.]{0,60})$"
 )

@@ -26,6 +26,7 @@ _NUMBERS = tuple(f"{digit}{mark}" for digit in range(10) for mark in ".)")
 _LEAD_ENDS = (":", "→", "|", "—", "–", " -", "->", *_NUMBERS)
 _INLINE_LEAD_ENDS = (":", "?", "→", *_NUMBERS)
 _OFFERS = word_set("use get buy include")
+_NUMBER = re.compile(r"\**\d{1,2}\. ")
 _VERB = re.compile(r"[*_]{0,2} (?:is|was|has|had|does|did)\b")
 _TURNING_WORDS = word_set(
     "try use choose pick consider add prefer recommend avoid skip but while whereas"
@@ -52,7 +53,7 @@ _MOVES_ON = re.compile(
     r"|Other(?:s| options)|Alternative|Also (?:worth|consider)|Disclosure|I'm |I’m )"
 )
 _PRONOUNS = ("It ", "Its ", "It'", "It’", "They ", "Their ")
-_GOES_ON = (" for ", " if ", " is ", " has ", " when ", "**")
+_GOES_ON = (" for ", " if ", " is ", " has ", " when ")
 _OPENING = 40
 _LONGEST_LABEL = 130
 _MOST_UNNAMED = 6
@@ -88,7 +89,7 @@ def passages(layout: Layout, subjects: list[Subject]) -> list[Passage]:
 
 def sentences(text: str, start: int, end: int) -> Iterator[Span]:
     """Sentences, and the halves of one that has a semicolon, each with its footnote marks."""
-    for stop in _SENTENCE_END.finditer(text, start, end):
+    for stop in _SENTENCE_END.finditer(text, _past_number(text, start), end):
         yield start, stop.end()
         start = stop.end()
     if start < end:
@@ -163,7 +164,8 @@ class _Walk:
             self.found.append(Passage(brands, start, first.start, first.end, end, place, offered))
             self.owners[place] = brands
         else:
-            home = () if offered or not (above and self._belongs(place, block)) else above
+            goes_on = above == brands or (above and not offered and self._belongs(place, block))
+            home = above if goes_on else ()
             self._read(place, block, named, home, offered)
         if above and kind == "paragraph" and self.owners.get(place, above) != above:
             del self.owners[parent]
@@ -221,7 +223,7 @@ class _Walk:
         """Sentence by sentence. Those that name nobody go to `home`, the block's own subject."""
         text, found = self.text, self.found
         current: Brands = ()
-        settled = bool(home)  # Whether the block has a subject, even an untracked one.
+        inherited = settled = bool(home)  # Whether the block has a subject, even an untracked one.
         ahead, unnamed = named[::-1], 0
         for start, end in sentences(text, block.start, block.end):
             here: list[Subject] = []
@@ -233,7 +235,7 @@ class _Walk:
                 if (
                     not in_passing
                     or (home and subject.brands == home)
-                    or _is_turned_to(text, start, subject)
+                    or _is_turned_to(text, start, subject, settled or offered)
                 ):
                     here.append(subject)
             if not here:
@@ -268,7 +270,7 @@ class _Walk:
             if current:
                 found.append(Passage(current, start, first.start, first.end, end, place, offers))
         introduces = block.kind != "paragraph" or text.endswith((":", ":**"), 0, block.end)
-        heads = current == home and (not named or named[0].start - block.start <= 2)
+        heads = current == home and (inherited or not named or named[0].start - block.start <= 2)
         if current and (introduces or heads):
             self.owners[place] = current
 
@@ -332,7 +334,7 @@ def _heads(text: str, start: int, subject: Subject) -> bool:
     return before.endswith(_LEAD_ENDS) or (len(before) < 8 and not any(map(str.isalnum, before)))
 
 
-def _is_turned_to(text: str, sentence: int, subject: Subject) -> bool:
+def _is_turned_to(text: str, sentence: int, subject: Subject, settled: bool) -> bool:
     """Whether a name opens a clause, is advised or is set off, and so is not named in passing."""
     marked = text[max(sentence, subject.start - _OPENING) : subject.start].lower()
     before = marked.rstrip(_MARKUP)
@@ -340,7 +342,8 @@ def _is_turned_to(text: str, sentence: int, subject: Subject) -> bool:
         before in ("", "the")
         or before.endswith(_TURNING_PHRASES)
         or before.rpartition(" ")[2] in _TURNING_WORDS
-        or (marked.endswith((" and ", " or ", "**")) and text.startswith(_GOES_ON, subject.end))
+        or (marked.endswith((" and ", " or ")) and text.startswith(_GOES_ON, subject.end))
+        or (marked.endswith("**") and (bool(subject.brands) or not settled))  # Else a feature.
     )
 
 
@@ -356,3 +359,9 @@ def _handover(text: str, names_end: int, next_start: int) -> int:
     """Where a sentence stops speaking of one name and turns to the next."""
     breaks = [found.start() for found in _CLAUSE_BREAK.finditer(text, names_end, next_start)]
     return breaks[-1] if breaks else next_start
+
+
+def _past_number(text: str, start: int) -> int:
+    """The full stop in a heading's "**1." ends no sentence."""
+    number = _NUMBER.match(text, start)
+    return number.end() if number else start

@@ -36,6 +36,7 @@ _LATER_NAME = re.compile(
     re.VERBOSE,
 )
 _MIXED_CASE = re.compile(r"[a-z][A-Z]|[a-z]\.[a-z]")
+_TITLE_WORDS = word_set("Best Top Key Why How What Who Pros Cons Ideal Great Good Most Not Note The")
 _MOST_OPTIONS = 40
 
 
@@ -142,6 +143,8 @@ def _sentence_openers(text: str) -> list[Subject]:
 
 def _is_name(text: str, name: str, bold: bool) -> bool:
     """Coined, or set off like a name, and never written in lower case."""
+    if name.partition(" ")[0] in _TITLE_WORDS:
+        return False
     return (bold or _is_coined(name)) and f" {name.lower()} " not in text
 
 

@@ -37,7 +37,7 @@ PRESETS = (
     _preset(
         "Price",
         """pric*, cost, cheap*, afford*, expensive, inexpensive, budget, free, fee, value, discount,
-        $, €, £, -feel free, -resale value""",
+        $, €, £, -feel free, -free form, -resale value, -lifetime value""",
     ),
     _preset(
         "Ease of use",
@@ -53,11 +53,11 @@ PRESETS = (
         "Support",
         """customer service, customer support, customer care, support team, phone support,
         chat support, live chat, support is, support can, good support, poor support,
-        responsive, helpful staff, warrant*, 24 7""",
+        responsive support, helpful staff, warrant*, 24 7""",
     ),
     _preset(
         "Trust",
-        """trust*, reputa*, established, well known, well regarded, respected, proven, award,
+        """trust*, reputa*, well established, well known, well regarded, respected, proven, award,
         accredit*, certified, licensed, track record, highly rated, top rated, industry standard""",
     ),
     _preset(
