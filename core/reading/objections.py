@@ -30,7 +30,7 @@ _CAVEAT = re.compile(
       | dated|outdated|unreliable|unstable|inconsistent|mediocre|underwhelming|disappointing
       | weak(?:er|est)?|worse|poor(?:ly|er)?|slower|sluggish|noisier|noisy|bulky
       | heavier|uncomfortable
-      | (?:is|are|be|feels?|gets?|but|and|bit)[ ](?:\w+ly[ ]|too[ ]|very[ ]|more[ ]|quite[ ])?
+      | (?:is|are|be|feels?|gets?|but|bit)[ ](?:\w+ly[ ]|too[ ]|very[ ]|more[ ]|quite[ ])?
         (?:slow|limited|constrained|restrictive|complicated|harder|difficult|basic|shallow|thin)
       | limited[ ](?:to|features?|\w+(?:tions?|ing|ity|ics|ort))|lacks?|lacking|lags?|trails
       | struggles?|falls?[ ](?:short|behind)|outgrow\w*|lock[- ‑]in|outages?
@@ -40,7 +40,8 @@ _CAVEAT = re.compile(
       | (?:not|n['’]t)[ ](?:as[ ]\w+|(?:the[ ])?(?:best|cheap\w*|ideal|great|strongest|suit\w+
         |available|recommended|for[ ]everyone))
       | (?:does|do)(?:[ ]not|n['’]t)[ ](?:support|offer|include|cover|work|scale|integrate)
-      | no[ ](?:real[ ]|true[ ])?free[ ](?:tier|plan|trial|version)
+      | no[ ](?:\w+[ ])?free[ ](?:tier|plan|trial|version)
+      | (?:may|can)[ ]require|requires?[ ](?:a[ ]paid|an[ ]upgrade)|an[ ]additional[ ]\S+[ ]fee
       | discontinued|deprecated|sunset|shut[ ]down|retired|lawsuits?|recalled
       | mixed[ ]reviews|long(?:er)?[ ]waits?|(?:can|could|may)[ ]be[ ](?:better|hit[ ]or[ ]miss)
     )\b""",
@@ -49,7 +50,7 @@ _CAVEAT = re.compile(
 _CONTRAST = re.compile(r"(?i)\b(?:but|though|although|however|that said|note that|beware)\b")
 _AFTER_CONTRAST = re.compile(
     r"(?i)\b(?:no|not|\w+n['’]t|cannot|only|requires?|needs?|must|limit\w*|caps?|capped|less|fewer"
-    r"|smaller|behind|gaps?|extra|slow\w*|costs?|expect|hard|have to|you(?:['’]ll)? pay)\b"
+    r"|smaller|behind|gaps?|extra|slow\w*|costs?|fees?|expect|hard|have to|you(?:['’]ll)? pay)\b"
 )
 _ONLY_THAT = re.compile(
     r"(?i)\b\w+[-‑]only\b.{0,30}\bno \w|(?:^|: )no (?!need|other|single)\w+.*, so "

@@ -223,7 +223,8 @@ class _Walk:
         """Sentence by sentence. Those that name nobody go to `home`, the block's own subject."""
         text, found = self.text, self.found
         current: Brands = ()
-        inherited = settled = bool(home)  # Whether the block has a subject, even an untracked one.
+        section = home
+        settled = bool(home)  # Whether the block has a subject, even an untracked one.
         ahead, unnamed = named[::-1], 0
         for start, end in sentences(text, block.start, block.end):
             here: list[Subject] = []
@@ -270,9 +271,11 @@ class _Walk:
             if current:
                 found.append(Passage(current, start, first.start, first.end, end, place, offers))
         introduces = block.kind != "paragraph" or text.endswith((":", ":**"), 0, block.end)
-        heads = current == home and (inherited or not named or named[0].start - block.start <= 2)
+        heads = current == home and (section or not named or named[0].start - block.start <= 2)
         if current and (introduces or heads):
             self.owners[place] = current
+        elif section and not introduces:
+            self.owners[place] = section
 
     def _cut(self, place: int, start: int, end: int, here: list[Subject], offered: bool) -> None:
         text = self.text
@@ -343,7 +346,7 @@ def _is_turned_to(text: str, sentence: int, subject: Subject, settled: bool) -> 
         or before.endswith(_TURNING_PHRASES)
         or before.rpartition(" ")[2] in _TURNING_WORDS
         or (marked.endswith((" and ", " or ")) and text.startswith(_GOES_ON, subject.end))
-        or (marked.endswith("**") and (bool(subject.brands) or not settled))  # Else a feature.
+        or (marked.endswith("**") and not settled)  # Under a brand, bold marks its features.
     )
 
 

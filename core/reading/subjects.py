@@ -35,8 +35,9 @@ _LATER_NAME = re.compile(
     """,
     re.VERBOSE,
 )
-_MIXED_CASE = re.compile(r"[a-z][A-Z]|[a-z]\.[a-z]")
+_MIXED_CASE = re.compile(r"[a-z][A-Z]\w|[a-z]\.[a-z]")
 _TITLE_WORDS = word_set("Best Top Key Why How What Who Pros Cons Ideal Great Good Most Not Note The")
+_PARTS = (" Plan", " Plans", " Tier", " Feature", " Features", " Program", " Package")
 _MOST_OPTIONS = 40
 
 
@@ -143,7 +144,9 @@ def _sentence_openers(text: str) -> list[Subject]:
 
 def _is_name(text: str, name: str, bold: bool) -> bool:
     """Coined, or set off like a name, and never written in lower case."""
-    if name.partition(" ")[0] in _TITLE_WORDS:
+    if name.partition(" ")[0] in _TITLE_WORDS or name.endswith(_PARTS):
+        return False
+    if f"{name}** plan" in text or text.count(f"{name}:") > 2:  # A label comes with each option.
         return False
     return (bold or _is_coined(name)) and f" {name.lower()} " not in text
 
@@ -154,6 +157,6 @@ def _is_coined(name: str) -> bool:
     if last != name and last.islower():  # "Mac-only" describes.
         return False
     return bool(_MIXED_CASE.search(name)) or any(
-        len(word) > 2 and not word.rstrip("s").isupper() and not is_everyday(word)
+        len(word) > 2 and not word.rstrip("s")[-1:].isupper() and not is_everyday(word)
         for word in re.findall(r"[^\W\d_]+", name)
     )
