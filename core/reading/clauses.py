@@ -16,7 +16,7 @@ _FOOTNOTE = re.compile(
     r"| ?\(?(?<!\]\()https?://[^\s)]++\)?"
 )
 _LINK = re.compile(r"!?\[([^\[\]\n]{0,200})\]\((?:[^()\s]|\([^()\s]*+\))*+\)")
-_EMPHASIS = re.compile(r"\*\*|__|`|\\(?=[$*_#|.()~-])|(?<![\w*])\*(?=\w)|(?<=\S)\*(?![\w*])")
+_EMPHASIS = re.compile(r"\*\*|__|`|\\(?=[$*_#|.()~-])|(?<![\w*])\*(?=[^\s*])|(?<=\S)\*(?![\w*])")
 _GAP_BEFORE_STOP = re.compile(r" (?=[,.;](?: |$))")
 _OWN_LABEL = re.compile(r"([^\W\d][^:.!?,]{1,30}): ")
 _NUMBER = re.compile(r"^\d{1,2}[.)] ")

@@ -17,6 +17,8 @@ _MARK = re.compile(
 )
 _ENTRY_NUMBER = re.compile(r"\W*(\d{1,3})[\].)]")
 _LINK = re.compile(_ADDRESS)
+_SOURCE_LABEL = re.compile(r"\W*(?:\d{1,3}|[a-z\d.-]+\.[a-z]{2,}|[Ss]ource ?\d*)\W*")
+_INTRODUCES_SOURCE = re.compile(r"(?i)(?:\(|(?<!\d)[.!?]|\),|\b(?:according to|per|see|sources?:)) ?$")
 _DEEPEST = 8
 
 
@@ -44,7 +46,7 @@ def footnotes(layout: Layout, run: RunRecord) -> list[Footnote]:
     marks = [
         found
         for found in _MARK.finditer(text)
-        if not found["image"] and not any(one.line <= found.start() < one.end for one in entries)
+        if _cites(text, found, run) and not any(one.line <= found.start() < one.end for one in entries)
     ]
     numbers = {number for found in marks for number in _numbers(found["numbers"] or "")}
     numbered = _numbered_sources(layout, run, numbers) if numbers else {}
@@ -83,6 +85,18 @@ def backing(
                 end = right
     tied = (one for one in near if min(one.end, end) - max(one.start, start) > 2)
     return list(dict.fromkeys(one.source for one in tied))
+
+
+def _cites(text: str, mark: re.Match[str], run: RunRecord) -> bool:
+    """A link on a product's or a shop's name is there to buy from, and backs nothing."""
+    if mark["image"] or not mark["link"]:
+        return not mark["image"]
+    in_prose = text[max(0, mark.start() - 2) : mark.start()].rstrip(" ").isalpha()
+    return bool(
+        _SOURCE_LABEL.fullmatch(mark["title"])
+        or _INTRODUCES_SOURCE.search(text, max(0, mark.start() - 16), mark.start())
+        or (in_prose and any(source.url == mark["link"] for source in run.citations or ()))
+    )
 
 
 def _numbers(written: str) -> Iterator[int]:

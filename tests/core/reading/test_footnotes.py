@@ -49,6 +49,12 @@ def test_nothing_is_guessed(text):
     assert tied(text, citations=CITED) == [[]]
 
 
+def test_a_link_to_buy_from_backs_nothing():
+    text = f"1. [Norvik]({A}) is roomy. Book it at [Vanmart]({B})."
+    assert tied(text) == [[], []]
+    assert tied(f"Norvik is roomy, according to [Van Weekly]({B}).") == [[B]]
+
+
 def test_marks_follow_the_providers_ids_and_not_the_order_of_citations():
     results = {"type": "search_results", "results": [{"id": 1, "url": C}, {"id": 2, "url": A}]}
     assert tied("Norvik is roomy.[web:1]", citations=CITED, payload={"output": [results]}) == [[C]]
