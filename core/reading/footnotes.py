@@ -18,7 +18,9 @@ _MARK = re.compile(
 _ENTRY_NUMBER = re.compile(r"\W*(\d{1,3})[\].)]")
 _LINK = re.compile(_ADDRESS)
 _SOURCE_LABEL = re.compile(r"\W*(?:\d{1,3}|[a-z\d.-]+\.[a-z]{2,}|[Ss]ource ?\d*)\W*")
-_INTRODUCES_SOURCE = re.compile(r"(?i)(?:\(|(?<!\d)[.!?]|\),|\b(?:according to|per|see|sources?:)) ?$")
+_INTRODUCES_SOURCE = re.compile(
+    r"(?i)(?:\(|(?<!\d)[.!?]|\),|\b(?:according to|per|see|sources?:)) ?$"
+)
 _DEEPEST = 8
 
 
@@ -46,7 +48,8 @@ def footnotes(layout: Layout, run: RunRecord) -> list[Footnote]:
     marks = [
         found
         for found in _MARK.finditer(text)
-        if _cites(text, found, run) and not any(one.line <= found.start() < one.end for one in entries)
+        if _cites(text, found, run)
+        and not any(one.line <= found.start() < one.end for one in entries)
     ]
     numbers = {number for found in marks for number in _numbers(found["numbers"] or "")}
     numbered = _numbered_sources(layout, run, numbers) if numbers else {}

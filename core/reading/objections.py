@@ -72,6 +72,10 @@ _PRAISING = (Cue.ACCLAIM, Cue.PRAISE, Cue.ENDORSEMENT)
 _PRAISE = ThemeFinder(
     [Theme("", (*(one for one in CUES if CUES[one] in _PRAISING), "free", "enough"))]
 )
+_DEAR = re.compile(
+    r"(?i)\b(?:pric(?:ey|ier|iest)|expensive|overpriced|costl(?:y|ier)|costs more|not the cheapest"
+    r"|higher (?:price|cost))\b"
+)
 _ALIKE = 0.5
 
 
@@ -121,7 +125,7 @@ def group_alike(caveats: Sequence[str]) -> list[list[int]]:
 @lru_cache(maxsize=20_000)
 def gist(caveat: str) -> frozenset[str]:
     """The stems of its telling words."""
-    words = tokens_of(caveat)
+    words = tokens_of(_DEAR.sub("dear", caveat))
     return frozenset([word[:5] for word in words if word not in FUNCTION_WORDS][:10] or words)
 
 

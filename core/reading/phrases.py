@@ -42,6 +42,7 @@ _EMPTY_WORDS = word_set(
     short solid source sources start starting starts stay strong stronger strongest suggest take
     thing things tool tools top try typically use used user users uses using want wants way widely
     work working works worth year years
+    change changes founded person
     """
 )
 _WORD_OR_BREAK = re.compile(r"\w++(?:[-‑'’]\w++)*+|\S")

@@ -36,7 +36,9 @@ _LATER_NAME = re.compile(
     re.VERBOSE,
 )
 _MIXED_CASE = re.compile(r"[a-z][A-Z]\w|[a-z]\.[a-z]")
-_TITLE_WORDS = word_set("Best Top Key Why How What Who Pros Cons Ideal Great Good Most Not Note The")
+_TITLE_WORDS = word_set(
+    "Best Top Key Why How What Who Pros Cons Ideal Great Good Most Not Note The"
+)
 _PARTS = (" Plan", " Plans", " Tier", " Feature", " Features", " Program", " Package")
 _MOST_OPTIONS = 40
 

@@ -34,15 +34,22 @@ def _preset(name: str, keywords: str) -> Theme:
 
 
 PRESETS = (
+    # No currency signs: a bare price tag is a stated fact, and no reason to choose a brand.
     _preset(
         "Price",
         """pric*, cost, cheap*, afford*, expensive, inexpensive, budget, free, fee, value, discount,
-        $, €, £, -feel free, -free form, -resale value, -lifetime value""",
+        bargain, paid plan, -feel free, -free form, -resale value, -lifetime value""",
+    ),
+    _preset(
+        "Good value",
+        """cheap*, afford*, inexpensive, economical, budget friendly, budget pick, budget option,
+        best value, good value, great value, cost effective, low cost, lowest price, bargain,
+        value for money, -not cheap*, -not the cheapest""",
     ),
     _preset(
         "Ease of use",
         """easy, easi*, ease, simpl*, intuitive, user friendly, beginner, learning curve,
-        straightforward, friction*, clunky, complicated, setup, set up, usability""",
+        straightforward, friction*, clunky, complicated, setup, set up, hassle""",
     ),
     _preset(
         "Quality",
@@ -52,7 +59,7 @@ PRESETS = (
     _preset(
         "Support",
         """customer service, customer support, customer care, support team, phone support,
-        chat support, live chat, support is, support can, good support, poor support,
+        chat support, help desk, support is, support can, good support, poor support,
         responsive support, helpful staff, warrant*, 24 7""",
     ),
     _preset(
@@ -73,7 +80,7 @@ PRESETS = (
     _preset(
         "Integrations",
         """integrat*, plugin, plug in, extension, ecosystem, compatib*, connect to, connects to,
-        connects with, works with, sync, app marketplace""",
+        connects with, works with, sync, app market*""",
     ),
 )
 

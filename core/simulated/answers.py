@@ -74,7 +74,7 @@ def write_answer(rng: Random, brands: Sequence[str]) -> str:
 
 
 def with_details(
-    rng: Random, answer: str, details: Mapping[str, Mapping[str, float]], sources: int
+    rng: Random, answer: str, details: Mapping[str, Mapping[str, float]], sources: Sequence[Source]
 ) -> str:
     """Add to each brand's item some of its `details`, by their chances, and footnote marks."""
     lines = answer.split("\n")
@@ -82,9 +82,10 @@ def with_details(
         brand = line.partition("**")[2].partition("**")[0]
         for detail, chance in details.get(brand, {}).items():
             if rng.random() < chance:
-                # A detail mostly comes from the same source, as a real claim does.
-                number = len(detail) % sources + 1 if sources and rng.random() < 0.8 else None
-                lines[place] += f" {detail}" + (f"[{number}]" if number else "")
+                # Each detail has its usual sites, as a real claim does.
+                usual = REVIEW_SITES[len(detail) % 3], invented_domain(brand) * ("start" in detail)
+                marks = (n for n, one in enumerate(sources, 1) if one.url.split("/")[2] in usual)
+                lines[place] += f" {detail}" + "".join(f"[{number}]" for number in marks)
     return "\n".join(lines)
 
 

@@ -106,7 +106,7 @@ def demo_runs(first_day: date, seed: int = 0) -> Iterator[RunRecord]:
                 answer = REFUSAL if refused else write_answer(rng, named)
                 sources = cite_sources(rng, named, _SITE_CHANCES[BRAND in named])
                 key = f"demo-{day}-{number}-{repeat}"
-                footnoted = len(sources) * (engine != "gemini")
+                footnoted = () if engine == "gemini" else sources
                 # Its own seed, so that the wording never changes who is named or cited.
                 answer = with_details(Random(f"{seed} {key}"), answer, DETAILS, footnoted)
                 new_model = engine == "chatgpt" and day >= NEW_MODEL_DAY

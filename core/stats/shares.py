@@ -1,10 +1,16 @@
 """A share of answers that come in clusters, and whether two such shares differ."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
 import numpy as np
+from scipy.special import ndtri, stdtr
 
-from howoften.core.stats.intervals import Interval, implied_runs, wilson
+from howoften.core.stats.intervals import Interval, wilson
+
+Clustered = tuple[Sequence[bool], Sequence[Hashable]]
+"""Whether each answer is a hit, and its cluster."""
+_FEWEST_CLUSTERS = 5
 
 
 def clustered_share(
@@ -31,9 +37,26 @@ def clustered_share(
     return wilson(int(found.sum()), n, confidence=confidence, effective=effective)
 
 
-def gap_z(one: Interval, other: Interval, confidence: float) -> float:
-    """The score test's statistic for `one` less `other`, on their effective numbers."""
-    n, m = implied_runs(one, confidence), implied_runs(other, confidence)
-    pooled = (one.value * n + other.value * m) / (n + m)
-    variance = pooled * (1 - pooled) * (1 / n + 1 / m)
-    return (one.value - other.value) / float(np.sqrt(variance)) if variance > 0 else 0.0
+def gap_z(one: Clustered, other: Clustered) -> float:
+    """The difference of two shares over its standard error, allowing for clusters in both.
+
+    The error is never below the score test's for independent answers, and with too few clusters
+    to estimate it there is no gap to report.
+    """
+    sides = [(np.asarray(hits, float), clusters) for hits, clusters in (one, other)]
+    if min(len(set(clusters)) for _, clusters in sides) < _FEWEST_CLUSTERS:
+        return 0.0
+    pulls: defaultdict[Hashable, float] = defaultdict(float)
+    for sign, (hits, clusters) in zip((1, -1), sides, strict=True):
+        for cluster, pull in zip(clusters, (hits - hits.mean()) / len(hits), strict=True):
+            pulls[cluster] += sign * pull
+    (ours, _), (theirs, _) = sides
+    pooled = np.concatenate([ours, theirs]).mean()
+    independent = pooled * (1 - pooled) * (1 / len(ours) + 1 / len(theirs))
+    clustered = sum(pull**2 for pull in pulls.values()) * len(pulls) / (len(pulls) - 1)
+    variance = max(independent, clustered)
+    if not variance:
+        return 0.0
+    # Few clusters give Student's t; this is the normal deviate with the same tail.
+    t = (ours.mean() - theirs.mean()) / np.sqrt(variance)
+    return float(-np.sign(t) * ndtri(stdtr(len(pulls) - 1, -abs(t))))

@@ -8,8 +8,8 @@ from howoften.dashboard.sentences.words import (
     count,
     day_text,
     dotted,
-    evidence,
     joined,
+    likely,
     listed,
     percent,
     period_text,
@@ -79,8 +79,8 @@ def said_basis(found: Said) -> str:
         read = f"Read from the {found.read:,} of {found.named:,} answers whose text was kept."
     elif found.read == 1:
         read = "Read from the one answer that names it."
-    likely = f"{evidence(top.rate).capitalize()}." if top and top.rate else ""
-    return joined(likely, read)
+    span = f"Likely {likely(top.rate.low, top.rate.high)}." if top and top.rate else ""
+    return joined(span, read)
 
 
 def language_note(found: Said) -> str:

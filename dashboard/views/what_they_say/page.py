@@ -20,7 +20,7 @@ LARGER_SAMPLE = 5_000
 
 def show(context: Context) -> None:
     top = st.container(gap="xsmall")
-    larger = "read_more" in context.view.address
+    larger = "yes" in context.view.address.get("read_more", ())
     with st.spinner("Reading the answers…"):
         found = context.load(what_they_say, LARGER_SAMPLE if larger else USUAL_SAMPLE)
     with top:

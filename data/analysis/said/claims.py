@@ -6,7 +6,8 @@ from datetime import date
 
 from howoften.core.reading.facts import Agreement, Fact, agreement, sheet_facts
 from howoften.core.stats.intervals import Interval
-from howoften.data.analysis.said.sample import Quote, Sample, run_ids, share_of
+from howoften.core.stats.shares import clustered_share
+from howoften.data.analysis.said.sample import Quote, Sample, run_ids
 from howoften.data.store.notes import BrandNotes, Mark, claim_key
 
 
@@ -66,6 +67,7 @@ def _by_engine(sample: Sample, stating: set[int], confidence: float) -> dict[str
     shares = {}
     for engine in sorted({answer.engine for answer in sample.answers}):
         answers = [answer for answer in sample.answers if answer.engine == engine]
-        if share := share_of(answers, (one.run_id in stating for one in answers), confidence):
+        hits, clusters = [one.run_id in stating for one in answers], [a.cluster for a in answers]
+        if share := clustered_share(hits, clusters, confidence=confidence):
             shares[engine] = share
     return shares

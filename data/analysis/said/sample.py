@@ -1,6 +1,6 @@
 """The answers that are read: all that name a brand or, where there are many, a fair sample."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
@@ -14,8 +14,6 @@ from howoften.core.matching.matcher import BrandSpec, Matcher
 from howoften.core.reading.clauses import Clause
 from howoften.core.reading.remarks import LONGEST_ANSWER, Remarks
 from howoften.core.stats.counts import Ints
-from howoften.core.stats.intervals import Interval
-from howoften.core.stats.shares import clustered_share
 from howoften.data.analysis.queries.run_table import read_columns
 from howoften.data.analysis.scope import UNTRACKED, Reader, literal_ids
 from howoften.data.store.bulk import chunks
@@ -50,6 +48,11 @@ class ReadAnswer(NamedTuple):
     engine: str
     remarks: Remarks
 
+    @property
+    def cluster(self) -> tuple[int, date]:
+        """Answers to one prompt on one engine and day tend to agree, so they count for less."""
+        return self.cell_id, self.day
+
     def quote(self, clause: Clause) -> Quote:
         place = clause.block, clause.start, clause.end
         return Quote(clause.quote, self.run_id, self.day, self.engine, *place)
@@ -77,22 +80,13 @@ def read_sample(reader: Reader, size: int) -> Sample:
     answers, partial = texts.first(naming[ids[own]], size)
     others = (place for place, each in enumerate(ids) if place != own and len(naming[each]))
     rivals = sorted(others, key=lambda place: -len(naming[ids[place]]))[:MOST_RIVALS]
-    # What has been read anyway is used for a rival too, as far as the shared order reaches.
-    of_rivals = {
-        place: texts.first(naming[ids[place]], size // _RIVALS_PART)[0]
-        for place in rivals
-        if answers
-    }
+    of_rivals = {}
+    for done, place in enumerate(rivals if answers else ()):
+        # The rivals share what is left of twice the size, and use what is read already.
+        share = max(size // _RIVALS_PART, (2 * size - len(texts)) // (len(rivals) - done))
+        of_rivals[place] = texts.first(naming[ids[place]], min(size, share))[0]
     partial = partial or named > len(naming[ids[own]])
     return Sample(own, answers, named, partial, {k: v for k, v in of_rivals.items() if v})
-
-
-def share_of(
-    answers: Sequence[ReadAnswer], hits: Iterable[bool], confidence: float
-) -> Interval | None:
-    """Answers to one prompt on one engine and day tend to say the same, so they count for less."""
-    clusters = [(each.cell_id, each.day) for each in answers]
-    return clustered_share(list(hits), clusters, confidence=confidence)
 
 
 def run_ids(quotes: Iterable[Quote]) -> tuple[int, ...]:
@@ -138,6 +132,9 @@ class _Texts:
         cells = reader.cells[["cell_id", "engine", "prompt"]].itertuples(index=False)
         self._cells = {cell_id: (engine, prompt) for cell_id, engine, prompt in cells}
         self._read: dict[int, ReadAnswer] = {}
+
+    def __len__(self) -> int:
+        return len(self._read)
 
     def first(self, ids: Ints, size: int) -> tuple[list[ReadAnswer], bool]:
         """The first of these runs that have text, and whether any are left."""

@@ -8,8 +8,8 @@ from itertools import chain
 from howoften.core.reading.phrases import FEWEST_ANSWERS, distinctive_phrases
 from howoften.core.reading.themes import Theme, ThemeFinder
 from howoften.core.stats.intervals import Interval, z_score
-from howoften.core.stats.shares import gap_z
-from howoften.data.analysis.said.sample import Quote, ReadAnswer, Sample, share_of
+from howoften.core.stats.shares import Clustered, clustered_share, gap_z
+from howoften.data.analysis.said.sample import Quote, ReadAnswer, Sample
 from howoften.data.analysis.scope import Reader
 from howoften.data.store.notes import ThemeList
 
@@ -64,21 +64,24 @@ def theme_shares(reader: Reader, sample: Sample, stored: ThemeList) -> list[Them
                         if brand == sample.own:
                             quotes[place].append(answer.quote(remark.clause))
 
-    def share(place: int, *brands: int) -> Interval | None:
+    def tally(place: int, *brands: int) -> Clustered:
         any_language = not themes[place].english_only
         read = chain.from_iterable(found[brand] for brand in brands)
         counted = [(one, places) for one, places in read if any_language or one.remarks.english]
-        return share_of([one for one, _ in counted], (place in p for _, p in counted), confidence)
+        return [place in places for _, places in counted], [one.cluster for one, _ in counted]
+
+    def share(counted: Clustered) -> Interval | None:
+        return clustered_share(*counted, confidence=confidence)
 
     shares = []
     for place, theme in enumerate(themes):
         suggested = place >= len(stored.themes)
-        rate, of_rivals = share(place, sample.own), share(place, *sample.rivals)
-        gap = gap_z(rate, of_rivals, confidence) if rate and of_rivals else 0.0
+        ours, theirs = tally(place, sample.own), tally(place, *sample.rivals)
+        rate, of_rivals, gap = share(ours), share(theirs), gap_z(ours, theirs)
         needed = z_score(
             1 - (1 - confidence) / (_PHRASES_TRIED if suggested else len(stored.themes))
         )
-        rivals = {reader.brands[brand].name: share(place, brand) for brand in sample.rivals}
+        rivals = {reader.brands[brand].name: share(tally(place, brand)) for brand in sample.rivals}
         standing = (gap >= needed) - (gap <= -needed)
         shares.append(
             ThemeShare(theme, suggested, rate, rivals, of_rivals, standing, tuple(quotes[place]))

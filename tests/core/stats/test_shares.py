@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from statsmodels.stats.proportion import proportion_confint, proportions_ztest
 
-from howoften.core.stats.intervals import wilson
 from howoften.core.stats.shares import clustered_share, gap_z
 
 
@@ -21,7 +20,21 @@ def test_the_range_holds_the_truth_when_repeats_agree():
     assert held / 500 > 0.92
 
 
-def test_the_gap_is_the_score_test():
-    expected = proportions_ztest([30, 10], [100, 80])[0]
-    assert gap_z(wilson(30, 100), wilson(10, 80), 0.95) == pytest.approx(expected)
-    assert gap_z(wilson(0, 5), wilson(0, 9), 0.95) == 0
+def test_for_many_lone_answers_the_gap_is_the_score_test():
+    one = [True] * 300 + [False] * 700, range(1000)
+    other = [True] * 250 + [False] * 750, range(1000, 2000)
+    expected = proportions_ztest([300, 250], [1000, 1000])[0]
+    assert gap_z(one, other) == pytest.approx(expected, rel=0.01)
+    assert gap_z(([False] * 9, range(9)), ([False] * 9, range(9))) == 0
+
+
+@pytest.mark.parametrize("prompts", [5, 12, 40])
+def test_brands_that_differ_only_by_prompt_seldom_show_a_gap(prompts):
+    rng, clusters = np.random.default_rng(0), np.repeat(np.arange(prompts), 8).tolist()
+
+    def brand():
+        return (
+            rng.random(len(clusters)) < rng.beta(0.6, 1.4, prompts)[clusters]
+        ).tolist(), clusters
+
+    assert np.mean([abs(gap_z(brand(), brand())) > 1.96 for _ in range(600)]) < 0.07
