@@ -34,11 +34,11 @@ def _preset(name: str, keywords: str) -> Theme:
 
 
 PRESETS = (
-    # No currency signs: a bare price tag is a stated fact, and no reason to choose a brand.
+    # No currency signs: a price tag in brackets is a stated fact, and no talk of price.
     _preset(
         "Price",
         """pric*, cost, cheap*, afford*, expensive, inexpensive, budget, free, fee, value, discount,
-        bargain, paid plan, -feel free, -free form, -resale value, -lifetime value""",
+        starting at, start at, paid plan, -feel free, -free form, -resale value, -lifetime value""",
     ),
     _preset(
         "Good value",

@@ -73,17 +73,17 @@ class Sample:
     """The most named rivals, each with a sample of the answers that name it."""
 
 
-def read_sample(reader: Reader, size: int) -> Sample:
+def read_sample(reader: Reader, size: int, rivals: int = MOST_RIVALS) -> Sample:
     own, ids = reader.own, reader.scorer.ids
     named, naming = _runs_naming(reader)
     texts = _Texts(reader)
     answers, partial = texts.first(naming[ids[own]], size)
     others = (place for place, each in enumerate(ids) if place != own and len(naming[each]))
-    rivals = sorted(others, key=lambda place: -len(naming[ids[place]]))[:MOST_RIVALS]
+    chosen = sorted(others, key=lambda place: -len(naming[ids[place]]))[:rivals]
     of_rivals = {}
-    for done, place in enumerate(rivals if answers else ()):
+    for done, place in enumerate(chosen if answers else ()):
         # The rivals share what is left of twice the size, and use what is read already.
-        share = max(size // _RIVALS_PART, (2 * size - len(texts)) // (len(rivals) - done))
+        share = max(size // _RIVALS_PART, (2 * size - len(texts)) // (len(chosen) - done))
         of_rivals[place] = texts.first(naming[ids[place]], min(size, share))[0]
     partial = partial or named > len(naming[ids[own]])
     return Sample(own, answers, named, partial, {k: v for k, v in of_rivals.items() if v})
