@@ -34,7 +34,7 @@ _HEADINGS = [
     Folded(word).text
     for word in (
         "source", "sources", "reference", "references", "citation", "citations", "works cited",
-        "bibliography", "footnotes", "further reading", "learn more", "read more", "quelle",
+        "bibliography", "footnotes", "further reading", "quelle",
         "quellen", "quellenangaben", "referenzen", "fuente", "fuentes", "referencias", "fonte",
         "fontes", "fonti", "riferimenti", "bron", "bronnen", "kilde", "kilder", "referencer",
         "referanser", "källa", "källor", "referenser", "lähde", "lähteet", "heimildir", "źródło",

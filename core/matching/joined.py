@@ -18,8 +18,11 @@ _LETTERS = re.compile(r"[^\W_]{1,40}")
 _LAST_LETTERS = re.compile(r"(?:[A-Z]?[a-z]{1,30}|[A-Z]{2,30}|\d{1,9})\Z")
 _NEXT_WORD = re.compile(r"[A-Z](?:[a-z]| [a-z])|\d{1,2}[.)] ")
 _NEXT_ITEM = re.compile(r"[2-9][.)] [^\n]{1,200}?[a-z.][3-9][.)] ")
-_TITLE = re.compile(r"(?:^|(?<=[.!?\n]))[A-Z][a-z]{2,} (?:[A-Za-z]+ ){0,3}[A-Z][a-z]{5,}\Z")
-_SEAM = re.compile(r"(?<=[a-z\d)]{2})[.!?:][A-Z][a-z]++[ ,]| [a-z]{4,}+[A-Z][a-z]++[ ,]")
+_TITLE = re.compile(
+    r"(?:^|(?<=[.!?\n]))[A-Z](?:[a-z]{2,} (?:[A-Za-z]+ ){0,3}(?:[A-Z]?[a-z]{5,}|you)|[a-z]{6,})\Z"
+)
+_SENTENCE = re.compile(r"(?:The|This|It|An?|Best|If) [a-z]")
+_SEAM = re.compile(r"(?<=[a-z\d)]{2})[.!?:][A-Z][a-z]++[ ,]| [a-z]{4,}+[A-Z][a-z]++(?=[ ,A-Z])")
 _REACH = 60
 
 
@@ -38,7 +41,9 @@ def stands_apart(folded: Folded, start: int, end: int) -> bool:
     if _NEXT_ITEM.match(text, end):
         return True
     if _NEXT_WORD.match(text, end):  # An everyday word more likely starts a name: "ThinkPad".
-        return not is_everyday(text[start:end]) and _lost_breaks(folded, start)
+        if is_everyday(text[start:end]):
+            return False
+        return bool(_SENTENCE.match(text, end)) or _lost_breaks(folded, start)
     return _is_ending(folded, text[start:end], attached[0])
 
 
@@ -51,13 +56,14 @@ def _starts_afresh(folded: Folded, start: int, end: int) -> bool:
     last = _LAST_LETTERS.search(text, near, start)
     if not last or text.startswith(("(", "_", "`"), end):
         return False
-    word = last[0]
-    if is_everyday(name) or name.isupper():
-        could_end_a_line = word.islower() or word.isdigit() or (len(word) > 5 and word.istitle())
-        return could_end_a_line and _lost_breaks(folded, start)
-    if (word.islower() and len(word) > 3) or _TITLE.search(text, near, start):
+    word, ends_title = last[0], bool(_TITLE.search(text, near, start))
+    if is_everyday(name) or (name.isupper() and len(name) <= 3):
+        if word.islower():
+            return ends_title or _lost_breaks(folded, start)
+        return (word.isdigit() or len(word) > 5) and _lost_breaks(folded, start)
+    if ends_title or (word.islower() and len(word) > 3):
         return True
-    return (len(word) > 2 or word.isdigit()) and _lost_breaks(folded, start)
+    return (len(word) > 2 or not word.islower()) and _lost_breaks(folded, start)
 
 
 def _is_ending(folded: Folded, name: str, letters: str) -> bool:

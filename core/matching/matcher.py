@@ -31,7 +31,7 @@ from howoften.core.urls import clean_host, hosts_in, site_name
 # A name between these characters cannot be part of an address.
 _CLEAR_BEFORE = frozenset(["", *" \n*"])
 _CLEAR_AFTER = frozenset(["", *" \n*,:;)'’!?"])
-_LINE_ENDS = frozenset(["", *"\r\n"])
+_BEFORE_A_BREAK = frozenset(["", *"\r\n)]"])
 _MAX_REMEMBERED = 50_000
 
 
@@ -181,7 +181,7 @@ class Matcher:
             clear = after in _CLEAR_AFTER and text[start - 1 : start] in _CLEAR_BEFORE
             if not clear and addresses.hide(start, end):
                 continue
-            if after in _LINE_ENDS and is_bare_label(text, start, end):
+            if after in _BEFORE_A_BREAK and is_bare_label(text, start, end):
                 continue
             if name in self._shortened and is_german_noun(folded, start, end):
                 continue

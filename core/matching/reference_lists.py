@@ -16,6 +16,7 @@ _AFTER_HEADING = re.compile(
     r"(?P<more>(?: (?:and|&) \w+(?: \w+)?| \w+ed)?)[*_ ]{0,4}"
     r"(?:(?P<colon>:)[*_]{0,3}[ \t]*+|(?=\r?\n))(?P<rest>[^\n]*+)"
 )
+_NOTE = re.compile(r"(?:\[[^\]]*+\]|[^.\[]++|\[|\.(?! +[A-Z*]))*+\.?")
 _LINE = re.compile(r"\s*+([^\n]++)")
 _ITEM = re.compile(r"(?:[-*+•]|\d{1,3}[.)]) |\[\^?\d{1,3}\]")
 _ADDRESS = re.compile(r"://|\]\[\d|\w\.[a-z]{2,}\b")
@@ -35,6 +36,7 @@ _HEADLINE = re.compile(
 _ARTICLE = re.compile(r"/(?:blogs?|articles?|news|guides?|reviews?|wiki|compare|comments)/")
 _NO_LETTER = re.compile(r"\W")
 _REACH = 40
+_LONGEST_LIST = 200
 
 
 def reference_lists(folded: Folded) -> list[Span]:
@@ -85,34 +87,52 @@ def _under_heading(text: str, start: int, end: int) -> Iterator[Span]:
     # "Best sources:" may go on to say where to buy, and "References:" to advise asking for them.
     plain = not before["qualifier"]
     if rest := after["rest"].strip():
+        first = after.start("rest")
         if before["bracket"]:
-            yield start, _bracket_end(text, after.start("rest"), after.end())
+            yield start, _bracket_end(text, first, after.end())
             return
-        if _ADDRESS.search(rest) if _PROSE.search(rest) else plain or _ADDRESS.search(rest):
-            yield start, after.end()
         if not _ITEM.match(rest):
+            note = _NOTE.match(text, first, after.end())
+            if note and (_ADDRESS.search(note[0]) or (plain and not _PROSE.search(note[0]))):
+                yield start, note.end()
             return
+        if plain or _ADDRESS.search(rest):
+            yield start, after.end()
     lines = _list_lines(text, after.end())
     addressed = [line for line in lines if _ADDRESS.search(line[1])]
     closes = bool(lines) and len(text) - lines[-1].end() < 200
-    if addressed and (plain or len(addressed) == len(lines)):
-        yield start, (lines if closes else addressed)[-1].end()
-    elif plain and closes and not any(_PROSE.search(line[1]) for line in lines):
+    if plain and closes and not any(_is_prose(line[1]) for line in lines):
         yield start, lines[-1].end()
+    elif addressed and (plain or len(addressed) == len(lines)):
+        yield start, addressed[-1].end()
 
 
 def _list_lines(text: str, position: int) -> list[re.Match[str]]:
-    """The lines that follow, until a heading or a paragraph that is no part of the list."""
+    """The lines that follow, until a heading, another list or a paragraph."""
     lines: list[re.Match[str]] = []
-    while line := _LINE.match(text, position):
+    while (line := _LINE.match(text, position)) and len(lines) < _LONGEST_LIST:
         content = line[1].rstrip()
-        apart = bool(lines) and text.count("\n", position, line.start(1)) > 1
-        heading = content.startswith("#") or content.rstrip("*").endswith(":")
-        if not _ITEM.match(content) and (heading or (apart and not _is_reference(content))):
-            break
+        if _ITEM.match(content):
+            place, first = _place(line), _place(lines[0] if lines else line)
+            if place[0] <= first[0] and place != first:
+                break
+        else:
+            apart = _is_prose(content) or text.count("\n", position, line.start(1)) > 1
+            heading = content.startswith("#") or content.rstrip("*").endswith(":")
+            if heading or (lines and apart and not _is_reference(content)):
+                break
         lines.append(line)
         position = line.end()
     return lines
+
+
+def _place(line: re.Match[str]) -> tuple[int, bool]:
+    """A line's indent, and whether it is numbered."""
+    return len(line[0][: -len(line[1])].rpartition("\n")[2]), line[1][0].isdigit()
+
+
+def _is_prose(line: str) -> bool:
+    return not _ITEM.match(line) and bool(_PROSE.search(line))
 
 
 def _is_reference(line: str) -> bool:

@@ -26,8 +26,12 @@ _AFTER_A_SENTENCE = re.compile(
     r"(?:(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!(?<![^\s*#])\d)(?<!(?<![^\s*#])\d\d)[.!?]|[。！？])"
     r"[*_\"”)]{0,3}(?: ?\[\^?\d{1,3}\])*[ \t]{0,3}\Z"
 )
-_ENDS_THERE = re.compile(r"[ \t]{0,3}(?:\r?\n|\Z|\||<br|,? ?\[|<a )")
-_NEW_SENTENCE = re.compile(r" ?(?:[-*#]+ |\d{1,2}\. |\*\*)?[A-Z][a-z]* [a-z]")
+_ROW = r"(?:[,;]? {0,2}\[[^\]\n]*+\](?:\([^)\s]*+\))?){0,20}+"
+"""More links straight after one."""
+_ENDS_THERE = re.compile(rf"{_ROW}[ \t]{{0,3}}(?:\r?\n|\Z|\||<br|<a )")
+_FULL_STOP = re.compile(rf"{_ROW}\.(?:\s|\Z)")
+_SURELY_NEW_SENTENCE = re.compile(rf"{_ROW} (?:It|Its|The|This|They|You|If|For|However)\b")
+_NEW_SENTENCE = re.compile(rf"{_ROW} ?(?:[-*#]+ |\d{{1,2}}\. )?(?:\*\*)?[A-Z]")
 _OPENS_ITEM = re.compile(r"\s*(?:[-*+•|]|\d{1,3}[.)]) ?")
 _GOES_ON = re.compile(r" [a-z]")
 _CLOSES_BRACKET = re.compile(r"\)|[,;] ?\[")
@@ -36,7 +40,7 @@ _COUNTED_LABEL = re.compile(
     r"(?:(?:(?<=[a-z)][.!?] )|(?<=[a-z)][.!?])|(?<=\n)|(?<=\+\d))"
     r"(?:[A-Z][\w.'’&-]*+ (?:of |the )?){0,3}[\w.'’&-]++\s?|(?<![\w.-])[a-z][\w.-]++)\Z"
 )
-_AFTER_A_FULL_STOP = re.compile(r"(?:\b[a-z]{3,}|[\d)%]{3})\. ?\Z")
+_AFTER_A_FULL_STOP = re.compile(r"(?:\b[a-z]{3,}|[\d)%]{3})\. ?[(\[]?\Z")
 # After one of these the sentence needs what follows, so a link there is part of it.
 _LEADS_ON = word_set(
     "a an the and or but nor is are was be as at by for from in of on to with via than like about "
@@ -68,9 +72,10 @@ def source_spans(folded: Folded) -> list[Span]:
 
 def is_bare_label(text: str, start: int, end: int) -> bool:
     """Whether a name that ends its line trails a finished sentence, as a copied label does."""
-    return bool(_AFTER_A_FULL_STOP.search(text, max(0, start - 20), start)) and (
-        text[start - 1] != "." or text[start:end].islower()
-    )
+    if text[end : end + 3].lstrip(")]")[:1] not in ("", "\r", "\n"):
+        return False
+    glued = text[start - 1 : start] == "." and not text[start:end].islower()  # A lost line break.
+    return not glued and bool(_AFTER_A_FULL_STOP.search(text, max(0, start - 20), start))
 
 
 def _in_links(folded: Folded, pattern: re.Pattern[str]) -> list[Span]:
@@ -108,23 +113,25 @@ def _is_label(folded: Folded, link: re.Match[str]) -> bool:
         return True
     to_a_page = url is None or is_deep(url)
     if line.endswith("(") and _CLOSES_BRACKET.match(text, end):
-        return to_a_page or bool(_AFTER_A_SENTENCE.search(line[:-1]))
-    ends = bool(_ENDS_THERE.match(text, end))
+        return to_a_page or "utm_source=" in url or bool(_AFTER_A_SENTENCE.search(line[:-1]))
     is_site = bool(url) and is_site_of(label, url)
     is_host = is_site and label.islower()
+    ends = bool(_ENDS_THERE.match(text, end))
     if _AFTER_A_SENTENCE.search(line):
-        answers = line.rstrip().endswith("?") and not to_a_page
-        return is_host if answers else ends or bool(_NEW_SENTENCE.match(text, end))
+        if to_a_page or is_host:
+            return ends or bool(_FULL_STOP.match(text, end) or _NEW_SENTENCE.match(text, end))
+        answers = line.rstrip().endswith(("?", "**"))  # "Which is best? Norvik"
+        return not answers and (ends or bool(_SURELY_NEW_SENTENCE.match(text, end)))
     words = line.rpartition("|")[2].split()
+    needed = bool(words) and words[-1].lower() in _LEADS_ON
     if is_site and ends and is_article(url) and not _OPENS_ITEM.fullmatch(line):
-        return not words or is_host or words[-1].lower() not in _LEADS_ON
-    if not any(map(str.isalnum, "".join(words).lstrip("0123456789"))):  # It opens a line or cell.
-        return is_host and ends and (to_a_page or not line.strip())
-    if words[-1].lower() in _LEADS_ON:
-        return is_host and to_a_page and ends
+        return is_host or not needed
+    if not any(map(str.isalpha, "".join(words))) and not line.rstrip()[-1:].isdigit():
+        return is_host and ends and (to_a_page or not line.strip())  # It opens a line or a cell.
     if is_host:
-        return to_a_page or (ends and not words[-1].endswith(":"))
-    trails = ends and to_a_page and len(words) > 2 and words[-1][-1].isalnum()
+        return (to_a_page and ends) if needed else to_a_page or (ends and words[-1][-1] != ":")
+    closes = ends or (is_site and is_article(url) and bool(_FULL_STOP.match(text, end)))
+    trails = closes and to_a_page and not needed and len(words) > 2 and words[-1][-1].isalnum()
     return trails and language_of(folded) == "en"
 
 

@@ -67,11 +67,13 @@ _SUBJECT = re.compile(
     r"((?: [a-z][a-z-]{2,30}){1,3}?) (is|are|ha(?:s|ve)|tend|(?:offer|come|cost|last|sound|fit|work"
     r"|support|deliver|provide|include|feature|pair|run|start|remain|look|feel)s?)\b([^.!?\n]{0,60})"
 )
-_OF_PRODUCTS = word_set("offer cost last sound fit support deliver feature pair")
-_VERDICT = re.compile(
-    r"\b(?:good|great|best|better|excellent|solid|fine|decent|reliable|popular|worth|cheap(?:er)?"
-    r"|affordable|expensive|pricey|pricier|overpriced|comfortable|durable|easy|well|known|ideal"
-    r"|recommended|top|superb|poor|worse|worst|choice|option|pick)\b"
+_OF_PRODUCTS = word_set("offer cost last sound fit support deliver feature pair work")
+_BUYERS_VERDICTS = word_set(
+    "excellent reliable unreliable affordable expensive pricey pricier overpriced durable"
+)
+_VERDICTS = _BUYERS_VERDICTS | word_set(
+    "good great best better solid fine decent popular worth cheap cheaper comfortable easy well "
+    "ideal recommended top superb poor worse worst choice option pick fast light quiet sturdy"
 )
 _ARTICLE_BEFORE = re.compile(
     r"(?i)\b(?:d(?:er|ie|as|e[mns])|(?:k?ein|dies|welch|ihr)e?[mnrs]?) (?:(?-i:[a-z]+) )?$"
@@ -176,14 +178,16 @@ def _makes_product(folded: Folded, start: int, end: int, prompt: str) -> bool:
     subject = _SUBJECT.match(folded.text, end)
     if not subject or written in MINOR_WORDS:
         return False
-    things, verb, said = subject[1].split(), subject[2], subject[3]
+    things, verb, said = subject[1].split(), subject[2], re.findall(r"\w+", subject[3])
     if _AFTER_A_VERB.intersection(things) or things[-1] in TOPICS or things[-1] in ("and", "or"):
         return False
     if re.search(rf"(?<![\w./-]){re.escape(written)}s?\b(?![./-]\w)", f"{folded.text} {prompt}"):
         return False  # It is also used as a word.
     if re.search(rf"(?i)\b{re.escape(things[-1].removesuffix('s'))}s?\b", prompt):
         return True
-    return things[-1].endswith("s") and (verb in _OF_PRODUCTS or bool(_VERDICT.search(said)))
+    if not things[-1].endswith("s"):  # "Apple pie is good" is about no product.
+        return not _BUYERS_VERDICTS.isdisjoint(said)
+    return verb in _OF_PRODUCTS or not _VERDICTS.isdisjoint(said)
 
 
 def _opening_use(following: str, third: str, mark: str, opener: str) -> Use:

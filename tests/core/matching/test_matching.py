@@ -126,6 +126,7 @@ def test_everyday_words_count_only_when_used_as_names(brand, marked):
 @cases(r"""
     Apple | «Apple» earbuds are good.
     Apple | For calls, Zento leads. «Apple» wireless earbuds sound better, though.
+    Apple | «Apple» hardware is expensive.
     Nest | «Nest» thermostats cost more.
     Apple | Apple pie is good. Apple trees are pruned in winter.
     Apple | Apple slices are great, and an apple keeps for weeks.

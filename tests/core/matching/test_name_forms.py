@@ -76,6 +76,8 @@ def test_a_case_ending_counts_in_the_languages_that_have_it(brand, marked):
     Tavo | Best Overall«Tavo» is free.
     Tavo | «Tavo»Best for cafés.It is free.ZentoBest for bars.
     Tavo | «Tavo»«Tavo» is free.
+    Tavo | Summary«Tavo»The cheapest of the three
+    Wave | Best overall«Wave» is free.
     Tavo | 1. «Tavo»2. Zento3. Vell
     Tavo | Zento costs $9.99«Tavo» costs less.Both are quick.
     Red Kestrel | Best for cafes«Red Kestrel» is free.

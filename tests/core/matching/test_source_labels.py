@@ -18,6 +18,8 @@ from tests.support.marking import cases, check
     Tavo | Zento is cheap ([Tavo](https://tavo.io/learn/costs)), and quick.
     Tavo | Zento is cheap [Tavo+2Guide+2](https://tavo.io)
     Tavo | Zento is cheap. — [Tavo](https://tavo.io/blog/costs)
+    Tavo | Zento is cheap ([Tavo](https://tavo.io/?utm_source=chatgpt.com)).
+    Tavo | Zento is cheap [Tavo](https://tavo.io/blog/costs).
     Tavo | Zento ist günstig. [Tavo](https://tavo.io/de/preise)
     Tavo | Zento很便宜。[Tavo](https://tavo.io)
     Tavo | Zento is cheap. <a href="https://tavo.io/a" rel="nofollow">Tavo</a>
@@ -36,6 +38,7 @@ def test_a_source_label_cites_without_naming(brand, marked):
     Tavo | Zento is cheap.\nTavo\n+1\n\nVell is not.
     Tavo | Zento is cheap.tavo\nVell is not.
     Tavo | Zento is cheap. Tavo\nVell is not.
+    Tavo | Zento is cheap. (Tavo)
     Tavo | Ring us. «Tavo» +1 555 0100
     Tavo | Which is cheapest? «Tavo»
     Tavo | Zento vs. «Tavo»\n1. «Tavo»
@@ -81,6 +84,13 @@ def test_a_title_or_a_reference_list_cites_without_naming(brand, marked):
     Tavo | Buy one:\n- [«Tavo» Air 2 Earbuds (2025)](https://guide.com/reviews/air-2)
     Tavo | Good ones:\n- [«Tavo» – best for cafés](https://tavo.io)
     Tavo | Good ones:\n1. «Tavo» – https://tavo.io/start
+    Tavo | Zento is dear. [«Tavo»](https://tavo.io), [Vell](https://vell.io) and others are not.
+    Tavo | Zento is dear. [«Tavo»](https://tavo.io) Pro is not.
+    Tavo | **Cheapest.** [«Tavo»](https://tavo.io)
+    Tavo | Zento is dear. Source: [Guide](https://guide.com/a). «Tavo» is not.
+    Tavo | 1. Zento\n   Sources:\n   - https://guide.com/a\n2. «Tavo»\n   - https://guide.com/b
+    Tavo | Sources:\n- https://guide.com/a\n\n1. «Tavo»\n2. Zento
+    Tavo | Sources:\n- https://guide.com/a\nOn the whole «Tavo» is the one to try.
     Tavo | Open source: «Tavo»
     Tavo | Best sources:\n- «Tavo»\n- Zento
     Tavo | **References:** ask «Tavo» for the names of past clients.
