@@ -17,7 +17,7 @@ _TITLE = re.compile(
 _CELL = re.compile(r"[^|\n]+")
 _RULE_BELOW = re.compile(r"[^\n]*+\n[ |:]*+--")
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_NEXT_WORD = re.compile(r" ([A-Z][a-z]+)\b")
+_NEXT_WORD = re.compile(r" ([A-Z][a-z]++)(?! [A-Z])")
 _MODEL = re.compile(r"[a-z][A-Z]|[A-Z]{3}|[A-Za-z] ?\d")
 _LONGEST_LINE = 2000
 TOPICS = word_set(
@@ -82,7 +82,7 @@ def _title_at(folded: Folded, position: int) -> _Title | None:
     return _Title(
         title,
         lambda: [each for each in _titles(folded).get(mark, []) if each != title],
-        is_item=bulleted or "0" in mark,
+        is_item=bulleted or "0" in mark or text.endswith("[", 0, found.start("title")),
         may_be_label=bulleted and found[0].endswith((":", "|")),
     )
 

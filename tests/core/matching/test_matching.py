@@ -160,6 +160,8 @@ def test_the_prompt_says_what_the_product_is():
     Apple | **«Apple» Music** is lossless.
     Apple | «Apple» Music is lossless.
     Harbor | 1. «Harbor» Group\n2. Zento Partners
+    Harbor | **[«Harbor» Roofing | Gutters](https://harbor.example)**
+    Gentle | **2. «Gentle» Steps Removals**
     Harbor | We hired the «Harbor» Group last year.
 """)
 def test_a_section_title_does_not_name_a_brand_and_an_option_does(brand, marked):
