@@ -12,8 +12,7 @@ from howoften.core.matching.folding import Folded
 from howoften.core.matching.source_labels import source_spans
 from howoften.core.matching.words import language_of
 from howoften.core.reading.layout import layout_of
-from howoften.core.reading.links import links_in
-from howoften.core.records import RunRecord, Source
+from howoften.core.records import RunRecord
 
 _NOISE = re.compile(r"\[\^?\d{1,3}\]|https?://\S++|\\(?=[$*_&|])")
 _WORDS = re.compile(r"\w+")
@@ -25,7 +24,7 @@ class Answer:
     """Its text has lost its source labels and link targets, and regained lost line breaks."""
 
     def __init__(self, raw: str, prompt: str = "") -> None:
-        self.raw, self.prompt = raw, prompt
+        self.prompt = prompt
         self.folded = Folded(raw)
         self.language = language_of(self.folded) or (
             "ru" if _CYRILLIC.search(raw, 0, 400) else None
@@ -45,10 +44,6 @@ class Answer:
     def asks_about(self, words: str) -> bool:
         """Whether the prompt holds these words, however it is cased."""
         return _spaced(words) in _spaced(self.prompt)
-
-    @cached_property
-    def links(self) -> tuple[Source, ...]:
-        return links_in(self.raw)
 
 
 def answers_of(runs: Iterable[RunRecord]) -> list[Answer]:

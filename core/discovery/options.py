@@ -52,9 +52,14 @@ class Options:
     def _hold(self, place: int) -> None:
         self.holders.add(place)
         # A bold line straight below a title, such as a shop's hours, is part of that title.
+        title = self._blocks[place]
         for below in self._blocks[place + 1 : place + 2]:
-            gap = self._answer.text[self._blocks[place].end : below.start]
-            if below.kind == "heading" and gap.count("\n") == 1:
+            is_next_line = self._answer.text.count("\n", title.end, below.start) == 1
+            if (
+                is_next_line
+                and title.kind == below.kind == "heading"
+                and below.depth >= title.depth
+            ):
                 self.holders.add(place + 1)
 
     def _is_held(self, place: int) -> bool:
@@ -182,7 +187,8 @@ class Options:
         if len(sure) < against:
             return False
         if title.is_label and not series.numbered:  # Remarks follow the names, and do not lead.
-            return len(like) > 1 and title.row.block < like[0] and not against
+            is_long = name.count(" ") > 1 and not self._usage.is_common(name.split()[0])
+            return not against and (is_long or (len(like) > 1 and title.row.block < like[0]))
         return series.numbered or series.bold or series.kind == "row" or len(sure) > 1 or comes_back
 
     def _body(self, title: Title) -> list[str]:

@@ -26,12 +26,18 @@ _PROSE_JOINT = re.compile(rf"\**(?:,? (?:{_AND}) |, | ?/ ?)\**")
 
 _OPENING = re.compile(r"[\W_]*+(?:\d{1,3}[.):] +[\W_]*+)?")
 _ASIDE = re.compile(r"[(（][^()（）]*+[)）]?")
-_MARKUP = re.compile(r"[*`®™\]]++|(?<!\w)_+|_+(?!\w)")
-_BREAK = re.compile(r"( ?:(?![\da-z])|：| [-–|] |[—→]|->|[?;] |(?<=\w{3})[.!] |\n)")
+_MARKUP = re.compile(r"[*`®™\]_](?:(?<!\w_)|(?!\w))")
+# It opens with one set of characters, which makes the search several times faster.
+_BREAK = re.compile(
+    r"([-:：–|—→>?;.!\n](?:(?<=:)(?![\da-z])|(?<=[：—→\n])|(?<=->)"
+    r"|(?:(?<= [-–|])|(?<=[?;])|(?<=\w{3}[.!])) ))"
+)
 _BETWEEN_BOLD = re.compile(r"\*\* ?& ?\*\*")
 _POSSESSIVE = re.compile(r"['’]s$")
+_RUNS_ON = re.compile(rf"(?<![^ ])[{LOWER}](?:[{LOWER}]{{4}}|[{LOWER}]*+,? [{LOWER}])")
 _GOES_ON = re.compile(rf"[*_\]\"”]{{0,3}} [{LOWER}]")
-_SHORT_WORD = 4
+_REACH = 36
+_TAIL_GAP = 8
 
 
 class Part(NamedTuple):
@@ -76,19 +82,20 @@ def part_of(piece: str, before_colon: bool = False) -> Part:
     ('Norvik Air 2', 'Zento')
     """
     piece = _BETWEEN_BOLD.sub(", ", piece)
-    text = " ".join(_OPENING.sub("", _MARKUP.sub("", piece), count=1).split()).rstrip(" .,!")
+    text = " ".join(_OPENING.sub("", _MARKUP.sub("", piece), count=1).split()).rstrip(" .,!-")
     names: list[str] = []
     at = end = 0
     while found := _TITLE.match(text, at) or _CASELESS.match(text, at) or _ALONE.match(text, at):
         if not (names and is_legal_form(found[0])):
             names.append(found[0])
         end = found.end()
-        if not (joint := _JOINT.match(text, end)):
+        joint = _JOINT.match(text, end)
+        if not joint or (joint[0] == "/" and any(map(str.isdigit, found[0]))):  # "Norvik U8/U8N"
             break
         at = joint.end()
     rest = text[end:]
     set_apart = bool(names) and any(names[-1] + mark in piece for mark in ("**", " **", "]"))
-    goes_on = any(map(str.isalpha, rest)) and not set_apart and rest[0] not in ',"”'
+    goes_on = any(map(str.isalpha, rest)) and not set_apart and rest[0] not in ',/"”'
     if goes_on and names:
         names[-1] = _POSSESSIVE.sub("", names[-1])
     is_pair = " and " in text and "," not in text and text.count(" ") < 6
@@ -118,7 +125,10 @@ def phrases_in(text: str, start: int, end: int) -> Iterator[Phrase]:
             listed_after = head
         else:
             head, listed_after = name, ""
-            after, inside = _context(text[max(start, first - 24) : first], text, last)
+            after, inside = _context(text[max(start, first - _REACH) : first], text, last)
+            # The last word of "Council on Aging" says nothing of how "aging" is written.
+            is_tail = start < last_end > first - _TAIL_GAP and text[first - 1] == " "
+            inside &= " " in name or not is_tail
         last_end = last
         bold = text.endswith("**", 0, first)
         yield Phrase(name, first, last, after, inside, bold, listed_after)
@@ -135,11 +145,9 @@ def _word_before(before: str) -> tuple[str, bool, bool]:
     rest, space, opening = before.rpartition(" ")
     if not space or opening.strip('*_["“„«('):
         return "", False, False
-    earlier, _, word = rest.rpartition(" ")
-    word = word.lstrip("*(")
+    word = rest.rpartition(" ")[2].lstrip("*(")
     comma = word.endswith(",")
     word = word.rstrip(",")
     if not word.isalpha():
         return "", False, False
-    runs_on = len(word) > _SHORT_WORD or earlier.rpartition(" ")[2].islower()
-    return word, comma, word.islower() and runs_on
+    return word, comma, word.islower() and bool(_RUNS_ON.search(rest))

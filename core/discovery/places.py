@@ -9,7 +9,8 @@ from howoften.core.matching.words import word_set
 _WHERE = {
     language: word_set(words)
     for language, words in {
-        "en": "in near nearby around throughout outside downtown serves serving",
+        "en": "in near nearby around throughout outside downtown serve serves serving "
+        "cover covers covering",
         "cs": "v ve",
         "da": "i nær omkring",
         "de": "in nahe um",

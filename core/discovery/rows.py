@@ -8,7 +8,8 @@ from howoften.core.discovery.phrases import Part, part_of, pieces_of
 from howoften.core.reading.layout import Block, Layout
 
 _BOLD_LEAD = re.compile(r"\W{0,3}\*\*[^*\n]{1,100}\*\*")
-_NUMBER = re.compile(r"\W{0,6}\d{1,3}[.):] ")
+_NUMBER = re.compile(r"\W{0,24}(\d{1,3})(?:[.):]\**\s|\ufe0f?\u20e3)")
+_SENTENCE = re.compile(r" ?[A-Za-z][a-z-]*+(?: [a-z-]++,?){3}")
 _MOST_BLOCKS = 400
 _MOST_COLUMNS = 12
 _LONGEST_TITLE = 160
@@ -22,8 +23,14 @@ class Row(NamedTuple):
     pieces: tuple[tuple[str, bool], ...]
     """Its parts as text, each with whether a colon follows. Few rows need more than their lead."""
 
+    def may_name(self, place: int) -> bool:
+        """A quick look, which rules out a part that is missing or opens like a sentence."""
+        return place < len(self.pieces) and not _SENTENCE.match(self.pieces[place][0])
+
     def part(self, place: int) -> Part:
-        return part_of(*self.pieces[place]) if place < len(self.pieces) else Part((), False)
+        if place >= len(self.pieces):
+            return Part((), False)
+        return part_of(*self.pieces[place])
 
 
 class Series(NamedTuple):
@@ -39,9 +46,10 @@ class Series(NamedTuple):
 def series_in(layout: Layout) -> list[Series]:
     """In the order of their first rows, so a series comes before those that it holds."""
     found: defaultdict[tuple[str, bool, bool, int, int], list[Row]] = defaultdict(list)
+    begun: dict[tuple[str, bool, int, int], int] = {}
     text = layout.text
     for place, block in enumerate(layout.blocks[:_MOST_BLOCKS]):
-        kind, _, start, end, depth, numbered, parent = block
+        kind, line, start, end, depth, _, parent = block
         if kind == "header":
             for cell in _cells(layout, block, _MOST_COLUMNS)[1:]:
                 found[kind, False, False, 0, place].append(_row(place, (cell,)))
@@ -55,8 +63,12 @@ def series_in(layout: Layout) -> list[Series]:
                 continue
             row = _row(place, pieces_of(text[start : min(end, start + _LONGEST_TITLE)], PARTS))
             if not (is_plain and row.lead.goes_on and len(row.pieces) == 1):
-                numbered = numbered or bool(_NUMBER.match(text, start, end))
-                found[kind, numbered, bold, depth, parent].append(row)
+                number = _NUMBER.match(text, line, end)
+                if number:  # A numbered list may run on under the next heading.
+                    style, value = (kind, bold, depth), int(number[1])
+                    parent = begun.pop((*style, value - 1), parent) if value > 1 else parent
+                    begun[*style, value] = parent
+                found[kind, bool(number), bold, depth, parent].append(row)
     return [Series(*style[:3], rows) for style, rows in found.items()]
 
 

@@ -12,6 +12,7 @@ from howoften.core.discovery.usage import Usage
 from howoften.core.matching.legal_forms import without_legal_form
 from howoften.core.matching.matcher import BrandSpec, Matcher
 from howoften.core.matching.names import brand_key
+from howoften.core.reading.links import links_in
 from howoften.core.records import RunRecord
 
 
@@ -43,7 +44,7 @@ def names_in(text: str) -> list[str]:
     ['Norvik', 'Zento', 'Célvia']
     """
     answer = Answer(text)
-    (offers,) = offers_in([answer], Usage([answer], Sites([answer.links]).labels))
+    (offers,) = offers_in([answer], Usage([answer], Sites([links_in(text)]).labels))
     unique = {brand_key(name): name for name in reversed(offers.options + offers.in_prose)}
     return sorted(unique.values(), key=answer.text.find)
 

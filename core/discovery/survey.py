@@ -13,6 +13,7 @@ from howoften.core.discovery.usage import Reading, Usage
 from howoften.core.matching.legal_forms import without_legal_form
 from howoften.core.matching.matcher import BrandSpec, Matcher
 from howoften.core.matching.names import brand_key
+from howoften.core.reading.links import sources_of
 from howoften.core.records import RunRecord
 
 _MAX_NAMES = 400
@@ -31,10 +32,7 @@ class Survey:
 
     def __init__(self, runs: Sequence[RunRecord]) -> None:
         self._answers = answers_of(runs)
-        self._sites = Sites(
-            (*(run.citations or ()), *run.retrieved, *answer.links)
-            for run, answer in zip(runs, self._answers, strict=True)
-        )
+        self._sites = Sites((*(sources_of(run) or ()), *run.retrieved) for run in runs)
         self._usage = Usage(self._answers, self._sites.labels)
         self._languages: dict[str, str | None] = {}
         self._in_full: dict[str, str] = {}
@@ -48,10 +46,11 @@ class Survey:
         names = self._rolled_up()
         self.holders = self._find(names)
         """For each name, the positions of the runs that hold it."""
+        fragments = self._fragments()
         self.names = {
             words: self._in_full.get(name, name)
             for words, name in names.items()
-            if not self._is_background(words)
+            if words not in fragments and not self._is_background(words)
         }
 
     def products(self, words: Words) -> tuple[str, ...]:
@@ -115,7 +114,8 @@ class Survey:
         for name in self._offers:
             words, maker = words_of(name), words_of(makers[name])
             is_main = self.weights[words] >= _MAIN_PRODUCT * self.weights[maker]
-            if words == maker or (is_main and not (makers.of_products or is_model(name))):
+            is_model_name = makers.of_products or is_model(name) or len(words) > len(maker) + 2
+            if words == maker or (is_main and not is_model_name):
                 names[words] = name
             for length in range(1, len(words)):
                 self._products[words[:length]].append(name)
@@ -125,10 +125,7 @@ class Survey:
     def _find(self, names: Mapping[Words, str]) -> dict[Words, list[int]]:
         """Count as tracking each name would, so a name also counts inside a longer one."""
         matcher = Matcher(map(BrandSpec, names.values()))
-        within = [
-            {words[i:j] for j in range(len(words) + 1) for i in range(j)} & names.keys()
-            for words in names
-        ]
+        within = [_stretches(words) & names.keys() for words in names]
         holders: dict[Words, list[int]] = {words: [] for words in names}
         for position, (answer, weights) in enumerate(
             zip(self._answers, self._offered, strict=True)
@@ -144,15 +141,29 @@ class Survey:
         held = len(self.holders[words])
         return not held or self.weights[words] < _LEAST_OFFERED * held
 
+    def _fragments(self) -> set[Words]:
+        """A sentence may hide where a name starts and ends, as in "try Night and Day Dental"."""
+        return {
+            part
+            for words, held in self.holders.items()
+            for part in _stretches(words) - {words}
+            if self.holders.get(part) == held and self.weights[part] < min(1, self.weights[words])
+        }
+
     @cached_property
     def _lines(self) -> dict[str, Words]:
         lines: dict[str, Words] = {}
         for name in self._offers:
             maker = self._makers[name]
             line = name.partition(f"{maker} ")[2].partition(" ")[0]
-            if line and self._usage.is_coined(line, self._languages[name]):
+            is_coined = line and self._usage.is_coined(line, self._languages[name])
+            if is_coined and not self._usage.is_place(line):
                 lines.setdefault(brand_key(line), words_of(maker))
         return {line: maker for line, maker in lines.items() if line not in maker}
+
+
+def _stretches(words: Words) -> set[Words]:
+    return {words[i:j] for j in range(len(words) + 1) for i in range(j)}
 
 
 def _totals(offered: list[_Weights]) -> _Weights:

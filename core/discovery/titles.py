@@ -1,11 +1,14 @@
 """The names in one row's title, as far as its own words tell."""
 
 from collections import Counter
+from collections.abc import Collection
 from typing import NamedTuple
 
+from howoften.core.discovery.makers import is_model
 from howoften.core.discovery.phrases import Part
 from howoften.core.discovery.rows import PARTS, Row, Series
 from howoften.core.discovery.usage import Reading, Usage
+from howoften.core.matching.words import is_everyday
 
 
 class Title(NamedTuple):
@@ -63,7 +66,7 @@ class Titles:
         # Later parts also hold materials and towns, so the first has the benefit of the doubt.
         needed = 2 * (len(rows) - len(others))
         for place in range(1, PARTS):
-            long_enough = [row for row in others if len(row.pieces) > place]
+            long_enough = [row for row in others if row.may_name(place)]
             if len(long_enough) > needed and needed < sum(
                 bool(self.sure(row.part(place), leads=False)) for row in long_enough
             ):
@@ -77,7 +80,7 @@ class Titles:
         part = row.part(column)
         if name := part.whole or (len(part.names) == 1 and not part.goes_on and part.names[0]):
             return Title(row, part, [name], self.reading(name))
-        value = Part((), True) if in_table or column else row.part(1)
+        value = row.part(1) if not (in_table or column) and row.may_name(1) else Part((), True)
         if not value.goes_on and (names := self.sure(value, leads=False)):
             return Title(row, value, names, Reading.NAME)
         return Title(row, part, [], Reading.WORD)
@@ -88,11 +91,14 @@ class Titles:
         first = part.names[0]
         if part.goes_on and not (leads or " " in first or self.usage.inside[first]):
             return []  # A description that happens to open with a rare word.
+        word = first.partition(" ")[0]
+        if part.goes_on and is_everyday(word) and not self._is_known(first):
+            return []  # "These Norvik dealers are open"
         readings = {name: self.reading(name) for each in part.names for name in self.split(each)}
         deciding = list(readings.values())[: 1 if part.goes_on or part.before_colon else None]
         if Reading.NAME not in deciding:
             return []
-        if part.whole and set(readings.values()) != {Reading.NAME}:
+        if part.whole and (set(readings.values()) != {Reading.NAME} or self._go_together(readings)):
             return [part.whole] if deciding[0] is Reading.NAME and not part.goes_on else []
         return [
             name
@@ -100,6 +106,18 @@ class Titles:
             if reading is Reading.NAME
             or (reading is Reading.OPEN and not part.goes_on and self._may_be_listed(name))
         ]
+
+    def _go_together(self, names: Collection[str]) -> bool:
+        """Whether everyday words are only ever written together, as "Night and Day" are."""
+        words = (word for name in names for word in name.split())
+        return len({self.usage.inside[name] for name in names}) == 1 and all(
+            map(is_everyday, words)
+        )
+
+    def _is_known(self, name: str) -> bool:
+        words = name.split()
+        is_used = any(self.usage.is_used(" ".join(words[:length])) for length in (1, 2))
+        return is_used or self.usage.has_site(name) or is_model(name)
 
     def _may_be_listed(self, name: str) -> bool:
         is_wordy = all(map(self.usage.is_common, name.split()))

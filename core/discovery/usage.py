@@ -74,6 +74,9 @@ class Usage:
         where, text = words_for_where(answer.language), answer.text
         asked_where = [word for word in where if answer.asks_about(word)]
         for name, start, end, after, inside, _, _ in answer.phrases:
+            first, _, rest = name.partition(" ")
+            if rest and not inside and first.lower() in where:  # "In Oslo, try Norvik."
+                name, after = rest, first.lower()
             # A detail after a name, as in "Norvik (Oslo)", may be a town or anything else.
             self._written[name] += not text.endswith(("(", "– ", "— "), 0, start)
             if inside and not (answer.language == "de" and self._is_plain(name, "de")):
@@ -102,7 +105,7 @@ class Usage:
             )
         if first[0].isdigit() and not _STYLED.search(first):
             return Reading.NAME if self.has_site(name) else Reading.OPEN
-        if name in _CALENDAR:
+        if name.removesuffix("s") in _CALENDAR:
             return Reading.OPEN
         if self._is_adjective(first) or (name.istitle() and is_legal_form(name)):
             return Reading.WORD
@@ -119,7 +122,8 @@ class Usage:
             return Reading.NAME
         if self._in_lower_case(start):
             return Reading.WORD
-        if self.has_site(name) or (is_acronym(first) and self.has_site(first)):
+        openings = (" ".join([first, *rest[:length]]) for length in range(not is_acronym(first), 4))
+        if self.has_site(name) or any(map(self.has_site, openings)):
             return Reading.NAME
         if not self._lower[first.lower()] and any(
             has_model_code(word) or self.is_coined(word, language) for word in rest

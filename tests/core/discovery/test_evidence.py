@@ -13,7 +13,7 @@ from tests.support.runs import run
 
 def suggested(*answers, prompt="Which is best?", times=3, cites=(), **options):
     sources = tuple(Source(f"https://{site}/page") for site in cites)
-    runs = [run(answer, prompt=prompt, citations=sources) for answer in answers * times]
+    runs = [run(answer, prompt=prompt, citations=sources or None) for answer in answers * times]
     return discover(runs, **options)
 
 
@@ -241,3 +241,19 @@ def test_the_shared_cases(shared, case, expected):
     with (shared / "cases" / "files" / f"{case}.csv").open(encoding="utf-8", newline="") as file:
         runs = [run(row["answer"], prompt=row["prompt"]) for row in csv.DictReader(file)]
     assert {each.name for each in discover(runs)} == set(expected.split("|"))
+
+
+def test_a_heading_straight_below_a_list_starts_a_new_one():
+    answer = "## Top\n- Quorva Q8/Q8N: bright\n- Zento Z2: cheap\n## Others\n- Tallivo T5: small"
+    assert names(answer) == {"Quorva", "Zento", "Tallivo"}
+
+
+def test_a_numbered_list_keeps_its_company_across_headings():
+    answer = "### Dry\n1. **Quorva**\n2. **Zento**\n\n### Fresh\n3. **Natural Balance**"
+    assert names(answer) == {"Quorva", "Zento", "Natural Balance"}
+
+
+def test_the_end_of_a_name_in_a_sentence_is_no_second_name():
+    listed = "1. **Quorva** – a\n2. **Night and Day Dental** – b\n3. **Zento** – c"
+    prose = "In Tarnby, people often go to Night and Day Dental on Sundays."
+    assert names(listed, prose, times=1) == {"Quorva", "Night and Day Dental", "Zento"}
