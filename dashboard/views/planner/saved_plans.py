@@ -11,24 +11,20 @@ from howoften.dashboard.reports.web.quote import quote_html
 from howoften.dashboard.sentences.plans import plan_sentence
 from howoften.dashboard.sentences.words import day_text
 from howoften.dashboard.views.planner.form import saving_to
+from howoften.dashboard.widgets.downloads import hand_over
 from howoften.dashboard.widgets.text import refusals, section
 from howoften.data.store.projects import DEFAULT_PROJECT
 from howoften.data.store.saved_plans import PlanQuote, delete_quote, save_quote, saved_quotes
 
 
 def download_quote(context: Context, quote: PlanQuote, key: str) -> None:
+    if not st.button("Download quote", key, icon=":material/download:"):
+        return
     project = context.project
     client = project.name if project and project.name != DEFAULT_PROJECT else None
     words = re.findall(r"\w+", f"{client or ''} quote {quote.name}".lower())
-    st.download_button(
-        "Download quote",
-        lambda: quote_html(quote, client),
-        "-".join([*words, f"{quote.plan.brief.start}.html"]),
-        "text/html",
-        key=key,
-        on_click="ignore",
-        icon=":material/download:",
-    )
+    name = "-".join([*words, f"{quote.plan.brief.start}.html"])
+    hand_over(quote_html(quote, client), name, "text/html")
 
 
 @st.dialog("Save this plan")
