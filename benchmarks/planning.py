@@ -64,7 +64,7 @@ CASES = {
 
 
 def main():
-    print("| Case | Days, median | Share planned | Share reached | Studies in the stated range |")
+    print("| Case | Days, median | Share planned | Share reached | Studies in the band |")
     print("|---|---|---|---|---|")
     for name, (trial, options) in CASES.items():
         results = trial(np.random.default_rng(0), 400 if trial is from_nothing else 80, **options)
@@ -73,10 +73,14 @@ def main():
         days, planned = np.median([end.days for end in ends]), np.mean([end.share for end in ends])
         row = f"{days:g} | {planned:.1%} | {np.mean(reached):.1%} | {inside:.0%}"
         print(f"| {name} | {row} |", flush=True)
+    seconds = []
     for prompts in 21, 3000:
         start = time.process_time()
         make_plan(replace(BRIEF, prompts=prompts))
-        print(f"A plan for {prompts:,} cells took {time.process_time() - start:.2f} s of CPU.")
+        seconds.append(time.process_time() - start)
+    print(
+        f"\n21 cells take {seconds[0]:.2f} s of CPU, and 3,000 {seconds[1] / seconds[0]:.1f}× that."
+    )
 
 
 if __name__ == "__main__":

@@ -24,10 +24,17 @@ def precise_cells(counts: Counts, *, margin: float, confidence: float = 0.95) ->
     return np.asarray(enough & (rates.high - rates.low <= 2 * margin))
 
 
-def stop_early(counts: Counts, *, margin: float, confidence: float = 0.95) -> Counts:
-    """What is left of a full collection if each cell stops on the day it is precise enough."""
+def stop_early(
+    counts: Counts, *, margin: float, confidence: float = 0.95, every: int = 1
+) -> Counts:
+    """What is left of a full collection if each cell stops once it is precise enough.
+
+    The cells are looked at `every` so many days.
+    """
     kept = replace(counts, runs=counts.runs.copy(), hits=counts.hits.copy())
-    for column, day in enumerate(counts.days[:-1]):
-        done = precise_cells(kept.between(0, day), margin=margin, confidence=confidence)
+    for column in range(every - 1, len(counts.days) - 1, every):
+        done = precise_cells(
+            kept.between(0, counts.days[column]), margin=margin, confidence=confidence
+        )
         kept.runs[done, column + 1 :] = kept.hits[done, column + 1 :] = 0
     return kept

@@ -8,6 +8,7 @@ from datetime import date, timedelta
 from itertools import islice
 from typing import Literal
 
+from howoften.core.engines import engine_label
 from howoften.core.errors import HowoftenError
 from howoften.core.planning.sample_size import (
     CHANGES_IN,
@@ -31,7 +32,7 @@ MOST_PROMPTS = 100_000
 DAYS_A_MONTH = 30
 PACES = (1 / 7, 1 / 3, 1 / 2, 1, 2, 3, 5, 10, 20)
 """Runs a day for each cell."""
-_LOOKS_BEYOND = 4
+_LOOKS_BEYOND = 3
 
 
 @dataclass(frozen=True)
@@ -226,8 +227,12 @@ def make_plan(brief: Brief) -> Plan:
     # More runs on the same few days add ever less. Find days that cost at most twice the least.
     least = _needed(replace(brief, days=MOST_DAYS))
     if least is None:
+        worth = dict(zip(brief.prices, brief.design.worth(MOST_RUNS), strict=True))
+        hardest = engine_label(min(worth, key=worth.__getitem__))
+        other = f", or leave out {hardest}, whose answers are most alike"
         raise HowoftenError(
-            f"Even {MOST_DAYS} days of runs cannot reach that. Choose a larger {brief.question}."
+            f"Even {MOST_DAYS} days of runs cannot reach that. Choose a larger {brief.question}"
+            f"{other * (len(set(worth.values())) > 1)}."
         )
     options = [replace(brief, days=days) for days in range(brief.days, MOST_DAYS + 1)]
     at = bisect_left(options, True, key=lambda option: (_needed(option) or math.inf) <= 2 * least)

@@ -12,7 +12,7 @@ from howoften.core.stats.change import newcombe
 from howoften.core.stats.counts import Counts, Floats, Likeness
 from howoften.core.stats.intervals import Interval, cell_rates
 
-_CELLS_STOPPED = 400
+_CELLS_STOPPED, _MOST_LOOKS = 400, 45
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,8 @@ def adaptive_saving(plan: Plan) -> float:
     alike = Likeness.given(len(rows), *np.repeat(engines, cells, axis=0).T)
     runs = np.tile(by_day, (len(rows), 1))
     full = Counts(runs, hits, np.arange(len(by_day)), rows // cells, rows, alike)
-    kept = stop_early(full, margin=brief.target, confidence=brief.confidence)
+    every = len(by_day) // _MOST_LOOKS + 1
+    kept = stop_early(full, margin=brief.target, confidence=brief.confidence, every=every)
     return float(1 - kept.runs.sum() / runs.sum())
 
 

@@ -192,7 +192,9 @@ def headline_variance(change: float, runs: int, design: Measurement) -> Variance
     value = 2 * one_cell / design.cells + 2 * swing**2 / days
     # The verdict takes the widest interval, so it pays for few days and for few prompts.
     units = next((n for n in (design.prompts, design.cells) if n >= FEWEST_UNITS), math.inf)
-    doubt = 1 / (units - 1) + (1 / (2 * days - 2) if days > 1 else 0)
+    phi = max(engine.phi for engine in design.alike)
+    fresh_days = max(days * (1 - phi) / (1 + phi), 2)
+    doubt = 1 / (units - 1) + (1 / (2 * fresh_days - 2) if days > 1 else 0)
     return Variance(value * _WIDEST_OF_SEVERAL, 1 / doubt if doubt else math.inf)
 
 

@@ -21,7 +21,7 @@ USUAL_SHARE = 0.8
 """Of studies, those that `Classed.low` and `high` hold."""
 _POLARISED = 0.75
 """a + b of the Beta distribution assumed for cells' rates: most are near 0% or 100%."""
-_CELLS_SIMULATED, _LARGEST_BRAND, _MOST_BRANDS = 3600, 200, 400
+_CELLS_SIMULATED, _LARGEST_BRAND, _MOST_BRANDS = 2400, 200, 300
 _ROUNDS = (
     tuple(range(1, 15)),
     (*range(15, 22), 23, 25, 28),
@@ -29,7 +29,7 @@ _ROUNDS = (
     (63, 70, 84, 98, 112, 140),
     (168, 210, 252, 308, 365),
 )
-"""When to look. Each stretch is simulated only if those before it did not get there."""
+"""When to look, in days on which cells are asked. A stretch is drawn only if it is needed."""
 _ROUNDS_IN_DOUBT = 56
 """After these, an estimate of how alike answers are is as good as the truth."""
 
@@ -89,32 +89,34 @@ class _Brands(NamedTuple):
 
 def progress(tracking: Tracking, most_days: int) -> Iterator[Classed]:
     """From today, and then ever further apart."""
-    brands = _brands(tracking)
-    yield _classed(tracking, 0, 0, brands.runs, brands.hits, brands.effective)
-    for stretch in range(len(_ROUNDS)):
-        for step in _stretch(tracking, stretch)[0]:
-            if step.days > most_days:
-                return
-            yield step
+    yield _after(tracking, 0, 0)
+    for stretch, rounds in enumerate(_ROUNDS):
+        for number in rounds:
+            if number * tracking.days_a_round <= most_days:
+                yield _after(tracking, stretch, number)
 
 
-@lru_cache(maxsize=64)
-def _stretch(tracking: Tracking, stretch: int) -> tuple[list[Classed], NDArray[np.int8]]:
-    """Its looks, and the hits of each round so far. A round is a day on which cells are asked."""
-    brands, rounds = _brands(tracking), _ROUNDS[stretch]
-    each, gap = tracking.runs_a_round, tracking.days_a_round
-    earlier = [_stretch(tracking, stretch - 1)[1]] if stretch else []
-    asked = np.full((*brands.truth.shape, rounds[-1] - sum(x.shape[-1] for x in earlier)), each)
-    rng = np.random.default_rng(stretch + 1)
-    drawn = draw_hits(rng, brands.truth[..., None], asked, brands.rho[..., None], brands.phi**gap)
-    by_round = np.concatenate([*earlier, drawn.astype(np.int8)], axis=-1)
-    steps = []
-    for number in rounds:
-        new, so_far = number * each, by_round[..., :number].astype(np.int64)
-        runs, hits = brands.runs + new, brands.hits + so_far.sum(axis=-1)
-        variance = divide(brands.runs**2, brands.effective) + new**2 / _worth(tracking, so_far)
-        steps.append(_classed(tracking, number * gap, new, runs, hits, runs**2 / variance))
-    return steps, by_round
+@lru_cache(maxsize=1024)
+def _after(tracking: Tracking, stretch: int, rounds: int) -> Classed:
+    brands, new = _brands(tracking), rounds * tracking.runs_a_round
+    if not rounds:
+        return _classed(tracking, 0, 0, brands.runs, brands.hits, brands.effective)
+    drawn = _hits(tracking, stretch)[..., :rounds].astype(np.int64)
+    runs, hits = brands.runs + new, brands.hits + drawn.sum(axis=-1)
+    variance = divide(brands.runs**2, brands.effective) + new**2 / _worth(tracking, drawn)
+    return _classed(tracking, rounds * tracking.days_a_round, new, runs, hits, runs**2 / variance)
+
+
+@lru_cache(maxsize=32)
+def _hits(tracking: Tracking, stretch: int) -> NDArray[np.int8]:
+    """Each cell's hits in each round, up to the end of this stretch."""
+    brands, rng = _brands(tracking), np.random.default_rng(stretch + 1)
+    earlier = [_hits(tracking, stretch - 1)] if stretch else []
+    rounds = _ROUNDS[stretch][-1] - sum(each.shape[-1] for each in earlier)
+    asked = np.full((*brands.truth.shape, rounds), tracking.runs_a_round)
+    phi = brands.phi**tracking.days_a_round
+    drawn = draw_hits(rng, brands.truth[..., None], asked, brands.rho[..., None], phi)
+    return np.concatenate([*earlier, drawn.astype(np.int8)], axis=-1)
 
 
 def _worth(tracking: Tracking, hits: Ints) -> Floats:
@@ -130,7 +132,8 @@ def _worth(tracking: Tracking, hits: Ints) -> Floats:
         hits = hits.reshape(-1, rounds)
         runs = np.full_like(hits, tracking.runs_a_round)
         found = likeness(Counts(runs, hits, days, rows // size, rows))
-        rho, phi = found.rho[::size], found.phi[::size]
+        # Rounded, so that brands share their records and each is worked out once.
+        rho, phi = np.round(np.array([found.rho, found.phi])[:, ::size] * 25) / 25
     asked = np.full((len(rho), rounds), tracking.runs_a_round)
     return effective_runs(asked, rho, phi, days).repeat(size).reshape(brands.truth.shape)
 

@@ -115,9 +115,8 @@ def _classed_sentence(plan: Plan, end: Classed) -> str:
         return f"{percent(end.settled)} of the cells are settled, counting all stored answers."
     return joined(
         f"Today {percent(today)} of the cells have a class." if today else "",
-        f"In {USUAL_SHARE * 10:g} of 10 simulated studies, {end.low * 100:.0f}–{end.high:.0%} had "
-        f"one by the end. About {percent(end.settled)} will be settled, and the others with a "
-        "class will have a probable one.",
+        f"In {USUAL_SHARE * 10:g} of 10 simulated studies, {end.low * 100:.0f}–{end.high:.0%} of "
+        f"the cells had a class by the end, and about {percent(end.settled)} a settled one.",
         "To see that on the results pages, choose a period that holds all the answers."
         if today or end.days > _USUAL_PERIOD
         else "",
@@ -136,9 +135,8 @@ def persistence_sentence(engine: str, alike: Alike) -> str:
     daily, spaced = (Measurement(days=21, alike=(alike,)).effective(runs) for runs in (21, 7))
     return (
         f"{engine_label(engine)} tends to repeat the day before's answer, so asking it daily buys "
-        f"little. Three weeks of daily answers are worth about {daily:.0f} that owe nothing to "
-        f"each other. Asking every 3 days gives {percent(spaced / daily)} of that, for a third of "
-        "the cost."
+        f"little. Three weeks of daily answers are worth about {daily:.0f} fresh ones. Asking "
+        f"every 3 days gives {percent(spaced / daily)} of that, for a third of the cost."
     )
 
 
@@ -156,8 +154,8 @@ def plan_warnings(plan: Plan, asked: Brief, stored: History | None = None) -> li
         warnings.append("This plan rests on simulated runs. Do not size a paid study by it.")
     if not plan.classed and plan.brief.days != asked.days:
         warnings.append(
-            f"No number of runs gets there in {count(asked.days, 'day')}, because answers from "
-            f"one day are too alike. This plan takes {plan.brief.days} days instead."
+            f"No number of runs gets there in {count(asked.days, 'day')}, because answers that "
+            f"are close in time are too alike. This plan takes {plan.brief.days} days instead."
         )
     elif plan.days == 1:
         warnings.append(
@@ -214,15 +212,27 @@ def saving_sentence(plan: Plan, saving: float) -> str:
     )
 
 
-def settling_sentence(settling: Settling) -> str:
+def undecided_sentence(plan: Plan, stored: History, settling: Settling) -> str:
+    settled, prices = stored.settled(plan.brief), plan.brief.prices
+    runs = plan.runs_per_cell * plan.periods
+    saved = sum(cells * runs * (prices[engine] or 0) for engine, cells in settled.items())
+    cost = f", bringing the cost to {money(max(plan.cost - saved, 0))}" if plan.cost else ""
+    left_out = sum(settled.values())
+    return (
+        f"Leaving out {count(left_out, 'settled cell')} saves "
+        f"{percent(left_out / plan.brief.cells)} of the runs{cost}. {_settling_sentence(settling)}"
+    )
+
+
+def _settling_sentence(settling: Settling) -> str:
     cost = _for(settling.known_cost)
     if settling.unpriced_runs:
         runs = count(settling.unpriced_runs, "run")
         cost += f" plus {runs} with no price" if cost else ", at an unknown cost"
     return (
-        f"{count(settling.cells, 'undecided cell')} would be settled after about "
-        f"{count(settling.runs, 'more run')}{cost}. The slowest needs "
-        f"{count(settling.longest, 'run')}, best taken on separate days."
+        f"Settling {count(settling.cells, 'undecided cell')} would take about "
+        f"{count(settling.runs, 'run')}{cost}, and {count(settling.longest, 'day')} for the "
+        "slowest at one a day."
     )
 
 

@@ -28,7 +28,8 @@ def key_row(provider: type[Provider], place: str) -> None:
             st.text_input(
                 f"{provider.label} key",
                 type="password",
-                placeholder=f"Paste it, or set {variable}",
+                placeholder="Paste it here",
+                help=f"Or set `{variable}` in the environment.",
                 autocomplete="off",
                 key=name,
                 on_change=_save,

@@ -1,6 +1,6 @@
 """What stored runs tell a plan: the cells' rates, and how alike each engine's answers are."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -73,22 +73,27 @@ class History:
         """The engines that clearly tend to repeat the day before's answer."""
         return set(self.cells.loc[self.cells["persists"], "engine"])
 
-    @property
-    def settled(self) -> int:
-        return int(self.cells["settled"].sum())
+    def of(self, engines: Iterable[str]) -> "History":
+        return replace(self, cells=self.cells[self.cells["engine"].isin(list(engines))])
+
+    def settled(self, brief: Brief) -> dict[str, int]:
+        """How many of the brief's cells on each engine have a settled class, where any has."""
+        each = self.of(brief.prices).cells.groupby("engine")["settled"].agg(["sum", "mean"])
+        # A plan for fewer cells than are stored gets its share of the settled ones.
+        found = each["sum"].clip(upper=each["mean"] * brief.prompts * brief.markets).round()
+        return {str(engine): int(cells) for engine, cells in found.items() if cells}
 
     def inform(self, brief: Brief) -> Brief:
         """The brief with the rates of its engines, and how alike the answers of each are.
 
         An engine that has no runs yet is taken to be as hard as any that has.
         """
-        cells = self.cells
-        if all_measured := set(brief.prices) <= set(self.engines):
-            cells = cells[cells["engine"].isin(list(brief.prices))]
-        each = cells.groupby("engine")[["rho", "phi"]].max()
+        all_measured = set(brief.prices) <= set(self.engines)
+        cells = (self.of(brief.prices) if all_measured else self).cells
+        each = cells.groupby("engine")[["rho", "phi", "persists"]].max()
         phi = each["phi"].fillna(0).round(4)
-        # As in a cell's range: one day's answers are no less alike than two days'.
-        rho = each["rho"].fillna(phi).round(4)
+        # One day's answers are no less alike than two days', but a chance phi says nothing of rho.
+        rho = each["rho"].fillna(phi * each["persists"]).round(4)
         seen = cells[_SEEN].itertuples(index=False) if brief.question == "classed" else ()
         return replace(
             brief,

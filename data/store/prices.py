@@ -1,6 +1,7 @@
 """What one run costs on each engine, with a project's own edits."""
 
 import math
+import re
 from datetime import date
 
 from howoften.core.engines import DEFAULT_PRICES, Price, engine_name
@@ -39,6 +40,23 @@ def set_price(db: Database, project_id: int, engine: str, usd: float | None) -> 
             dated = today(session.get_one(Project, project_id))
             edits[engine] = {"usd": float(usd), "dated": dated.isoformat()}
         session.merge(Preference(project_id=project_id, name=_PREFERENCE, value=edits))
+
+
+def read_price(typed: str) -> float | None:
+    """A price as people type it, or `None` for a blank.
+
+    >>> [read_price(text) for text in (" $0.002", "0,002", "6e-4", " ")]
+    [0.002, 0.002, 0.0006, None]
+    """
+    text = "".join(typed.replace("$", "").split())
+    # In 1,000 the comma could be either kind.
+    decimal = text if re.fullmatch(r"[1-9]\d*,\d{3}", text) else text.replace(",", ".")
+    try:
+        usd = float(decimal) if text else None
+    except ValueError:
+        raise HowoftenError(f'"{typed[:40]}" is not a price. Write it like 0.002.') from None
+    check_price(usd)
+    return usd
 
 
 def check_price(usd: float | None) -> None:

@@ -61,5 +61,6 @@ def test_prices_and_saved_plans_keep_the_second_value(serve, page):
         settle(page)
         price.fill("")
         price.press("Enter")
+        settle(page)
         expect(price).to_have_value("0.0006")
         expect(page.locator(".st-key-lead")).to_contain_text("$1.16")

@@ -1,23 +1,19 @@
-"""The Planner's sliders, and its prices."""
+"""The Planner's sliders, which are kept in the address."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
 
 from howoften.core.engines import DEFAULT_PRICES, UNPRICED, Price, engine_label
-from howoften.core.planning.priced_plan import PACES, Brief, Plan, PlanQuestion
+from howoften.core.planning.priced_plan import PACES, Brief, PlanQuestion
 from howoften.core.planning.sample_size import ChangeIn
 from howoften.dashboard.address import change_view, current_view
-from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
-from howoften.dashboard.sentences.plans import CHANGE_IN, money, pace_text, price_source
+from howoften.dashboard.sentences.plans import CHANGE_IN, money, pace_text
 from howoften.dashboard.widgets import inputs
-from howoften.dashboard.widgets.text import refusals
 from howoften.data.analysis.plan import History
-from howoften.data.store.prices import set_price
-from howoften.data.store.projects import ensure_project, thresholds_of, today
+from howoften.data.store.projects import thresholds_of, today
 from howoften.data.store.tables import Project
 
 T = TypeVar("T")
@@ -144,45 +140,3 @@ def _held(name: str, choices: Iterable[T], start: T) -> tuple[T, T, dict[str, An
     if asked and str(value) not in asked:
         st.warning(inputs.unread_text([name]), icon=":material/link_off:")
     return value, *inputs.showing(name, value, lambda new: change_view(**{name: new}))
-
-
-def saving_to(context: Context) -> int:
-    """The open project's id. The first project is made here, and keeps the plan on the screen."""
-    if context.project:
-        return context.project.id
-    project = ensure_project(context.db)
-    change_view(project=project.name, project_id=project.id)
-    return project.id
-
-
-def price_rows(context: Context, prices: Mapping[str, Price], plan: Plan | None) -> None:
-    """Each engine's price, which can be edited in place, and its share of the cost."""
-
-    def save(engine: str, usd: float | None) -> None:
-        with refusals():
-            set_price(context.db, saving_to(context), engine, usd)
-
-    for engine, price in prices.items():
-        with st.container(horizontal=True, vertical_alignment="center"):
-            with st.container(gap=None):
-                st.markdown(f"**{md(engine_label(engine))}**")
-                st.caption(md(price_source(price)))
-            name = f"price_{engine}_{context.scope.project_id}"
-            _, wiring = inputs.showing(name, price.usd, partial(save, engine))
-            # A field with a default of its own cannot be cleared, so it is filled from here.
-            st.session_state.setdefault(wiring["key"], price.usd)
-            st.number_input(
-                md(f"Price of a run on {engine_label(engine)}, in US dollars"),
-                0.0,
-                value=None,
-                step=0.0001,
-                format="%g",
-                placeholder="Price a run",
-                icon=":material/attach_money:",
-                label_visibility="collapsed",
-                width=150,
-                **wiring,
-            )
-            if plan:
-                cost = f"**{md(money(plan.costs[engine]))}**"
-                st.markdown(cost, text_alignment="right", width=76)

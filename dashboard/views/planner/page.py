@@ -13,7 +13,8 @@ from howoften.dashboard.sentences import plans as say
 from howoften.dashboard.sentences.rates import CELL_MEANING
 from howoften.dashboard.sentences.remedies import refusal_text
 from howoften.dashboard.sentences.words import SIMULATED
-from howoften.dashboard.views.planner.form import ask_brief, ask_question, price_rows
+from howoften.dashboard.views.planner.form import ask_brief, ask_question
+from howoften.dashboard.views.planner.prices import price_rows
 from howoften.dashboard.views.planner.saved_plans import download_quote, save_dialog, saved_plans
 from howoften.dashboard.widgets import inputs
 from howoften.dashboard.widgets.plots import plot
@@ -61,7 +62,7 @@ def show(context: Context) -> None:
             )
             price_rows(context, chosen, plan)
     if plan and stored and plan.runs_per_cell:
-        _savings(plan, stored, known)
+        _savings(plan, stored, chosen)
     if plan and not plan.classed:
         _rehearsal(plan)
     saved_plans(context)
@@ -93,7 +94,7 @@ def _actions(context: Context, quote: PlanQuote, asked: Brief, stored: History |
         if asked.question == "margin":
             why = "The pilot leaves each cell as soon as it is precise enough."
             early = inputs.toggle("Stop early", "plan_early", help=why)
-        if stored and stored.settled and not invented:
+        if stored and stored.settled(asked) and not invented:
             why = "The pilot leaves out the cells whose class is already settled."
             undecided = inputs.toggle("Only undecided cells", "plan_undecided", help=why)
     if save:
@@ -116,14 +117,14 @@ def _actions(context: Context, quote: PlanQuote, asked: Brief, stored: History |
             start_pilot(context, pilot)
 
 
-def _savings(plan: Plan, stored: History, known: dict[str, Price]) -> None:
+def _savings(plan: Plan, stored: History, chosen: dict[str, Price]) -> None:
     tips = {}
     if plan.brief.question == "margin":
         tips["Stop early"] = say.saving_sentence(plan, adaptive_saving(plan))
     if longer := slower(plan):
         tips["Take longer"] = say.slower_sentence(plan, longer)
-    if settling := stored.settling(known):
-        tips["Settle only the undecided"] = say.settling_sentence(settling)
+    if stored.settled(plan.brief) and (settling := stored.of(chosen).settling(chosen)):
+        tips["Ask only the undecided"] = say.undecided_sentence(plan, stored, settling)
     if tips:
         section("Ways to spend less", SIMULATED if stored.simulated else "From your stored runs.")
         for column, (title, tip) in zip(

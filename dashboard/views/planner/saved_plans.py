@@ -10,7 +10,7 @@ from howoften.dashboard.escaping import md
 from howoften.dashboard.reports.web.quote import quote_html
 from howoften.dashboard.sentences.plans import plan_sentence
 from howoften.dashboard.sentences.words import day_text
-from howoften.dashboard.views.planner.form import saving_to
+from howoften.dashboard.views.planner.prices import saving_to
 from howoften.dashboard.widgets.downloads import hand_over
 from howoften.dashboard.widgets.text import refusals, section
 from howoften.data.store.projects import DEFAULT_PROJECT

@@ -181,6 +181,10 @@ def test_more_runs_cost_more_and_narrow_the_margin():
         ({"prompts": 0}, "number of prompts"),
         ({"prices": {}}, "at least one engine"),
         ({"target": 0.01, "rho": 0.5}, "Even 365 days"),
+        (
+            {"prices": {"chatgpt": 1, "gemini": 1}, "measured": {"gemini": Alike(0.8, 0.8)}},
+            "or leave out Gemini",
+        ),
         ({"question": "budget", "target": 0.001}, "already costs"),
         ({"question": "budget", "prices": {"copilot": None}}, "Give one for copilot"),
         ({"question": "budget", "prices": {"simulated": 0}}, "free"),

@@ -30,12 +30,25 @@ def labelled(widgets, label):
 def test_a_price_is_stored_twice_in_a_renamed_project_and_then_cleared(client):
     db, app = open_database(), open_page("Planner", project="Client")
     rename_project(db, client.id, "Renamed")
-    for usd in 0.001, 0.002:
-        checked(labelled(app.number_input, "on Gemini").set_value(usd).run())
+    for typed, usd in ("0.001", 0.001), (" $0,002", 0.002):
+        checked(labelled(app.text_input, "on Gemini").set_value(typed).run())
         assert own_prices(db, client.id)["gemini"].usd == usd
-    checked(labelled(app.number_input, "on Gemini").set_value(None).run())
+    for typed, cause in ("cheap", "not a price"), ("1,000", "not a price"), ("-1", "zero or more"):
+        labelled(app.text_input, "on Gemini").set_value(typed).run()
+        assert cause in app.error[0].value
+        assert labelled(app.text_input, "on Gemini").value == "0.002"
+    checked(labelled(app.text_input, "on Gemini").set_value("").run())
     assert own_prices(db, client.id) == {}
-    assert labelled(app.number_input, "on Gemini").value == 0.0006
+    assert labelled(app.text_input, "on Gemini").value == "0.0006"
+
+
+def test_the_saving_from_asking_only_undecided_cells_is_that_of_the_study(client):
+    db = open_database()
+    track(db, client, "Norvik")
+    ingest(db, client.id, runs(20, 20, prompt="A?") + runs(1, 2, prompt="B?"))
+    tips = " ".join(sentences(open_page("Planner", project="Client"))).replace("\\", "")
+    assert "1 settled cell saves 50% of the runs, bringing the cost to $0.058." in tips
+    assert add(prompts=None, runs=97, undecided=True, project="Client").cost == 0.0582
 
 
 def test_a_link_holds_the_plan():
