@@ -21,7 +21,7 @@ def test_the_demo_is_labelled_keeps_to_its_project_and_loads_once(cli):
     before = cli("rates", "--project", "demo")
     assert cli("demo")["project"] == "demo"
     assert cli("rates", "--project", "demo") == before
-    assert [each.name for each in list_projects(open_database())] == ["demo"]
+    assert [each.name for each in list_projects(open_database())] == ["demo", "demo-small"]
     assert cli.text("rates", "--project", "demo").startswith("(Simulated data)")
     assert all(before["classes"].values())
     assert before["overall"]["excluded"] > 0
