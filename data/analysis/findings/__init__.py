@@ -1,0 +1,1 @@
+"""Findings, actions and their proof, and the sites and searches behind the answers."""
