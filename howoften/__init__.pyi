@@ -16,6 +16,7 @@ from .api.files import export as export
 from .api.files import import_files as import_files
 from .api.files import imports as imports
 from .api.files import undo_import as undo_import
+from .api.findings import findings as findings
 from .api.plan import plan as plan
 from .api.rates import rates as rates
 from .api.report import report as report
