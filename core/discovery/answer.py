@@ -54,9 +54,13 @@ def answers_of(runs: Iterable[RunRecord]) -> list[Answer]:
         by_prompt[answer.prompt][answer.language] += 1
     overall = Counter(answer.language for answer in answers)
     for answer in answers:
+        nearby = by_prompt[answer.prompt]
         if answer.language in (None, "en"):
-            nearby = by_prompt[answer.prompt]
             answer.language = _foreign(nearby) or answer.language or _foreign(overall)
+        elif 2 * nearby[answer.language] <= nearby.total():
+            answer.language = max(
+                nearby, key=lambda each: (each not in (None, "en"), overall[each])
+            )
     return answers
 
 

@@ -5,7 +5,10 @@ from collections import Counter
 
 _SEAM = re.compile(r"(?<=[\w)]{2}[.!?:])(?=[A-Z])|(?<=[\d+]\))(?=[A-Z])")
 _JOINED_WORDS = re.compile(r"( [a-z]{3,}+)(?=[A-Z][a-z])")
-_NEXT_TITLE = re.compile(r"(?<=[.!?:])(?<!vs\.) (?=[A-Z](?:[^.:!?\n]|(?<=vs)\.){1,70}:)")
+_NEXT_TITLE = re.compile(
+    r"(?<=[.!?:])(?<!vs\.)(?<!\d[- ]\w\w\.) "
+    r"(?=[A-Z](?:[^.:!?\n]|(?:(?<=vs)|(?<=\d[- ]\w\w))\.|\.\d){1,70}:)"
+)
 _TITLE = re.compile(r"[^:]{1,72}:(?![\d/])")
 _INLINE_ITEM = re.compile(r" (?=\d{1,2}[.)] \**[A-Z])")
 _NUMBERED_LINE = re.compile(r"(?m)(?:^|(?<=: ))1[.)] [^\n]{1,300} 2[.)] .*")

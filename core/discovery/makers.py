@@ -62,7 +62,7 @@ class Makers:
             if owner != start and words_of(owner) in self.whole:
                 return owner
             is_whole_words = words_of(start) == words[:length]
-            if is_whole_words and self._ends_maker(start, written[length], language):
+            if is_whole_words and self._ends_maker(start, written[length:], language):
                 return start
         return name
 
@@ -81,8 +81,8 @@ class Makers:
         weights = self.branches.get(words, {}).values()
         return max(weights, default=0) < _MAIN_SHARE * sum(weights)
 
-    def _ends_maker(self, start: str, following: str, language: str | None) -> bool:
-        usage, words = self.usage, words_of(start)
+    def _ends_maker(self, start: str, rest: list[str], language: str | None) -> bool:
+        usage, words, following = self.usage, words_of(start), rest[0]
         is_stub = start.endswith(".") or (len(start) < 3 and not start.isupper())
         if is_stub or words[-1] in _PARTICLES or brand_key(following) in _PARTICLES:
             return False
@@ -101,19 +101,20 @@ class Makers:
         if coded or (is_known and (forks or self.of_products)):
             return True
         if self.of_products:
-            return self._heads_models(start, following, language)
+            return self._heads_models(start, rest, language)
         # Nor are "Marlow Heating" and "Marlow Plumbing" one firm.
         if not forks or all(map(usage.is_common, self.branches[words])):
             return False
         has_a_range = len(self.branches[words]) > 2 and usage.is_used(start)
         return len(words) > 1 or usage.is_coined(start, language) or has_a_range
 
-    def _heads_models(self, start: str, following: str, language: str | None) -> bool:
+    def _heads_models(self, start: str, rest: list[str], language: str | None) -> bool:
         """A model's first word is its maker, unless that is half of a name such as Blue Finch."""
-        words, longer = words_of(start), f"{start} {following}"
+        words, following, longer = words_of(start), rest[0], f"{start} {rest[0]}"
         if len(self.branches[words]) > 1:
             return True
         if self.usage.inside[longer] or (is_everyday(following) and self._forks(words_of(longer))):
             return False
         is_distinct = len(words) == 1 and self.usage.is_coined(start, language)
-        return is_distinct or is_acronym(start) or bool(self.models[words])
+        is_described = len(rest) > 1 and self.usage.is_common(following)
+        return is_distinct or is_described or is_acronym(start) or bool(self.models[words])

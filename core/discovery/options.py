@@ -119,11 +119,15 @@ class Options:
         if comes_back and not sure and not self.unvouched:
             plain = (each for each in doubtful if each.reading is Reading.OPEN)
             self.unvouched = [each.name for each in plain if not each.is_label]
+        has_company = sure and not (is_advice and 2 * len(sure) < len(titles) and not comes_back)
         vouched = [
             title
             for title in doubtful
             if self._stands_out(title, series, sure, against, len(titles))
-            or (sure and self._keeps_company(title, series, sure, against, comes_back=comes_back))
+            or (
+                has_company
+                and self._keeps_company(title, series, sure, against, comes_back=comes_back)
+            )
         ]
         return sure + vouched
 

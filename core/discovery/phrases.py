@@ -24,6 +24,7 @@ _AND = "and|or|und|oder|et|ou|y|e|o|og|och|eller|en|i|lub|ja|tai|и|или"
 _JOINT = re.compile(rf",? (?:{_AND}|vs\.?|\+|&) |, | ?/ ?|、")
 _PROSE_JOINT = re.compile(rf"\**(?:,? (?:{_AND}) |, | ?/ ?)\**")
 
+_PARTNERS = re.compile(rf"(?:{_WORD}, ){{1,4}}{_WORD} & {_NAME}")
 _OPENING = re.compile(r"[\W_]*+(?:\d{1,3}[.):] +[\W_]*+)?")
 _ASIDE = re.compile(r"[(（][^()（）]*+[)）]?")
 _MARKUP = re.compile(r"[*`®™\]_](?:(?<!\w_)|(?!\w))")
@@ -49,7 +50,7 @@ class Part(NamedTuple):
     """Whether more words follow, as they do after the first word of a sentence."""
     before_colon: bool = False
     whole: str = ""
-    """All its words, where they might be one name with "and" in it."""
+    """All its words, where they might be one name with "and" or commas in it."""
 
 
 class Phrase(NamedTuple):
@@ -86,7 +87,9 @@ def part_of(piece: str, before_colon: bool = False) -> Part:
     names: list[str] = []
     at = end = 0
     while found := _TITLE.match(text, at) or _CASELESS.match(text, at) or _ALONE.match(text, at):
-        if not (names and is_legal_form(found[0])):
+        # "Norvik, Inc.", "Ann Marlow, DDS" and "Tarnby, WV" each hold one name.
+        is_suffix = found.end() == len(text) and text.endswith(", ", 0, at) and found[0].isupper()
+        if not (names and (is_legal_form(found[0]) or (is_suffix and _is_one(names)))):
             names.append(found[0])
         end = found.end()
         joint = _JOINT.match(text, end)
@@ -100,7 +103,14 @@ def part_of(piece: str, before_colon: bool = False) -> Part:
         names[-1] = _POSSESSIVE.sub("", names[-1])
     is_pair = " and " in text and "," not in text and text.count(" ") < 6
     titled = is_pair and all(len(word) < 4 or not word.islower() for word in text.split())
-    return Part(tuple(names), goes_on, before_colon, text if titled and names else "")
+    whole = text if titled and names else ""
+    if partners := _PARTNERS.match(text):
+        whole = partners[0]
+    return Part(tuple(names), goes_on, before_colon, whole)
+
+
+def _is_one(names: list[str]) -> bool:
+    return len(names) == 1 or " & " in names[-1]
 
 
 def is_legal_form(words: str) -> bool:

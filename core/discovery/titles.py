@@ -98,7 +98,11 @@ class Titles:
         deciding = list(readings.values())[: 1 if part.goes_on or part.before_colon else None]
         if Reading.NAME not in deciding:
             return []
-        if part.whole and (set(readings.values()) != {Reading.NAME} or self._go_together(readings)):
+        if "," in part.whole:
+            if leads and self._go_together(part.names):
+                return [part.whole]
+            readings = {n: self.reading(n) for each in part.names for n in each.split(" & ")}
+        elif part.whole and (set(readings.values()) != {Reading.NAME} or self._is_saying(readings)):
             return [part.whole] if deciding[0] is Reading.NAME and not part.goes_on else []
         return [
             name
@@ -108,11 +112,14 @@ class Titles:
         ]
 
     def _go_together(self, names: Collection[str]) -> bool:
-        """Whether everyday words are only ever written together, as "Night and Day" are."""
+        """Whether they are only ever written together, as the partners of a firm are."""
+        is_apart = any(map(self.usage.has_site, names))
+        return len({self.usage.inside[name] for name in names}) == 1 and not is_apart
+
+    def _is_saying(self, names: Collection[str]) -> bool:
+        """Such as "Night and Day"."""
         words = (word for name in names for word in name.split())
-        return len({self.usage.inside[name] for name in names}) == 1 and all(
-            map(is_everyday, words)
-        )
+        return all(map(is_everyday, words)) and self._go_together(names)
 
     def _is_known(self, name: str) -> bool:
         words = name.split()

@@ -257,3 +257,15 @@ def test_the_end_of_a_name_in_a_sentence_is_no_second_name():
     listed = "1. **Quorva** – a\n2. **Night and Day Dental** – b\n3. **Zento** – c"
     prose = "In Tarnby, people often go to Night and Day Dental on Sundays."
     assert names(listed, prose, times=1) == {"Quorva", "Night and Day Dental", "Zento"}
+
+
+def test_a_firms_partners_and_letters_are_one_name():
+    answer = "1. **Marr, Tull & Vesk, P.C.** – a\n2. **Ann Orsham, DDS** – b\n3. **Quorva** – c"
+    assert names(answer) == {"Marr, Tull & Vesk", "Ann Orsham", "Quorva"}
+    assert names("Best overall: Quorva, Zento & Tallivo") == {"Quorva", "Zento", "Tallivo"}
+
+
+def test_a_short_answer_takes_the_language_of_the_others():
+    prose = "Quorva is een goede keuze voor een klein bedrijf, maar Zento is ook niet duur."
+    short = "**Voordelen**\n- Snel\n\n**Nadelen**\n- Prijs"
+    assert names(prose, short, prompt="Welke?") == {"Quorva", "Zento"}
