@@ -15,7 +15,6 @@ _ADDRESS = re.compile(
 _LINK_REST = re.compile(r"[^\]\n]{0,120}+\]\([^)\s]{0,2000}+\)(\)|, ?\[)?")
 _AS_SUBJECT = re.compile(r"\*\*|__| (?:is|offers|provides)\b|(?:,| and| or) [A-Z]")
 _POINTING = re.compile(r"(?i)\b(?:visit|see|at|go to|sources?:|website:?) [*_]{0,2}$")
-_SENTENCE_END = re.compile(r"[.!?。][*_\"”]{0,3} ?\(\[$")
 
 
 class Addresses:
@@ -29,13 +28,11 @@ class Addresses:
         self._ahead: list[re.Match[str]] = []
 
     def hide(self, start: int, end: int) -> bool:
-        """Whether the name at `text[start:end]` is only part of an address or a citation."""
+        """Whether the name at `text[start:end]` is only part of an address."""
         text = self._text
         if text.endswith(("://", "://www."), 0, start):
             return True
         link = _LINK_REST.match(text, end) if text[start - 1 : start] == "[" else None
-        if link and link[1] and _SENTENCE_END.search(text, max(0, start - 8), start):
-            return True
         address = self._around(start)
         if address is None:
             return False

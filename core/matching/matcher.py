@@ -178,7 +178,9 @@ class Matcher:
             if start < taken and end - start <= taken_length:
                 continue
             after = text[end : end + 1]
-            clear = after in _CLEAR_AFTER and text[start - 1 : start] in _CLEAR_BEFORE
+            clear = text[start - 1 : start] in _CLEAR_BEFORE and (
+                after in _CLEAR_AFTER or text.startswith((". ", ".\n"), end)
+            )
             if not clear and addresses.hide(start, end):
                 continue
             if after in _BEFORE_A_BREAK and is_bare_label(text, start, end):

@@ -46,9 +46,9 @@ def reference_lists(folded: Folded) -> list[Span]:
     for start, end in cues(folded).headings:
         if not (spans and spans[-1][0] <= start < spans[-1][1]):
             spans += _under_heading(text, start, end)
-    if "[" in text:
-        spans += _footnotes(text)
-    if "://" in text[text.rfind("\n", 0, len(text) - 3) + 1 :]:
+    spans += _footnotes(text)
+    last_line = text.rfind("\n", 0, len(text) - 3) + 1
+    if text.find("://", last_line) > 0 and text.find("([", last_line) < 0:
         spans += _closing_links(text)
     return spans
 

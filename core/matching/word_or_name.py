@@ -62,7 +62,9 @@ _ASKED_BEFORE = re.compile(r"(?i)(?:^(?:is|does)|\bvs\.?|\bversus|\balternatives
 _OPENING = " *_`\"'“‘«([#>"
 _SENTENCE_ENDS = frozenset("\n\r.!?…:|-+•。")
 _NEXT = re.compile(r"([*_`\"”\]]{0,4}) {0,3}(?:(\w{1,30})(?: (\w{1,30}))?|(.{1,2})|)")
-_BOLD_ITEM = ("\n**", "- **", ". **", "* **")
+_BOLD_ITEM = ("\n**", "- **", ". **", "* **", ": **", "| **", "is **", "or **", "nd **", ", **")
+_NAME_GOES_ON = (" is ", " has ", " offers ")
+_NAME_FOLLOWS = (", ", " or ", " and ", " like ", " with ")
 _SUBJECT = re.compile(
     r"((?: [a-z][a-z-]{2,30}){1,3}?) (is|are|ha(?:s|ve)|tend|(?:offer|come|cost|last|sound|fit|work"
     r"|support|deliver|provide|include|feature|pair|run|start|remain|look|feel)s?)\b([^.!?\n]{0,60})"
@@ -121,12 +123,8 @@ def use_of(folded: Folded, start: int, end: int, form: Form, prompt: str = "") -
     if form is Form.UNLISTED:
         language = language_of(folded)
         return Use.WORD if language and is_everyday(written, language) else Use.NAME
-    if (
-        form is not Form.LOWER
-        and text.endswith(_BOLD_ITEM, 0, start)
-        and text.startswith("**", end)
-    ):
-        return Use.NAME  # The commonest case, settled early for speed.
+    if form is not Form.LOWER and _is_plainly_a_name(text, start, end):
+        return Use.NAME
     lead = text[max(0, start - _WINDOW) : start]
     before = lead.rstrip(_OPENING)
     opens = not before or before[-1] in _SENTENCE_ENDS or _is_item_mark(before)
@@ -167,6 +165,15 @@ def use_of(folded: Folded, start: int, end: int, form: Form, prompt: str = "") -
     if use is Use.NAME and written.lower() in MINOR_WORDS and following not in _AFTER_A_NAME:
         return Use.UNCLEAR if following else Use.NAME
     return Use.NAME if use is Use.UNCLEAR and _makes_product(folded, start, end, prompt) else use
+
+
+def _is_plainly_a_name(text: str, start: int, end: int) -> bool:
+    """The commonest cases, settled early for speed."""
+    if text.startswith("**", end):
+        return text.endswith(_BOLD_ITEM, 0, start)
+    if text.startswith(_NAME_GOES_ON, end):
+        return not _CALENDAR.fullmatch(text, start, end)
+    return text.endswith(_NAME_FOLLOWS, 0, start) and text.startswith((",", ".", ")"), end)
 
 
 def _makes_product(folded: Folded, start: int, end: int, prompt: str) -> bool:

@@ -36,7 +36,9 @@ def searched_text(found: Sources, source: CitedSource) -> str:
     """Such as "2 of the 2 that searched". Empty unless some answers searched and some did not."""
     if not (found.searched and found.not_searched):
         return ""
-    return f"{source.searching:,} of the {found.searched:,} that searched"
+    all_known = found.searched + found.not_searched == found.runs
+    which = "that searched" if all_known else "known to have searched"
+    return f"{source.searching:,} of the {found.searched:,} {which}"
 
 
 def sources_basis(found: Sources) -> str:

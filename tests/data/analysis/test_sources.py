@@ -55,6 +55,8 @@ def test_a_rate_is_also_given_among_the_answers_that_searched(cli, db, project):
     assert (site["rate"], site["citing_searched"], site["searched"]) == (0.5, 3, 4)
     assert (found["searched"], found["not_searched"]) == (4, 2)
     assert "3 of the 4 that searched" in found["summary"]
+    ingest(db, project.id, citing("guide.com/a"))
+    assert "3 of the 4 known to have searched" in cli("sources")["summary"]
 
 
 def test_an_engines_picture_is_neither_a_site_nor_a_hidden_one(cli, db, project):
