@@ -30,9 +30,10 @@ BAD_ROWS = table_of(
 SUGGESTIONS = table_of(
     Column("name", "Name"),
     _RUNS,
+    Column("domain", "Site"),
     Column("products", "Also as", words=", ".join),
     Column("merge_into", "May be the same as"),
-    brief=("name", "runs", "merge_into"),
+    brief=("name", "runs", "domain", "merge_into"),
 )
 ENGINE_COSTS = table_of(
     _ENGINE,

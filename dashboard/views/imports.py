@@ -1,5 +1,6 @@
 """Files in and out: import, undo and export."""
 
+import re
 from functools import partial
 from zoneinfo import ZoneInfo
 
@@ -10,6 +11,9 @@ from howoften.dashboard.escaping import md, printable
 from howoften.dashboard.sentences.imports import (
     contents_sentence,
     import_sentence,
+    list_sentences,
+    passed_over_sentence,
+    summary_title,
     undo_sentence,
     undo_warning,
     unfinished_sentence,
@@ -20,7 +24,8 @@ from howoften.dashboard.widgets.tables import page_of, table
 from howoften.dashboard.widgets.text import lead, refusals, section
 from howoften.dashboard.widgets.upload import LAST_IMPORT, upload_form
 from howoften.data.exporting import export_bytes
-from howoften.data.importers.summary import Summary
+from howoften.data.importers.importing import Outcome
+from howoften.data.store.projects import today
 from howoften.data.store.tables import Project
 from howoften.data.store.uploads import PastUpload, list_uploads, undo_upload
 
@@ -31,13 +36,13 @@ EXPORTS = {"csv": "CSV", "jsonl": "JSON Lines"}
 def show(context: Context) -> None:
     project, top = context.project, st.container()
     upload_form(context)
-    project_id, summaries = st.session_state.get(LAST_IMPORT, (None, []))
+    project_id, outcome = st.session_state.get(LAST_IMPORT, (None, Outcome()))
     with top:
         if project and project.id == project_id:
-            _outcome(context, summaries)
+            _outcome(context, outcome)
         else:
             lead(
-                "Add answers from a CSV, Excel or JSON file.",
+                "Add answers from CSV, Excel or JSON files, a folder or a zip.",
                 "You see how it will be read first, and runs imported before are skipped.",
             )
     if project:
@@ -46,18 +51,27 @@ def show(context: Context) -> None:
             _export(context, project)
 
 
-def _outcome(context: Context, summaries: list[Summary]) -> None:
-    several = len(summaries) > 1
-    lead(import_sentence(summaries), "" if several else contents_sentence(summaries[0]))
+def _outcome(context: Context, outcome: Outcome) -> None:
+    summaries, lists = outcome.summaries, list_sentences(outcome)
+    alone = len(summaries) == 1 and not lists
+    lead(import_sentence(outcome), contents_sentence(summaries[0]) if alone else "")
     for summary in summaries:
-        if several:
-            st.caption(md(f"{summary.file}: {contents_sentence(summary)}"))
+        if not alone:
+            st.caption(md(f"{summary_title(summary)}: {contents_sentence(summary)}"))
         for notice in summary.notices:
             st.caption(f":material/info: {md(notice.text)}")
-    if st.button("See the results" if context.brands else "Choose your brand", type="primary"):
+    for file, sentence in lists.items():
+        if summaries:
+            st.caption(md(f"{file}: {sentence}"))
+        for text in outcome.brand_lists[file].notices if file in outcome.brand_lists else ():
+            st.caption(f":material/info: {md(text)}")
+    if outcome.passed_over:
+        st.caption(md(passed_over_sentence(outcome.passed_over)))
+    onward = "See the results" if context.brands else "Choose your brand"
+    if context.outline.span and st.button(onward, type="primary"):
         context.open("overview")
-    if bad_rows := [bad for summary in summaries for bad in summary.bad_rows]:
-        unlisted = len(bad_rows) < sum(summary.rejected for summary in summaries)
+    if bad_rows := outcome.bad_rows:
+        unlisted = len(bad_rows) < outcome.rejected
         section(
             "Rows that could not be read",
             f"The first {len(bad_rows):,} are listed. " * unlisted
@@ -101,7 +115,8 @@ def _export(context: Context, project: Project) -> None:
         "Every run of this project with its corrections, brands and settings, in a file that "
         "can be imported again.",
     )
-    name = f"{'simulated-' * context.outline.simulated}howoften-export"
+    words = re.findall(r"\w+", f"{'simulated ' * context.outline.simulated}{project.name[:60]}")
+    name = "-".join([*words, "export", str(today(project))])
     with st.container(horizontal=True):
         for extension, label in EXPORTS.items():
             st.download_button(

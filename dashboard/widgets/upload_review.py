@@ -11,7 +11,8 @@ from howoften.core.engines import REAL_ENGINES, engine_label
 from howoften.core.markets import UNKNOWN_MARKET, country_codes, market_label
 from howoften.core.records import RunRecord
 from howoften.dashboard.escaping import md, printable
-from howoften.dashboard.sentences.words import day_text, shorten
+from howoften.dashboard.sentences.words import count, day_text, shorten, some_of
+from howoften.data.importers.fields import PROJECT
 from howoften.data.importers.formats.decoding import ENCODING
 from howoften.data.importers.formats.table import InputFile, Table
 from howoften.data.importers.reading import Choices, Reading
@@ -33,7 +34,9 @@ FIELD_LABELS = {
     "brand": "One brand a row",
     "rank": "Its position",
     "sentiment": "Its sentiment",
+    "named": "Named, yes or no",
     "repeat": "Repeat number",
+    PROJECT: "Client (a project for each)",
 }
 ENCODINGS = {
     "cp1252": "Western European",
@@ -64,8 +67,14 @@ def review(
         st.caption("An export from howoften, with its brands, reviews and settings.")
         return reading
     questions, rows = st.container(horizontal=True), st.container()
-    with st.expander("Change how it is read", expanded="answer" in reading.missing):
-        reading = read(Choices(columns=_chosen_columns(reading, key)))
+    unclear = "answer" in reading.missing and not reading.lacks_brand
+    with st.expander("Change how it is read", expanded=unclear):
+        shown = _shown_columns(reading, key)
+        # Only what the guess gets wrong counts as chosen, as on the command line.
+        while wrong := {f: c for f, c in shown.items() if c != _column_of(reading, f)}:
+            if wrong.items() <= reading.choices.columns.items():
+                break
+            reading = read(Choices(columns={**reading.choices.columns, **wrong}))
     with questions:
         reading = read(replace(reading.choices, values=_given_values(reading, key)))
         if doubt := reading.date_doubt:
@@ -79,7 +88,7 @@ def review(
             )
             reading = read(replace(reading.choices, date_order=order))
     with rows:
-        if "answer" in reading.missing:
+        if "answer" in reading.missing and not reading.lacks_brand:
             st.warning("Choose below which column holds the answer text or the list of brands.")
         elif reading.missing or reading.date_doubt:
             st.caption("The file leaves this open. Answer above, or choose a column below.")
@@ -89,12 +98,19 @@ def review(
     return None
 
 
-def _chosen_columns(guessed: Reading, key: str) -> dict[str, str]:
+def _column_of(reading: Reading, field: str) -> str:
+    return (
+        reading.choices.project_column if field == PROJECT else reading.fields.column(field)
+    ) or ""
+
+
+def _shown_columns(guessed: Reading, key: str) -> dict[str, str]:
     table, chosen = guessed.table, {}
     if len(table.sheets) > 1:
         sheets = sorted(table.sheets)
         st.selectbox("Sheet", sheets, sheets.index(table.sheets[0]), key=f"{key}_sheet", width=260)
-    if st.session_state.get(f"{key}_encoding") or any(n.setting == ENCODING for n in table.notices):
+    doubtful = not table.parts and any(notice.setting == ENCODING for notice in table.notices)
+    if doubtful or st.session_state.get(f"{key}_encoding"):
         st.selectbox(
             "Alphabet",
             list(ENCODINGS),
@@ -110,15 +126,13 @@ def _chosen_columns(guessed: Reading, key: str) -> dict[str, str]:
     slots = [slot for _ in range(0, len(labels), 4) for slot in st.columns(4)]
     for slot, (field, label) in zip(slots, labels.items(), strict=False):
         guess = guessed.fields.column(field) or ""
-        column = slot.selectbox(
+        chosen[field] = slot.selectbox(
             label,
             options,
             options.index(guess),
             format_func=lambda name: name or "No column",
             key=f"{key}_{table.sheets[:1]}_{field}",
         )
-        if column or guess:
-            chosen[field] = column
     return chosen
 
 
@@ -127,6 +141,9 @@ def _given_values(reading: Reading, key: str) -> dict[str, str]:
     given: dict[str, object] = {}
     if "prompt" in missing:
         given["prompt"] = st.text_input("What was asked?", key=f"{key}_asked").strip()
+    if reading.lacks_brand:
+        asks = md(f"Which brand does “{reading.fields.column('named')}” speak of?")
+        given["brand"] = st.text_input(asks, key=f"{key}_whose", width=360).strip()
     if "engine" in missing:
         given["engine"] = st.selectbox(
             "Which engine answered?",
@@ -162,6 +179,9 @@ def _given_values(reading: Reading, key: str) -> dict[str, str]:
 
 def _preview(reading: Reading, show_rows: bool) -> None:
     summary, runs = preview(reading)
+    if reading.choices.project_column:
+        projects = [each.project or "" for each in reading.by_project(None)]
+        st.markdown(md(f"Goes into {count(len(projects), 'project')}: {some_of(projects, 12)}."))
     if runs and show_rows:
         st.dataframe(
             pd.DataFrame(map(_shown, runs[:PREVIEW_ROWS])).dropna(axis="columns", how="all"),
@@ -177,7 +197,10 @@ def _preview(reading: Reading, show_rows: bool) -> None:
             st.caption(f":material/info: {md(notice.text)}")
     if summary.bad_rows:
         bad = summary.bad_rows[0]
-        st.warning(md(f"Some rows cannot be read and will be listed. Row {bad.row}: {bad.cause}"))
+        where = f"{bad.file}, row" if reading.table.parts else "Row"
+        st.warning(
+            md(f"Some rows cannot be read and will be listed. {where} {bad.row}: {bad.cause}")
+        )
 
 
 def _shown(run: RunRecord) -> dict[str, object]:

@@ -4,12 +4,13 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 from howoften.core.errors import HowoftenError
 
 # In order of preference, without case, spaces or punctuation. The field's own name comes first
-# unless it is listed.
+# unless it is listed. Stored keys depend on these, so teach `mapping/by_content` instead.
 _NAMES = {
     "prompt": "prompttext question questiontext query querytext userprompt userquery user input"
     " searchquery keyword frage pregunta",
@@ -63,8 +64,11 @@ _NAMES = {
 FIELDS = tuple(_NAMES)
 EXPORT_KEY = "howoften_key"
 """The column by which a file that howoften wrote is known."""
+PROJECT = "project"
+"""Not a field of a run and never guessed: on request, its column splits a file among projects."""
 CONDITIONS = ("surface", "locale", "device", "persona", "account")
 _NUMBERED = re.compile(r"(?:(citation|source|url|link|reference)(?:url)?|brand)(\d{1,3})(?:url)?")
+_WORD = re.compile(r"[A-Z]+(?![^\W\d_A-Z])|[^\W\d_][^\W\d_A-Z]*")
 _REMARK = re.compile(r"\s*[(\[].*[)\]]\s*$")
 
 
@@ -83,6 +87,19 @@ _FIELD_BY_NAME = {
 
 def field_of(name: str) -> str | None:
     return _FIELD_BY_NAME.get(name_key(name))
+
+
+@lru_cache(maxsize=4096)
+def name_words(name: str) -> frozenset[str]:
+    """The words of a name such as `sourcesCited`, also in the singular and joined in pairs."""
+    words = [word.casefold() for word in _WORD.findall(unicodedata.normalize("NFKC", name[:200]))]
+    singular = (re.sub("ies$", "y", word).removesuffix("s") for word in words)
+    return frozenset({*words, *singular, *map("".join, pairwise(words))})
+
+
+def hints_at(field: str, name: str) -> bool:
+    """Whether one of a name's words is a usual name of the field."""
+    return not name_words(name).isdisjoint(USUAL_NAMES[field])
 
 
 def numbered(name: str) -> tuple[str, int] | None:

@@ -1,25 +1,31 @@
-"""The prompts in a file."""
+"""Lists of prompts: those for a study, and those that word the ids in files of answers."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from howoften.core.errors import HowoftenError
 from howoften.core.records import no_progress
 from howoften.data.importers.fields import USUAL_NAMES, name_key
+from howoften.data.importers.formats import limits
 from howoften.data.importers.formats.decoding import DAMAGED, detect_encoding, is_damaged
-from howoften.data.importers.formats.opening import open_table
-from howoften.data.importers.formats.table import InputFile, RowError
-from howoften.data.importers.reading import blaming
-from howoften.data.store.prompts import distinct
+from howoften.data.importers.formats.json_rows import NoRows, read_document
+from howoften.data.importers.formats.opening import blaming, open_table
+from howoften.data.importers.formats.table import InputFile, RowError, Table
+from howoften.data.importers.mapping import values
+from howoften.data.importers.mapping.by_content.contents import Column, is_question
+from howoften.data.importers.mapping.by_content.field_map import map_fields
+from howoften.data.importers.mapping.columns import FieldMap
+from howoften.data.importers.reading import Choices
+from howoften.data.store.prompts import Wording, distinct, tidy
 
-LARGEST_FILE = 20 * 1024 * 1024
+_SAID = ("answer", "brands", "brand", "named")
 _HEADINGS = (*USUAL_NAMES["prompt"], "prompts", "questions", "text")
 
 
 def read_prompts(file: InputFile) -> list[str]:
     """A text file's lines, or the prompt column of a CSV, Excel or JSON file."""
     with blaming(file):
-        if file.size > LARGEST_FILE:
-            raise HowoftenError(f"it is over {LARGEST_FILE // 2**20} MB, too large for prompts.")
+        limits.check_list(file.size, "prompts")
         prompts = []
         for number, prompt in _lines(file) if file.name.lower().endswith(".txt") else _cells(file):
             if isinstance(prompt, RowError):
@@ -28,19 +34,85 @@ def read_prompts(file: InputFile) -> list[str]:
         return distinct(prompts)
 
 
+def wording_in(file: InputFile, table: Table, fields: FieldMap, choices: Choices) -> Wording | None:
+    """The wording of each prompt id, if that is all that the table holds."""
+    texts = fields.column("prompt")
+    said = any(name in fields.columns for name in _SAID)
+    said |= any(choices.chosen.get(name) in table.columns for name in _SAID)
+    dated = "engine" in fields and "collected_at" in fields
+    if not texts or said or dated or file.size > limits.LIST_BYTES:
+        return None
+    if not (ids := fields.column("prompt_id") or fields.column("run_id") or _ids(table, texts)):
+        return None
+    prompts: dict[str, str] = {}
+    topics: dict[str, str] = {}
+    for _, row in table.read(no_progress):
+        if isinstance(row, RowError):
+            return None
+        code, text = values.code(row.get(ids)), tidy(values.text(row.get(texts)))
+        if len(text) > limits.PROMPT_CHARACTERS or len(code) > limits.NAME_CHARACTERS:
+            return None
+        if code and text:
+            if prompts.setdefault(code, text) != text:
+                return None
+            if topic := tidy(values.text(fields.value(row, "topic"))):
+                topics[code] = topic
+    return Wording(prompts, topics) if prompts else None
+
+
+def _ids(table: Table, texts: str) -> str | None:
+    """The first column that gives each row a code of its own."""
+    for column in (Column.of(table, name) for name in table.columns if name != texts):
+        looks = (
+            column.called("id code key slug no nr number")
+            or column.share(lambda cell: re.fullmatch(r"[A-Za-z]+[_-]?\d+", str(cell))) == 1
+        )
+        if looks and column.codes and len(column.distinct) == len(column.cells):
+            return column.name
+    return None
+
+
 def _lines(file: InputFile) -> Iterator[tuple[int, str | RowError]]:
     with detect_encoding(file).open(file) as lines:
         yield from enumerate((DAMAGED if is_damaged(line) else line for line in lines), 1)
 
 
 def _cells(file: InputFile) -> Iterator[tuple[int, str | RowError]]:
-    table = open_table(file, _header_score)
+    try:
+        table = open_table(file, _header_score)
+    except NoRows:
+        yield from enumerate(_texts_in(read_document(file, detect_encoding(file))), 1)
+        return
     columns = {name_key(column): column for column in table.columns}
-    column = next((columns[name] for name in _HEADINGS if name in columns), None)
+    named = next((columns[name] for name in _HEADINGS if name in columns), None)
+    column = map_fields(table, {}, {}).column("prompt") or named
     if column is None:
         raise HowoftenError('it has no column called "prompt". Add one, or use a .txt file.')
+    if named is None and is_question(column):  # It has no header.
+        if len(table.columns) > 1 and not all(table.sampled(each) for each in table.columns):
+            yield from _lines(file)
+            return
+        yield 1, column
     for number, row in table.read(no_progress):
-        yield number, row if isinstance(row, RowError) else str(row.get(column) or "")
+        if isinstance(row, RowError):
+            yield number, row
+        elif isinstance(cell := row.get(column), list):
+            yield from ((number, text) for text in _texts_in(cell))
+        else:
+            yield number, values.text(cell)
+
+
+def _texts_in(value: object) -> Iterator[str]:
+    """JSON that is a list of texts, or an object of such lists or of texts by id."""
+    if isinstance(value, dict):
+        named = [item for key, item in value.items() if name_key(key) in _HEADINGS]
+        lists = [item for item in value.values() if isinstance(item, list | dict)]
+        value = named or lists or list(value.values())
+    if isinstance(value, list):
+        for item in value:
+            yield from _texts_in(item)
+    elif isinstance(value, str):
+        yield value
 
 
 def _header_score(cells: Iterable[object]) -> int:

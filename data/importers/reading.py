@@ -1,33 +1,59 @@
 """How one file will be read, and what must be asked first. Nothing here touches the database."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
-from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing
+from copy import copy
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, Self
 
 from howoften.core.engines import engine_name, is_known_engine
 from howoften.core.errors import HowoftenError, Setting
 from howoften.core.records import Progress, RunRecord, no_progress
-from howoften.data.importers.fields import field_called, header_score, is_export
-from howoften.data.importers.formats.opening import open_table
-from howoften.data.importers.formats.table import SAMPLE_ROWS, InputFile, Row, RowError, Table
+from howoften.data.importers.fields import PROJECT, field_called, is_export, name_key
+from howoften.data.importers.formats import limits
+from howoften.data.importers.formats.opening import blaming
+from howoften.data.importers.formats.table import (
+    SAMPLE_ROWS,
+    InputFile,
+    Part,
+    Row,
+    RowError,
+    Rows,
+    Table,
+)
 from howoften.data.importers.mapping import export_rows, tasks, values
-from howoften.data.importers.mapping.columns import check_given, list_columns, map_fields
+from howoften.data.importers.mapping.by_content.field_map import map_fields
+from howoften.data.importers.mapping.columns import (
+    FieldMap,
+    check_given,
+    find_column,
+    list_columns,
+)
 from howoften.data.importers.mapping.dates import DateDoubt, DateOrder, needs_order, parse_date
 from howoften.data.importers.mapping.identity import Keys
-from howoften.data.importers.mapping.long_form import is_long_form, long_form_runs
+from howoften.data.importers.mapping.long_form import (
+    is_link_form,
+    is_long_form,
+    links_gathered,
+    long_form_runs,
+)
 from howoften.data.importers.mapping.places import PlaceReader
 from howoften.data.importers.mapping.rows import RowReader
-from howoften.data.importers.mapping.wide_form import engines_as_rows
 from howoften.data.project_setup import Setup, parse_setup
+from howoften.data.store.prompts import tidy
 
-K = TypeVar("K")
-NumberedRuns = Iterator[tuple[int, RunRecord | RowError]]
-"""Each row's number, with its run or the reason that it has none."""
+
+class Origin(NamedTuple):
+    file: InputFile
+    row: int
+
+
+NumberedRuns = Iterator[tuple[Origin, RunRecord | RowError]]
+"""Each row, with its run or the reason that it has none."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,56 +68,68 @@ class Choices:
     encoding: str | None = None
     sheet: str | None = None
 
+    @property
+    def chosen(self) -> dict[str, str]:
+        """`columns` by the fields' own names."""
+        return {field_called(f): c for f, c in self.columns.items() if name_key(f) != PROJECT}
 
-@contextmanager
-def blaming(file: InputFile) -> Iterator[None]:
-    """Put the file's name before a cause that starts "it has…"."""
-    try:
-        yield
-    except (HowoftenError, RowError) as error:
-        cause = str(error).rstrip(".")
-        raise HowoftenError(f"Cannot import {file.name}: {cause}.", *error.settings) from None
-    except OSError as error:
-        raise HowoftenError(f"Cannot read {file.name}: {error.strerror or error}.") from None
+    @property
+    def given(self) -> dict[str, str]:
+        return {field_called(name): value for name, value in self.values.items()}
 
-
-def load_table(file: InputFile, choices: Choices) -> Table:
-    with blaming(file):
-        score = partial(header_score, chosen=[name for name in choices.columns.values() if name])
-        table = open_table(file, score, encoding=choices.encoding, sheet=choices.sheet)
-        return engines_as_rows(tasks.unpacked(table))
+    @property
+    def project_column(self) -> str | None:
+        return next((c for f, c in self.columns.items() if name_key(f) == PROJECT and c), None)
 
 
 class Reading:
     def __init__(
-        self, file: InputFile, table: Table, choices: Choices, prompts: Mapping[str, str]
+        self,
+        file: InputFile,
+        table: Table,
+        choices: Choices,
+        prompts: Mapping[str, str],
+        fields: FieldMap | None = None,
     ) -> None:
+        """`prompts` is the wording of ids. Without `fields`, the columns are guessed."""
         self.file, self.table, self.choices, self.prompts = file, table, choices, prompts
+        self.parts = table.parts or [Part(file, table.read)]
         self.is_export = is_export(table.columns)
         """Whether howoften wrote it, so that nothing needs guessing."""
         self.setup: Setup | None = None
         """An export's brands and settings, once their row has been read."""
-        chosen = {field_called(name): column for name, column in choices.columns.items()}
-        given = {field_called(name): value for name, value in choices.values.items()}
+        self.project: str | None = None
+        """Whose rows it reads, where a column splits the file among projects."""
+        chosen, given = choices.chosen, choices.given
         check_given(given, choices.date_order)
         with blaming(file):
-            self.fields = map_fields(table, chosen, given)
+            self.fields = fields or map_fields(table, chosen, given)
             self.place = PlaceReader(table, self.fields, choices.date_order, prompts)
             self.reader = RowReader(table, self.fields, self.place)
             self.long_form = not self.is_export and is_long_form(self.reader)
+            """Whether it has a row for each brand of an answer."""
+            self.link_form = not (self.is_export or self.long_form) and is_link_form(self.reader)
+            """Whether it repeats an answer for each of its links."""
             if self.is_export and table.sample:
                 next(self._exported_runs(no_progress), None)
 
     @property
     def missing(self) -> list[str]:
         """Required fields that neither the file nor the user supplies."""
+        whose = "brand" in self.fields or "brands" in self.choices.chosen
+        listed = "brands" in self.fields and (whose or not self.fields.only_rivals)
         has = {
             "prompt": "prompt" in self.fields or "prompt_id" in self.fields,
             "engine": "engine" in self.fields,
             "collected_at": "collected_at" in self.fields,
-            "answer": "answer" in self.fields or "brands" in self.fields or self.long_form,
+            "answer": "answer" in self.fields or listed or self.long_form,
         }
         return [] if self.is_export else [name for name, found in has.items() if not found]
+
+    @property
+    def lacks_brand(self) -> bool:
+        """Whether it has only a yes or no, without the brand that this speaks of."""
+        return "answer" in self.missing and "named" in self.fields
 
     @cached_property
     def date_doubt(self) -> DateDoubt | None:
@@ -127,26 +165,80 @@ class Reading:
             if self.date_doubt:
                 raise self.date_doubt
 
+    def word_with(self, prompts: Mapping[str, str]) -> None:
+        self.prompts = self.place.prompts = prompts
+
     def runs(self, progress: Progress = no_progress) -> NumberedRuns:
         self.reader.unread.clear()
-        with blaming(self.file), closing(Keys()) as keys:
-            if self.is_export:
-                yield from self._exported_runs(progress)
-            elif self.long_form:
-                yield from long_form_runs(self.reader, keys, progress)
-            else:
-                for number, row in self.table.read(progress):
-                    yield number, row if isinstance(row, RowError) else self._run(row, keys)
+        self.reader.oddities.clear()
+        done, total = 0, sum(part.file.size for part in self.parts)
+        with closing(Keys()) as of_singles:
+            for part in self.parts:
+                told = part_of(progress, done / total, part.file.size / total)
+                with blaming(part.file), ExitStack() as stack:
+                    keys = of_singles if part.single else stack.enter_context(closing(Keys()))
+                    for number, run in self._runs_of(part, keys, told):
+                        yield Origin(part.file, number), run
+                done += part.file.size
 
-    def first_runs(self) -> list[tuple[int, RunRecord | RowError]]:
+    def first_runs(self) -> list[tuple[Origin, RunRecord | RowError]]:
         """What the first rows become."""
-        first = replace(self.table, read=lambda told: islice(self.table.read(told), SAMPLE_ROWS))
-        reading = Reading(self.file, first, self.choices, self.prompts)
-        if any(needs_order(self.fields.value(row, "collected_at")) for row in first.sample):
-            reading.place.date_order = self.place.date_order
-        runs = list(reading.runs())
-        self.reader.unread = reading.reader.unread
-        return runs
+        first = copy(self)
+        rows = SAMPLE_ROWS // min(len(self.parts), 30)
+        first.parts = [
+            part._replace(read=lambda told, read=part.read: islice(read(told), rows))  # type: ignore[misc]
+            for part in self.parts[:30]
+        ]
+        return list(first.runs())
+
+    def by_project(self, otherwise: str | None) -> list[Self]:
+        """A reading for each project that the chosen column names; without one, just this."""
+        if not (wanted := self.choices.project_column):
+            return [self]
+        with blaming(self.file):
+            column = find_column([*self.table.columns, *self.table.defaults], wanted)
+            blank = values.text(self.table.defaults.get(column)) or otherwise or ""
+
+            def project_of(row: Row) -> str:
+                return tidy(values.text(row.get(column)) or blank)
+
+            names: dict[str, str] = {}
+            for _, row in self.table.read(no_progress):
+                if isinstance(row, dict) and 0 < len(name := project_of(row)) <= _PROJECT_NAME:
+                    names.setdefault(name.casefold(), name)
+                if len(names) > limits.PROJECTS:
+                    raise HowoftenError(f"“{column}” names over {limits.PROJECTS} projects.")
+            if not names:
+                raise HowoftenError(f"its column “{column}” names no project.")
+
+        def only(key: str, part: Part) -> Part:
+            def read(progress: Progress) -> Rows:
+                for number, row in part.read(progress):
+                    owner = None if isinstance(row, RowError) else project_of(row).casefold()
+                    if owner == key:
+                        yield number, row
+                    elif owner not in names and key == next(iter(names)):  # Listed once.
+                        yield number, row if isinstance(row, RowError) else _NO_PROJECT
+
+            return part._replace(read=read)
+
+        readings = [copy(self) for _ in names]
+        for reading, (key, name) in zip(readings, names.items(), strict=True):
+            reading.project, reading.parts = name, [only(key, part) for part in self.parts]
+        return readings
+
+    def _runs_of(
+        self, part: Part, keys: Keys, progress: Progress
+    ) -> Iterator[tuple[int, RunRecord | RowError]]:
+        if self.is_export:
+            return self._exported_runs(progress)
+        if self.long_form:
+            return long_form_runs(self.reader, part.read, keys, progress)
+        rows = part.read(progress)
+        return (
+            (number, row if isinstance(row, RowError) else self._run(row, keys))
+            for number, row in (links_gathered(self.reader, rows) if self.link_form else rows)
+        )
 
     def _run(self, row: Row, keys: Keys) -> RunRecord | RowError:
         try:
@@ -154,7 +246,7 @@ class Reading:
         except RowError as error:
             return error
 
-    def _exported_runs(self, progress: Progress) -> NumberedRuns:
+    def _exported_runs(self, progress: Progress) -> Iterator[tuple[int, RunRecord | RowError]]:
         for number, row in self.table.read(progress):
             try:
                 if isinstance(row, RowError):
@@ -172,11 +264,16 @@ class Reading:
     def _lacking(self) -> HowoftenError:
         lacks = ", no ".join(_MISSING[name] for name in self.missing)
         examples = _EXAMPLES | self.hints
-        if "answer" in self.missing:
+        if self.lacks_brand:
+            lacks = f"answer text, and does not say whose “{self.fields.column('named')}” it holds"
+            settings = [Setting("values", "brand=NAME"), Setting("columns", "answer=COLUMN")]
+        elif "answer" in self.missing:
             settings = [Setting("columns", "answer=COLUMN"), Setting("columns", "brands=COLUMN")]
         else:
             settings = [Setting("values", f"{name}={examples[name]}") for name in self.missing]
             settings += [Setting("columns", f"{name}=COLUMN") for name in self.missing]
+            if "engine" in self.missing and (model := self.fields.column("model")):
+                settings.append(Setting("columns", f"engine={model}"))
         return HowoftenError(f"it has no {lacks}. {list_columns(self.table.columns)}", *settings)
 
 
@@ -187,33 +284,9 @@ _MISSING = {
     "answer": "answer text or brand list",
 }
 _EXAMPLES = {"prompt": "TEXT", "engine": "NAME", "collected_at": "YYYY-MM-DD"}
+_PROJECT_NAME = 100
+_NO_PROJECT = RowError(f"it names no project, or one of over {_PROJECT_NAME} characters")
 
 
-def plan_readings(files: Sequence[InputFile], choices: Choices) -> list[Reading]:
-    """A reading of each file of answers. A list of prompts among them words the others' ids."""
-    tables = {file: load_table(file, choices) for file in files}
-    prompts, lists = prompt_lists(tables)
-    return [Reading(file, tables[file], choices, prompts) for file in files if file not in lists]
-
-
-def prompt_lists(tables: Mapping[K, Table]) -> tuple[dict[str, str], dict[K, dict[str, str]]]:
-    """The wording of prompt ids, all together and by the table that gives it."""
-    lists = {key: wording for key, table in tables.items() if (wording := _prompt_list(table))}
-    if len(lists) == len(tables):  # With no answers to word, they are refused for lacking them.
-        return {}, {}
-    return {code: text for wording in lists.values() for code, text in wording.items()}, lists
-
-
-def _prompt_list(table: Table) -> dict[str, str]:
-    """The wording of each prompt id, if that is all that the table holds."""
-    fields = map_fields(table, {}, {})
-    ids, texts = fields.column("prompt_id") or fields.column("run_id"), fields.column("prompt")
-    of_runs = ("answer", "brands", "brand", "engine", "collected_at")
-    if not ids or not texts or any(name in fields for name in of_runs):
-        return {}
-    wording: dict[str, str] = {}
-    for _, row in table.read(no_progress):
-        if isinstance(row, RowError) or (code := values.text(row.get(ids))) in wording:
-            return {}
-        wording[code] = values.text(row.get(texts)) or code
-    return wording
+def part_of(progress: Progress, start: float, share: float) -> Progress:
+    return lambda done: progress(min(1.0, start + share * done))

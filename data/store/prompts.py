@@ -4,16 +4,26 @@ import hashlib
 import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from typing import NamedTuple
 
 from sqlalchemy import delete, update
 from sqlmodel import Session, col, select
 
 from howoften.data.store.bulk import chunks, storable
 from howoften.data.store.database import Database
-from howoften.data.store.tables import Cell, ImportedTopic, Prompt
+from howoften.data.store.tables import (
+    Cell,
+    Citation,
+    ImportedTopic,
+    Mention,
+    Preference,
+    Prompt,
+    Run,
+)
 
 CellKey = tuple[str, str, str]
 """A prompt's text, a market and an engine."""
+_WORDING = "prompt_wording"
 
 
 def tidy(text: str) -> str:
@@ -106,6 +116,70 @@ def set_topics(db: Database, project_id: int, topics: Mapping[int, str | None]) 
                 .where(col(Prompt.id) == prompt_id, col(Prompt.project_id) == project_id)
                 .values(topic=tidy(topic or "") or None)
             )
+
+
+class Wording(NamedTuple):
+    """What lists of prompts say of each id."""
+
+    prompts: Mapping[str, str]
+    topics: Mapping[str, str]
+
+    def updated(self, later: "Wording") -> "Wording":
+        return Wording({**self.prompts, **later.prompts}, {**self.topics, **later.topics})
+
+
+def stored_wording(db: Database, project_id: int | None) -> Wording:
+    with db.read() as session:
+        return _wording(session, project_id)
+
+
+def word_ids(db: Database, project_id: int, wording: Wording) -> int:
+    """Word the prompts that are stored under these ids, and keep the list for later imports.
+
+    Gives how many were worded.
+    """
+    with db.edit(project_id) as session:
+        known = _wording(session, project_id).updated(wording)._asdict()
+        session.merge(Preference(project_id=project_id, name=_WORDING, value=known))
+        mine = select(Prompt).where(Prompt.project_id == project_id)
+        stored, worded = {prompt.key: prompt for prompt in session.exec(mine)}, 0
+        for code, text in wording.prompts.items():
+            key = prompt_key(text)
+            ids = {prompt_key(code), prompt_key(f"{code}.0")} - {
+                key
+            }  # Data frames turn 7 into 7.0.
+            for prompt in [stored.pop(each) for each in ids & stored.keys()]:
+                if key in stored:
+                    _merge(session, prompt, into=stored[key])
+                else:
+                    prompt.key, prompt.text, stored[key] = key, tidy(text), prompt
+                session.flush()
+                worded += 1
+            if key in stored:
+                stored[key].topic = stored[key].topic or wording.topics.get(code)
+    return worded
+
+
+def _wording(session: Session, project_id: int | None) -> Wording:
+    kept = project_id and session.get(Preference, (project_id, _WORDING))
+    return Wording(**kept.value) if kept else Wording({}, {})
+
+
+def _merge(session: Session, prompt: Prompt, *, into: Prompt) -> None:
+    cells = session.exec(select(Cell).where(col(Cell.prompt_id).in_([prompt.id, into.id]))).all()
+    kept = {(cell.market, cell.engine): cell for cell in cells if cell.prompt_id == into.id}
+    for cell in cells:
+        if (twin := kept.get((cell.market, cell.engine), cell)) is cell:
+            cell.prompt_id = into.id
+            continue
+        twin.simulated |= cell.simulated
+        runs = select(Run.id).where(Run.cell_id == cell.id)
+        for table in (Mention, Citation):
+            session.exec(update(table).where(col(table.run_id).in_(runs)).values(cell_id=twin.id))
+        session.exec(update(Run).where(col(Run.cell_id) == cell.id).values(cell_id=twin.id))
+    into.topic = into.topic or prompt.topic
+    session.flush()
+    session.delete(prompt)
 
 
 def distinct(texts: Iterable[str]) -> list[str]:

@@ -16,15 +16,19 @@ from howoften.core.records import Progress, no_progress
 from howoften.dashboard.sentences.imports import (
     contents_sentence,
     import_sentence,
+    list_sentences,
+    passed_over_sentence,
     past_imports_sentence,
+    summary_title,
     undo_sentence,
 )
 from howoften.dashboard.sentences.words import count
 from howoften.dashboard.tables.upkeep import BAD_ROWS, IMPORTS
 from howoften.data.exporting import export_file
-from howoften.data.importers.formats.table import InputFile
-from howoften.data.importers.importing import import_readings
-from howoften.data.importers.reading import Choices, plan_readings
+from howoften.data.importers.batch import sort_files
+from howoften.data.importers.formats.bundles import files_at
+from howoften.data.importers.importing import import_batch
+from howoften.data.importers.reading import Choices, Reading
 from howoften.data.importers.summary import Summary
 from howoften.data.store.database import database_to_read, open_database
 from howoften.data.store.projects import no_database, require_project
@@ -35,7 +39,8 @@ BAD_ROWS_SHOWN = 20
 
 def import_files(
     files: Annotated[
-        FilePath | Iterable[FilePath], Flag("FILE...", "CSV, Excel, JSON or JSON Lines.")
+        FilePath | Iterable[FilePath],
+        Flag("FILE...", "CSV, Excel, JSON or JSON Lines; a folder or a zip of them."),
     ],
     *,
     columns: Annotated[
@@ -59,10 +64,10 @@ def import_files(
 ) -> Result:
     """Add the runs in CSV, Excel, JSON or JSON Lines files. Runs imported before are skipped.
     The main fields are prompt, engine, market, collected_at, answer, brands, citations, model,
-    run_id, status and topic.
+    run_id, status and topic. A list of prompts words their ids, and a list of brands is tracked.
 
     `columns` names the column of a field where the guess is wrong, and `values` gives a field's
-    value where a file has none.
+    value where a file has none. A column for `project` splits the file among projects.
     """
     paths = [files] if isinstance(files, str | os.PathLike) else list(files)
     if not paths:
@@ -76,47 +81,70 @@ def import_files(
         encoding=encoding,
         sheet=sheet,
     )
-    inputs = [InputFile.at(Path(path).expanduser()) for path in paths]
-    readings = plan_readings(inputs, choices)
-    done = import_readings(
+    batch = sort_files(files_at(Path(path).expanduser() for path in paths), lambda _: choices)
+    for _, refusal in batch.refused:
+        raise refusal
+    readings = [Reading(file, table, choices, {}) for file, table in batch.answers]
+    done = import_batch(
         database_to_read() if dry_run else open_database(),
-        project,
+        project if project is None else str(project),
+        batch,
         readings,
         dry_run=dry_run,
         progress=progress or no_progress,
     )
+    lists = list_sentences(done, dry_run=dry_run)
+    notices = [
+        *(
+            (each.file, text, as_flag(setting) if setting else None)
+            for each in done.summaries
+            for text, setting in each.notices
+        ),
+        *((file, text, None) for file, each in done.brand_lists.items() for text in each.notices),
+    ]
+    lines = [line for each in done.summaries for line in _details(each)]
+    for file, sentence in lists.items():
+        lines += [f"\n{file}: {sentence}"] * bool(done.summaries)
+        lines += [f"  Note: {text}" for name, text, _ in notices if name == file]
+    if done.passed_over:
+        notices.append((done.passed_over[0], passed_over_sentence(done.passed_over), None))
+        lines.append(f"\n{notices[-1][1]}")
+    lines += [f"{bad.file}: {bad.cause}" for bad in done.damaged[:BAD_ROWS_SHOWN]]
     counts = ("imported", "duplicates", "rejected")
     return Result(
         import_sentence(done, dry_run=dry_run),
-        *(line for each in done for line in _details(each)),
-        **{name: sum(getattr(each, name) for each in done) for name in counts},
+        *lines,
+        imported=sum(each.imported for each in done.summaries),
+        duplicates=sum(each.duplicates for each in done.summaries),
+        rejected=done.rejected,
         dry_run=dry_run,
         files=pd.DataFrame(
-            {"file": each.file}
-            | {name: getattr(each, name) for name in counts}
-            | {"contents": contents_sentence(each), "columns": each.columns}
-            for each in done
-        ),
-        bad_rows=Rows(BAD_ROWS, [bad for each in done for bad in each.bad_rows]),
-        notices=pd.DataFrame(
             [
-                (each.file, text, setting and as_flag(setting))
-                for each in done
-                for text, setting in each.notices
+                (
+                    each.file,
+                    *(getattr(each, name) for name in counts),
+                    contents_sentence(each),
+                    each.columns,
+                    each.project,
+                )
+                for each in done.summaries
             ],
-            columns=["file", "notice", "option"],
+            columns=["file", *counts, "contents", "columns", "project"],
         ),
+        bad_rows=Rows(BAD_ROWS, done.bad_rows),
+        notices=pd.DataFrame(list(dict.fromkeys(notices)), columns=["file", "notice", "option"]),
     )
 
 
 def _details(done: Summary) -> Iterator[str]:
-    yield f"\n{done.file}: {contents_sentence(done)}"
+    yield f"\n{summary_title(done)}: {contents_sentence(done)}"
     if columns := ", ".join(f"{field}={column}" for field, column in done.columns.items()):
         yield f"  Columns: {columns}"
     for text, setting in done.notices:
         yield f"  Note: {text}" + (f" ({as_flag(setting)})" if setting else "")
     shown = done.bad_rows[:BAD_ROWS_SHOWN]
-    yield from (f"  Row {bad.row}: {bad.cause}" for bad in shown)
+    for bad in shown:
+        yield f"  {'Row' if bad.file == done.file else f'{bad.file}, row'} {bad.row}: {bad.cause}"
     if more := done.rejected - len(shown):
         yield f"  …and {more:,} more; --json lists them."
 

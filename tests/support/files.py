@@ -2,6 +2,8 @@
 
 import csv
 import io
+import json
+import zipfile
 
 import xlsxwriter
 
@@ -39,8 +41,22 @@ def save(folder, content, name="answers.csv"):
     if isinstance(content, list):
         content = csv_text(content)
     path = folder / name
+    path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return path
+
+
+def save_json(folder, value, name="answers.json"):
+    return save(folder, json.dumps(value, indent=1), name)
+
+
+def zipped(members):
+    """The bytes of a zip of these names and contents."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, member in members.items():
+            archive.writestr(name, member)
+    return content.getvalue()
 
 
 def stored(project=None):

@@ -32,6 +32,10 @@ _LISTS_OF_A_RUN = ("brands", "citations", "retrieved", "entities")
 _LINE_PROBE = 500_000
 
 
+class NoRows(HowoftenError):
+    """Valid JSON whose answers, if it has any, are not in a plain list."""
+
+
 @dataclass
 class _Survey:
     """What one pass learns about rows whose keys may differ from each other."""
@@ -98,7 +102,7 @@ def read_json(
         values = partial(_in_sequence, file, encoding)
         return _table(values, _Survey().add(v for _, v in values(no_progress)), encoding)
     if not ranked:
-        raise HowoftenError("it holds no list of objects, one for each answer.")
+        raise NoRows("it holds no list of objects, one for each answer.")
 
     lists = {".".join(p): p for p in ranked if p == ranked[0] or arrays[p].holds_runs(score) >= 2}
     if wanted and wanted not in lists:
@@ -113,6 +117,16 @@ def read_json(
         sheets=[name, *lists],
         notices=[*table.notices, *unread],
     )
+
+
+def read_document(file: InputFile, encoding: Encoding) -> Any:
+    """A file's one JSON value, whole, which must be within the limit of a row."""
+    with encoding.open(file) as stream:
+        cursor = JsonCursor(stream)
+        document = _checked(cursor.value())
+        if cursor.peek():
+            raise RowError("it holds more than one JSON value")
+    return document
 
 
 def _defaults(outline: Any, path: _Path) -> Row:
@@ -153,6 +167,13 @@ def _has_lines(file: InputFile, encoding: Encoding) -> bool:
         first = stream.readline(_LINE_PROBE)
         while first.isspace():
             first = stream.readline(_LINE_PROBE)
+        if len(first) == _LINE_PROBE and first.lstrip().startswith("{"):  # Ask the next line.
+            while first and not first.endswith("\n"):
+                first = stream.readline(_LINE_PROBE)
+            following = stream.readline(_LINE_PROBE)
+            if following.startswith("{") and isinstance(_line(following), dict):
+                return True
+            return bool(following.strip()) and file.name.lower().endswith((".jsonl", ".ndjson"))
         more = bool(stream.read(4096).strip())
     if file.name.lower().endswith((".jsonl", ".ndjson")):
         return more and first.strip() != "{" and not first.lstrip().startswith("[")
@@ -178,11 +199,12 @@ def _lines(file: InputFile, encoding: Encoding, progress: Progress) -> Iterator[
         for number, line in enumerate(iter(partial(stream.readline, limits.ROW_CHARACTERS), ""), 1):
             if number % 256 == 0:
                 progress(stream.buffer.tell() / file.size)
-            if len(line) == limits.ROW_CHARACTERS:
-                raise HowoftenError(
-                    f"line {number:,} is over the limit of {limits.ROW_CHARACTERS:,} characters."
-                )
-            if not line.isspace():
+            if len(line) == limits.ROW_CHARACTERS and not line.endswith("\n"):
+                while line and not line.endswith("\n"):
+                    line = stream.readline(limits.ROW_CHARACTERS)
+                cause = f"it is over the limit of {limits.ROW_CHARACTERS:,} characters"
+                yield number, RowError(cause)
+            elif not line.isspace():
                 yield number, DAMAGED if is_damaged(line) else _line(line)
 
 

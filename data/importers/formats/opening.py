@@ -1,13 +1,18 @@
 """Opening a file as a table. Its content tells its format, since names are often wrong."""
 
+import lzma
 import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from howoften.core.errors import HowoftenError
 from howoften.data.importers.formats import limits
 from howoften.data.importers.formats.decoding import detect_encoding
 from howoften.data.importers.formats.delimited import read_delimited
 from howoften.data.importers.formats.json_rows import read_json
-from howoften.data.importers.formats.table import HeaderScore, InputFile, Table
+from howoften.data.importers.formats.table import HeaderScore, InputFile, RowError, Table
 
 EXTENSIONS = ("csv", "tsv", "txt", "xlsx", "xlsm", "xls", "json", "jsonl", "ndjson")
 _WORKBOOKS = (b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")
@@ -21,6 +26,20 @@ _OTHER_FORMATS = {
 }
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[\]{"])')
 _MARKUP = re.compile(r"\s*<(?:!doctype|html|\?xml|table)", re.IGNORECASE)
+
+
+@contextmanager
+def blaming(file: InputFile) -> Iterator[None]:
+    """Put the file's name before a cause that starts "it has…"."""
+    try:
+        yield
+    except (HowoftenError, RowError) as error:
+        cause = str(error).rstrip(".")
+        raise HowoftenError(f"Cannot import {file.name}: {cause}.", *error.settings) from None
+    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError) as error:
+        raise HowoftenError(f"Cannot import {file.name}: its zip is damaged ({error}).") from None
+    except OSError as error:
+        raise HowoftenError(f"Cannot read {file.name}: {error.strerror or error}.") from None
 
 
 def open_table(

@@ -47,19 +47,30 @@ def only_read(sheet: str, others: Sequence[str]) -> Notice:
     )
 
 
+class BadRow(NamedTuple):
+    file: str
+    row: int
+    cause: str
+
+
+def readable_name(name: str) -> str:
+    return name.encode(errors="surrogateescape").decode(errors="replace")
+
+
 @dataclass(frozen=True, slots=True)
 class InputFile:
     name: str
     size: int
     open: Callable[[], BinaryIO]
+    bundle: str | None = None
+    """The folder or zip that it came in."""
 
     @classmethod
     def at(cls, path: Path) -> Self:
         if not path.is_file():
             cause = "is not a regular file" if path.exists() else "does not exist"
             raise HowoftenError(f"{path} {'is a folder' if path.is_dir() else cause}.")
-        name = path.name.encode(errors="surrogateescape").decode(errors="replace")
-        return cls(name, path.stat().st_size, lambda: path.open("rb"))
+        return cls(readable_name(path.name), path.stat().st_size, lambda: path.open("rb"))
 
     @classmethod
     def holding(cls, name: str, content: bytes) -> Self:
@@ -79,6 +90,13 @@ class Table:
     sheets: Sequence[str] = ()
     """A workbook's sheets or a JSON file's lists, starting with the one that was read."""
     notices: Sequence[Notice] = ()
+    reshaped: bool = False
+    """Whether its rows were put together from messages or from nested objects."""
+    parts: Sequence["Part"] = ()
+    """The files that it was pooled from, if several."""
+
+    def files(self, whole: InputFile) -> list[InputFile]:
+        return [part.file for part in self.parts] or [whole]
 
     def sampled(self, column: str) -> list[Any]:
         """The values in the sample that are not blank."""
@@ -89,6 +107,15 @@ class Table:
         for _, row in self.read(no_progress):
             if isinstance(row, dict) and not is_blank(value := row.get(column)):
                 yield value
+
+
+class Part(NamedTuple):
+    """One of the files of a table."""
+
+    file: InputFile
+    read: Callable[[Progress], Rows]
+    single: bool = False
+    """Whether it holds one answer, and so counts as a row of a larger file."""
 
 
 # Case matters, and NA is absent: NAN is a brand and NA a market.

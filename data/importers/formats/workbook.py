@@ -94,17 +94,7 @@ def _check_unpacked_size(archive: zipfile.ZipFile, packed: int) -> None:
     if "xl/workbook.xml" not in archive.namelist():
         raise HowoftenError("it is not an .xlsx workbook. Unpack it, or save it as .xlsx or CSV.")
     unpacked = sum(member.file_size for member in archive.infolist())
-    if unpacked > max(limits.WORKBOOK_RATIO_FROM, limits.WORKBOOK_RATIO * packed):
-        raise HowoftenError(
-            f"it unpacks to {unpacked / limits.MB:,.0f} MB, over the limit of "
-            f"{limits.WORKBOOK_RATIO} times its size. {_USE_CSV}"
-        )
-    too_large = HowoftenError(
-        f"it unpacks to over {limits.WORKBOOK_UNPACKED_BYTES // limits.MB:,} MB, "
-        f"the limit for a workbook. {_USE_CSV}"
-    )
-    if unpacked > limits.WORKBOOK_UNPACKED_BYTES:
-        raise too_large
+    limits.check_unpacked(unpacked, _USE_CSV, packed)
 
     # Reading every member also catches one that is larger than it claims.
     lengths: list[int] = []
@@ -118,8 +108,7 @@ def _check_unpacked_size(archive: zipfile.ZipFile, packed: int) -> None:
             continue
         uses = (int(found[1]) for found in _SHARED_CELL.finditer(content))
         unpacked += sum(lengths[index] for index in uses if index < len(lengths))
-        if unpacked > limits.WORKBOOK_UNPACKED_BYTES:
-            raise too_large
+        limits.check_unpacked(unpacked, _USE_CSV)
         _check_span(content)
 
 

@@ -1,4 +1,8 @@
-"""Which column holds which field: the user's choices first, then guesses from names and values."""
+"""Which column holds which field, going by the user's choices and then by the usual names.
+
+`by_content` corrects and completes this. Change that instead: the keys of runs imported by
+earlier versions are worked out from this mapping alone.
+"""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -9,13 +13,13 @@ from howoften.core.engines import is_known_engine
 from howoften.core.errors import HowoftenError
 from howoften.core.markets import market_code
 from howoften.data.importers.fields import USUAL_NAMES, field_of, name_key, numbered
-from howoften.data.importers.formats.table import Row, RowError, Table, is_blank
+from howoften.data.importers.formats.table import Notice, Row, RowError, Table, is_blank
 from howoften.data.importers.mapping import values
 from howoften.data.importers.mapping.dates import DateDoubt, DateOrder, parse_date
 
 # A file's own id and status describe the file, not each of its rows.
-_NEVER_DEFAULTS = {"run_id", "repeat", "status", "error", "answer", "brands", "citations", "cost"}
-_NEVER_DEFAULTS |= {"retrieved", "entities", "time", "truncated", "rank", "named", "abstained"}
+NEVER_DEFAULTS = {"run_id", "repeat", "status", "error", "answer", "brands", "citations", "cost"}
+NEVER_DEFAULTS |= {"retrieved", "entities", "time", "truncated", "rank", "named", "abstained"}
 _PLAINLY_DATES = {"collectedat", "date", "timestamp"}
 _VAGUE_ENGINES = {"assistant", "surface", "source", "tool", "ai"}
 
@@ -26,6 +30,10 @@ class FieldMap:
     """The column of each field; several for a list spread over `citation_1`, `citation_2`..."""
     defaults: Mapping[str, Any]
     """A field's value where its column is absent or blank."""
+    doubts: Sequence[Notice] = ()
+    """Choices that the user should check."""
+    only_rivals: bool = False
+    """Whether its list leaves out the brand that its yes or no speaks of."""
 
     def __contains__(self, field: str) -> bool:
         return field in self.columns or field in self.defaults
@@ -39,10 +47,10 @@ class FieldMap:
         return self.defaults.get(field) if value is None or is_blank(value) else value
 
 
-def map_fields(table: Table, chosen: Mapping[str, str], given: Mapping[str, str]) -> FieldMap:
+def map_by_name(table: Table, chosen: Mapping[str, str], given: Mapping[str, str]) -> FieldMap:
     """`chosen` names a column for a field, or none with an empty name; `given` holds values."""
     names = [*table.columns, *table.defaults]
-    picked = {field: _find(names, name) for field, name in chosen.items() if name}
+    picked = {field: find_column(names, name) for field, name in chosen.items() if name}
     columns = {f: _with_siblings(table, c) for f, c in picked.items() if c in table.columns}
     free = [name for name in table.columns if not any(name in c for c in columns.values())]
     for field in USUAL_NAMES:
@@ -55,13 +63,13 @@ def map_fields(table: Table, chosen: Mapping[str, str], given: Mapping[str, str]
             if consulted and _suits(table, "retrieved", consulted[0]):
                 columns["retrieved"] = consulted[:1]
 
-    _settle_brand_column(table, columns)
+    settle_brand_column(table, columns)
     if _numbers_brands(table, columns):
         del columns["run_id"]
 
     defaults = {f: table.defaults[c] for f, c in picked.items() if c not in table.columns}
     top = Table(columns=list(table.defaults), read=table.read, sample=[dict(table.defaults)])
-    for field in USUAL_NAMES.keys() - _NEVER_DEFAULTS - chosen.keys():
+    for field in USUAL_NAMES.keys() - NEVER_DEFAULTS - chosen.keys():
         if found := _guess(top, field, top.columns, given):
             defaults[field] = table.defaults[found[0]]
     return FieldMap(columns, {f: v for f, v in defaults.items() if not is_blank(v)} | dict(given))
@@ -83,7 +91,7 @@ def check_given(given: Mapping[str, str], order: DateOrder | None) -> None:
             raise HowoftenError(f"“{value}” cannot be given as every row's {field}.")
 
 
-def _settle_brand_column(table: Table, columns: dict[str, list[str]]) -> None:
+def settle_brand_column(table: Table, columns: dict[str, list[str]]) -> None:
     """Whether a column holds one brand a row or a list is told by its cells, not by its name."""
     if ("brand" in columns) == ("brands" in columns):
         return
@@ -110,7 +118,7 @@ def _numbers_brands(table: Table, columns: dict[str, list[str]]) -> bool:
     return len(set(ids)) == len(ids) and not {"rank", "repeat"}.isdisjoint(columns)
 
 
-def _find(columns: Sequence[str], name: str) -> str:
+def find_column(columns: Sequence[str], name: str) -> str:
     if name in columns:
         return name
     if alike := [column for column in columns if name_key(column) == name_key(name)]:
@@ -142,7 +150,10 @@ def _guess(table: Table, field: str, free: Sequence[str], given: Mapping[str, st
         usual = (*usual, "model", "aimodel", "modelid", "modelname")  # as Peec has it
     if field == "prompt_id":
         usual = (*usual, "query")  # Pressfront's JSON, beside `question`
-    found = [name for key in usual for name in free if name_key(name) == key]
+    keys = {name: name_key(name) for name in free}
+    found = sorted(
+        (name for name in free if keys[name] in usual), key=lambda n: usual.index(keys[n])
+    )
     found += [name for name in free if (place := numbered(name)) and place[0] == field][:1]
     # The last part of a nested name, such as `metadata.model`.
     nested = [name for name in free if "." in name and field != "run_id"]
@@ -172,7 +183,7 @@ def _suits(table: Table, field: str, column: str) -> bool:
     return not sample or field not in _KINDS or any(map(_KINDS[field], sample))
 
 
-def _is_date(value: Any) -> bool:
+def is_date(value: Any) -> bool:
     try:
         parse_date(value)
     except ValueError as error:
@@ -200,7 +211,7 @@ _KINDS: dict[str, Callable[[Any], bool]] = {
     **dict.fromkeys(("abstained", "simulated", "named", "truncated"), _read_by(values.boolean)),
     **dict.fromkeys(("prompt", "market", "model", "run_id", "repeat"), _is_plain),
     "answer": lambda value: isinstance(value, str),
-    "collected_at": _is_date,
+    "collected_at": is_date,
     "time": lambda value: ":" in str(value)[:3],
     "searched": _read_by(values.searched),
     "status": _read_by(values.status),

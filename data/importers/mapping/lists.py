@@ -5,8 +5,8 @@ import csv
 import json
 import re
 import warnings
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from howoften.core.records import Source
 from howoften.data.importers.fields import name_key
@@ -20,8 +20,9 @@ _MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\((https?://(?:[^\s()]|\([^\s()]*\))
 # A comma inside a link is part of it, unless another link starts there.
 _BETWEEN_LINKS = re.compile(r"[,;]?[\s|]+|[,;](?=https?://|www\.|$)")
 _BARE_LINK = re.compile(r"(?:[\w-]+\.)+[^\W\d_]{2,}(?:[/?]\S*)?")
+_QUOTED_LINK = re.compile(r"""["'](https?://[^\s"']+)["']""")
 _ENTRY_KEYS = {
-    "brand": ("name", "brand", "brandname", "entity", "company", "text", "title"),
+    "brand": ("name", "brand", "brandname", "entity", "company", "text", "title", "key"),
     "rank": ("position", "rank"),
     "named": ("mentioned", "named"),
     "sentiment": ("sentiment",),
@@ -57,9 +58,7 @@ class NameSplitter:
         if isinstance(items, str):
             return list(self(items))
         if isinstance(items, dict):
-            if _pick(items, "brand")["brand"] is None:
-                raise RowError("its brands are an object, not a list of names")
-            items = [items]
+            items = _by_name(items) if _pick(items, "brand")["brand"] is None else [items]
         entries: list[Any] = []
         for item in items:
             if isinstance(item, dict):
@@ -73,7 +72,55 @@ class NameSplitter:
         return entries
 
 
-def read_sources(cell: Any) -> list[Source]:
+def _by_name(brands: dict[str, Any]) -> list[Row]:
+    """An object that gives each brand a yes or no, a count or an object of its own."""
+    if all(isinstance(each, dict) for each in brands.values()):
+        return [each | {"name": name} for name, each in brands.items()]
+    if all(isinstance(each, int | None) for each in brands.values()):
+        return [{"name": name, "named": bool(each)} for name, each in brands.items()]
+    raise RowError("its brands are an object, not a list of names")
+
+
+class Links(NamedTuple):
+    sources: list[Source]
+    as_written: list[Source]
+    """Before mending. The key of a run without text holds these."""
+    damaged: bool = False
+
+
+def read_links(cell: Any) -> Links:
+    """The sources in a cell. One that is damaged loses only itself."""
+    try:
+        written = _read_sources(cell)
+    except RowError:
+        try:
+            found, damaged = list(_links_within(whole := _structured(cell))), False
+            damaged = len(found) < len(whole) if isinstance(whole, list) else not found
+        except RowError:
+            found, damaged = list(map(Source, _QUOTED_LINK.findall(cell))), True
+        return Links(found, found, damaged)
+    for source in written:
+        if source.url[0] in "[{'\"":  # A list or an object stood where a link should.
+            return Links(list(_links_within(_structured(cell))), written)
+    return Links(written, written)
+
+
+def _links_within(value: Any) -> Iterator[Source]:
+    if isinstance(value, list | tuple):
+        for item in value:
+            yield from _links_within(item)
+    elif isinstance(value, dict):
+        found = _pick(value, "url", "title", "domain", "resolved_url")
+        url, title, domain, resolved = (v if isinstance(v, str) else None for v in found.values())
+        if link := url or resolved or (found["url"] is None and domain):
+            yield Source(link, title, domain, resolved)
+        else:
+            yield from _links_within(found["url"] or list(value.values()))
+    elif isinstance(value, str):
+        yield from _links(value) if "://" in value or _BARE_LINK.fullmatch(value) else ()
+
+
+def _read_sources(cell: Any) -> list[Source]:
     items = _structured(cell)
     if isinstance(items, str):
         return _sources_in(items)

@@ -1,17 +1,19 @@
-"""Files with a row for each brand in an answer, gathered into runs."""
+"""Files with a row for each brand or each link in an answer, gathered into runs."""
 
 import pickle
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from howoften.core.records import Progress, RunRecord
-from howoften.data.importers.formats.table import Row, RowError
+from howoften.data.importers.formats.table import Row, RowError, Rows
 from howoften.data.importers.mapping.identity import Keys, fingerprint, scratch_database
-from howoften.data.importers.mapping.lists import read_sources
+from howoften.data.importers.mapping.lists import read_links
 from howoften.data.importers.mapping.rows import ListedBrand, RowReader
 
 _SORTING_SHARE = 0.4
+_NEVER_GIVEN_TWICE = 200
+"""Characters."""
 _Part = tuple[int, Row, ListedBrand]
 
 
@@ -34,12 +36,12 @@ def is_long_form(reader: RowReader) -> bool:
 
 
 def long_form_runs(
-    reader: RowReader, keys: Keys, progress: Progress
+    reader: RowReader, read: Callable[[Progress], Rows], keys: Keys, progress: Progress
 ) -> Iterator[tuple[int, RunRecord | RowError]]:
     """Runs in the order of their first rows, which need not be next to their others."""
     with closing(scratch_database("CREATE TABLE part (run BLOB, content BLOB)")) as parts:
         total = 0
-        for number, row in reader.table.read(lambda share: progress(share * _SORTING_SHARE)):
+        for number, row in read(lambda share: progress(share * _SORTING_SHARE)):
             try:
                 if isinstance(row, RowError):
                     raise row
@@ -60,9 +62,55 @@ def long_form_runs(
             for run in _split(reader, (pickle.loads(content) for _, content in found)):
                 try:
                     entries = [entry for _, _, entry in run]
-                    yield run[0][0], reader.run(_merged(reader, run), keys, entries)
+                    yield (
+                        run[0][0],
+                        reader.run(_merged(reader, [row for _, row, _ in run]), keys, entries),
+                    )
                 except RowError as error:
                     yield from ((number, error) for number, _, _ in run)
+
+
+def is_link_form(reader: RowReader) -> bool:
+    """Whether answers come again and again, each time with one other link."""
+    columns = reader.fields.columns.get("citations", ())
+    if len(columns) != 1 or "answer" not in reader.fields:
+        return False
+    rows = reader.table.sample
+    if not any(_goes_on(reader, [row], following) for row, following in pairwise(rows)):
+        return False
+    return all(len(read_links(cell).sources) < 2 for cell in reader.table.sampled(columns[0]))
+
+
+def links_gathered(reader: RowReader, rows: Rows) -> Rows:
+    """Neighbouring rows of one answer as one row, with the links of all."""
+    run: list[Row] = []
+    first = 0
+    for number, row in rows:
+        if run and (isinstance(row, RowError) or not _goes_on(reader, run, row)):
+            yield first, _merged(reader, run)
+            run = []
+        if isinstance(row, RowError):
+            yield number, row
+        else:
+            first = first if run else number
+            run.append(row)
+    if run:
+        yield first, _merged(reader, run)
+
+
+def _goes_on(reader: RowReader, run: list[Row], row: Row) -> bool:
+    value = reader.fields.value
+    answer, link = value(row, "answer"), value(row, "citations")
+    if not link or not answer or answer != value(run[0], "answer"):
+        return False
+    if any(value(earlier, "citations") in (link, None) for earlier in run):
+        return False
+    try:
+        # Without an id, a short answer may well have been given twice.
+        certain = "run_id" in reader.fields or len(str(answer)) > _NEVER_GIVEN_TWICE
+        return certain and reader.place(row).identity == reader.place(run[0]).identity
+    except RowError:
+        return False
 
 
 def _group(reader: RowReader, row: Row) -> bytes:
@@ -92,12 +140,12 @@ def _split(reader: RowReader, parts: Iterable[_Part]) -> Iterator[list[_Part]]:
     yield run
 
 
-def _merged(reader: RowReader, run: list[_Part]) -> Row:
+def _merged(reader: RowReader, run: list[Row]) -> Row:
     """The first row, with the citations of all."""
-    row = run[0][1]
+    row = dict(run[0])
     for column in reader.fields.columns.get("citations", ()):
-        cells = [part[1].get(column) for part in run]
+        cells = [each.get(column) for each in run]
         if any(cell != cells[0] for cell in cells):
-            sources = dict.fromkeys(source for cell in cells for source in read_sources(cell))
+            sources = dict.fromkeys(each for cell in cells for each in read_links(cell).as_written)
             row[column] = [source._asdict() for source in sources]
     return row

@@ -39,7 +39,8 @@ class PlaceReader:
         self, table: Table, fields: FieldMap, order: DateOrder | None, prompts: Mapping[str, str]
     ) -> None:
         self._table, self._fields, self._stated_order = table, fields, order
-        self._prompts = {} if "prompt" in fields else prompts
+        self.prompts = prompts
+        """The wording of ids, which a column called `prompt` may hold too."""
         asked = "prompt" if "prompt" in fields else "prompt_id"
         self._names = [asked, "engine", "market", *(["state"] if "state" in fields else [])]
         self._ids = [field for field in ("run_id", "repeat") if field in fields]
@@ -56,7 +57,8 @@ class PlaceReader:
         ids = [values.code(self._fields.value(row, field)) for field in self._ids]
         # The id and not its wording, so that a file is the same with or without its prompt list.
         identity = "\x1f".join((asked, engine, market, instant(moment), *filter(None, ids)))
-        return Place(self._prompts.get(asked, asked), engine, market, moment, identity)
+        worded = self.prompts.get(asked) or self.prompts.get(asked.removesuffix(".0"), asked)
+        return Place(worded, engine, market, moment, identity)
 
     @cached_property
     def date_order(self) -> DateOrder | DateDoubt | None:

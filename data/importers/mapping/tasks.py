@@ -28,6 +28,10 @@ def unpacked(table: Table) -> Table:
     return replace(table, columns=columns, read=read, sample=first_rows(read))
 
 
+def are_tasks(table: Table) -> bool:
+    return any(_PARSED in row for row in table.sample[:1])
+
+
 def completed(run: RunRecord, row: Row) -> RunRecord:
     """With the task's own key, so that one which was also collected is not counted twice."""
     return replace(run, **row[_PARSED]) if _PARSED in row else run

@@ -13,6 +13,9 @@ from howoften.data.importers.formats.table import is_blank
 T = TypeVar("T")
 
 _DECIMAL = re.compile(r"\d{1,15}\.0+|\d(?:\.\d+)?[eE]\+\d\d?")
+_NAMED = re.compile(
+    r"(no|not|un|ab(?=sent))?(?:mention(?:ed)?|named|found|(?:pre)?sent|visible|listed|ranked)"
+)
 _YES = "true yes y 1 t x on wahr ja vrai oui verdadero sí si ✓ ✔ ✅"
 _NO = "false no n 0 f off falsch nein faux non falso ✗ ✘ ❌"
 
@@ -102,6 +105,15 @@ def number(value: Any) -> float | None:
     if not 0 <= amount < math.inf:
         raise ValueError(spelling)
     return amount
+
+
+def named(value: Any) -> bool | None:
+    """Whether a brand is named: from a yes or no, "not mentioned", a count or a position."""
+    if reads(boolean, value):
+        return boolean(value)
+    if said := _NAMED.fullmatch(_word(text(value))):
+        return not said[1]
+    return text(value) != "-1" and bool(number(value))
 
 
 def is_refusal(status: Any) -> bool:

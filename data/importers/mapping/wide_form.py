@@ -1,4 +1,4 @@
-"""Sheets kept by hand, with a row for each prompt and a column of answers for each engine."""
+"""Sheets kept by hand, with a row for each prompt and a column for each engine."""
 
 import re
 from dataclasses import replace
@@ -6,21 +6,32 @@ from dataclasses import replace
 from howoften.core.engines import is_known_engine
 from howoften.core.records import Progress
 from howoften.data.importers.fields import field_of
-from howoften.data.importers.formats.table import Notice, RowError, Rows, Table, first_rows
+from howoften.data.importers.formats.table import (
+    Notice,
+    RowError,
+    Rows,
+    Table,
+    first_rows,
+    is_blank,
+)
+from howoften.data.importers.mapping import values
 
-_ENDING = re.compile(r"[\s_]*(?:answer|response)$", re.IGNORECASE)
+_ENDING = re.compile(r"[\s_]*(?:answer|response|mention(?:ed)?)$", re.IGNORECASE)
 _SHORTEST_ANSWER = 20
 
 
 def engines_as_rows(table: Table) -> Table:
     """Such a table with a row for each answer; any other table as it is."""
-    engines = {
+    headed = {
         column: engine
         for column in table.columns
-        if is_known_engine(engine := _ENDING.sub("", column))
-        and any(len(str(cell)) >= _SHORTEST_ANSWER for cell in table.sampled(column))
+        if is_known_engine(engine := _ENDING.sub("", column)) and table.sampled(column)
     }
-    if not engines or {"engine", "answer"} & set(map(field_of, table.columns)):
+    fields = set(map(field_of, table.columns))
+    engines, holds = {c: e for c, e in headed.items() if _has_text(table, c)}, "answer"
+    if not engines and len(headed) > 1 and not fields & {"brands", "named"}:
+        engines, holds = {c: e for c, e in headed.items() if _has_yes_or_no(table, c)}, "mentioned"
+    if not engines or fields & {"engine", "answer"}:
         return table
 
     def read(progress: Progress) -> Rows:
@@ -30,13 +41,23 @@ def engines_as_rows(table: Table) -> Table:
                 continue
             shared = {name: cell for name, cell in row.items() if name not in engines}
             for column, engine in engines.items():
-                yield number, shared | {"engine": engine, "answer": row.get(column)}
+                if holds == "answer" or not is_blank(row.get(column)):  # A blank was not checked.
+                    yield number, shared | {"engine": engine, holds: row.get(column)}
 
     notice = Notice(f"These columns were read as each engine's answers: {', '.join(engines)}.")
     return replace(
         table,
-        columns=[*(name for name in table.columns if name not in engines), "engine", "answer"],
+        columns=[*(name for name in table.columns if name not in engines), "engine", holds],
         read=read,
         sample=first_rows(read),
         notices=[*table.notices, notice],
     )
+
+
+def _has_text(table: Table, column: str) -> bool:
+    cells = [] if "mention" in column.lower() else table.sampled(column)
+    return any(isinstance(cell, str) and len(cell) >= _SHORTEST_ANSWER for cell in cells)
+
+
+def _has_yes_or_no(table: Table, column: str) -> bool:
+    return all(values.reads(values.named, cell) for cell in table.sampled(column))

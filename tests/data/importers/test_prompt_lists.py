@@ -5,6 +5,7 @@ import pytest
 import howoften
 from howoften.data.importers.formats.table import InputFile
 from howoften.data.importers.prompt_lists import read_prompts
+from tests.support.files import counts, save, stored
 
 
 @pytest.mark.parametrize(
@@ -61,3 +62,50 @@ def test_a_damaged_prompt_is_refused_by_its_row(name):
     content = "prompt\nCafé près de Célvia?\n".encode() + b"Best \xff?\n"
     with pytest.raises(howoften.HowoftenError, match="row 3"):
         read_prompts(InputFile.holding(name, content))
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "Nr;Spørgsmål\n1;Best café, cheap?\n2;Best CRM?"),
+        ("a.csv", "Best café, cheap?\nBest CRM?"),
+        ("a.json", '["Best café, cheap?", "Best CRM?"]'),
+        ("a.json", '{"client": "Norvik", "prompts": ["Best café, cheap?", "Best CRM?"]}'),
+    ],
+)
+def test_prompts_are_known_without_a_heading(name, content):
+    file = InputFile.holding(name, content.encode())
+    assert read_prompts(file) == ["Best café, cheap?", "Best CRM?"]
+
+
+def answers(tmp_path, *codes, column="question_id", day="2026-03-04"):
+    rows = [[code, "gemini", day, "Norvik.", "a.example"] for code in codes]
+    return save(tmp_path, [[column, "engine", "date", "answer", "sources"], *rows])
+
+
+@pytest.mark.parametrize("order", ["list first", "list last", "together"])
+@pytest.mark.parametrize(
+    ("listed", "codes"),
+    [
+        ("question_id,prompt,topic\nq1,Best till?,Tills", ("q1", "q2")),
+        ("id;text;category;added\n1;Best till?;Tills;2026-01-05", ("1.0", "q2")),
+    ],
+)
+def test_a_list_words_the_ids_whenever_it_arrives(db, tmp_path, order, listed, codes):
+    files = [save(tmp_path, listed, "prompts.csv"), answers(tmp_path, *codes)]
+    for each in {"list first": files, "list last": files[::-1], "together": [files]}[order]:
+        howoften.import_files(each)
+    assert [(run.prompt, run.topic) for run in stored()] == [("Best till?", "Tills"), ("q2", None)]
+    assert counts(howoften.import_files(files[1])) == (0, 2, 0)
+    howoften.import_files(answers(tmp_path, codes[0], day="2026-03-05"))
+    assert stored()[-1].prompt == "Best till?"
+
+
+def test_an_id_joins_the_prompt_that_is_already_stored_in_words(db, tmp_path):
+    howoften.add_brand("Norvik")
+    howoften.import_files(answers(tmp_path, "q1"))
+    howoften.import_files(answers(tmp_path, "Best till?", column="prompt", day="2026-03-05"))
+    result = howoften.import_files(save(tmp_path, "question_id,prompt\nq1,Best till?", "p.csv"))
+    assert "1 stored id got its wording" in str(result)
+    [cell] = howoften.rates().cells.to_dict("records")
+    assert (cell["prompt"], cell["mentions"], cell["n"]) == ("Best till?", 2, 2)

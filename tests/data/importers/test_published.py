@@ -2,6 +2,10 @@
 
 import pytest
 
+from howoften.data.store.brands import list_brands
+from howoften.data.store.database import open_database
+from howoften.data.store.projects import require_project
+from howoften.data.store.prompts import list_prompts
 from tests.support.files import counts
 
 
@@ -28,6 +32,15 @@ def test_unprompted(cli, shared):
         cells = cli("rates", "--brand", brand)["cells"]
         assert (len(cells), sum(cell["mentions"] for cell in cells)) == (45, answers)
     assert all(" " in cell["prompt"] for cell in cells)
+
+
+def test_unprompted_with_its_prompts_and_brands(cli, shared):
+    assert counts(cli("import", shared / "data/unprompted")) == (225, 0, 0)
+    db = open_database()
+    project_id = require_project(db).id
+    assert [" " in each.text for each in list_prompts(db, project_id)] == [True] * 15
+    aliases = {each.name: each.aliases for each in list_brands(db, project_id)}
+    assert (len(aliases), sum(map(len, aliases.values()))) == (18, 33)
 
 
 def test_spyglasses(cli, shared):

@@ -13,7 +13,8 @@ from howoften import import_files
 from howoften.core.errors import HowoftenError
 from howoften.data.importers.formats import limits
 from howoften.data.importers.formats.table import InputFile
-from howoften.data.importers.reading import Choices, load_table, plan_readings
+from howoften.data.importers.loading import load_table
+from howoften.data.importers.reading import Choices, Reading
 from tests.support.files import counts, csv_text, objects, save, stored, workbook
 
 HEADER = ["prompt", "engine", "date", "answer"]
@@ -133,7 +134,7 @@ def test_the_file_name_suggests_what_is_missing(tmp_path):
 
 
 def test_a_missing_file_and_a_folder(tmp_path):
-    for path, cause in ((tmp_path / "gone.csv", "does not exist"), (tmp_path, "is a folder")):
+    for path, cause in ((tmp_path / "gone.csv", "does not exist"), (tmp_path, "holds no CSV")):
         with pytest.raises(HowoftenError, match=cause):
             import_files(path)
 
@@ -157,7 +158,8 @@ def test_a_workbook_that_would_exhaust_memory_is_refused(tmp_path, change, cause
 
 
 def runs_in(content, name):
-    [reading] = plan_readings([InputFile.holding(name, content)], Choices())
+    file = InputFile.holding(name, content)
+    reading = Reading(file, load_table(file, Choices()), Choices(), {})
     reading.check()
     return reading.runs()
 
