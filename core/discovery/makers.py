@@ -54,6 +54,8 @@ class Makers:
 
     def _maker(self, name: str, language: str | None) -> str:
         written, words = name.split(), words_of(name)
+        if len(written) == 2 and written[1].isdigit() and self.usage.has_site(name):
+            return name  # The number is part of the maker's name.
         if len(written) > 2 and self._is_qualified(written, language):
             return self._maker(name.partition(" ")[2], language)
         for length in range(1, min(len(written), len(words), 4)):

@@ -99,7 +99,8 @@ class Options:
             # The rest are towns that nothing gave away, unless they name a trade.
             return [each for each in sure if self._usage.is_common(each.name.split()[-1])]
         is_advice = len(self.names) > 1 and 2 * len(sure) <= len(titles) and not series.numbered
-        if is_advice or len(sure) < tally[Reading.WORD]:
+        is_stray = len(sure) == 1 and len(titles) > 2 and self._titles.is_only_rare(sure[0].name)
+        if is_advice or is_stray or len(sure) < tally[Reading.WORD]:
             sure = [each for each in sure if not self._is_one_more_label(each)]
         if series.kind == "heading" and not series.numbered:
             is_odd = len(sure) == 1 or 2 * len(sure) < len(titles)
@@ -180,7 +181,7 @@ class Options:
         if title.reading is not Reading.OPEN:
             in_place = series.numbered or between or self._is_echoed(title)
             return in_place and len(sure) > max(1, against)
-        if name.islower() or between:
+        if name.islower() or between or (title.part != title.row.lead and len(sure) > 1):
             return True
         if series.kind == "heading" and not series.numbered:
             if comes_back and 2 * len(sure) < len(series.rows):
@@ -191,7 +192,9 @@ class Options:
         if len(sure) < against:
             return False
         if title.is_label and not series.numbered:  # Remarks follow the names, and do not lead.
-            is_long = name.count(" ") > 1 and not self._usage.is_common(name.split()[0])
+            is_long = name.count(" ") > (len(like) < 3) and not self._usage.is_common(
+                name.split()[0]
+            )
             return not against and (is_long or (len(like) > 1 and title.row.block < like[0]))
         return series.numbered or series.bold or series.kind == "row" or len(sure) > 1 or comes_back
 

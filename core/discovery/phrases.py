@@ -87,6 +87,9 @@ def part_of(piece: str, before_colon: bool = False) -> Part:
     names: list[str] = []
     at = end = 0
     while found := _TITLE.match(text, at) or _CASELESS.match(text, at) or _ALONE.match(text, at):
+        is_word = found[0].islower() and found[0].isalpha() and f"*{found[0]}*" not in piece
+        if names and is_word and not text.endswith(("& ", "/"), 0, at):
+            break
         # "Norvik, Inc.", "Ann Marlow, DDS" and "Tarnby, WV" each hold one name.
         is_suffix = found.end() == len(text) and text.endswith(", ", 0, at) and found[0].isupper()
         if not (names and (is_legal_form(found[0]) or (is_suffix and _is_one(names)))):

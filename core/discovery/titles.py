@@ -51,6 +51,13 @@ class Titles:
             self._sure[part, leads] = self._find_sure(part, leads)
         return self._sure[part, leads]
 
+    def is_only_rare(self, name: str) -> bool:
+        """Only the English dictionary is full enough to go by without a second sign."""
+        return self.language != "en" and name.istitle() and self._is_unheard(name)
+
+    def _is_unheard(self, name: str) -> bool:
+        return not (" " in name or self.usage.inside[name] or self.usage.has_site(name))
+
     def split(self, name: str) -> list[str]:
         """Two names, as in "Norvik & Zento", if they are also written alone."""
         if " & " not in name:
@@ -89,7 +96,7 @@ class Titles:
         if not part.names:
             return []
         first = part.names[0]
-        if part.goes_on and not (leads or " " in first or self.usage.inside[first]):
+        if part.goes_on and (self.is_only_rare(first) if leads else self._is_unheard(first)):
             return []  # A description that happens to open with a rare word.
         word = first.partition(" ")[0]
         if part.goes_on and is_everyday(word) and not self._is_known(first):

@@ -269,3 +269,18 @@ def test_a_short_answer_takes_the_language_of_the_others():
     prose = "Quorva is een goede keuze voor een klein bedrijf, maar Zento is ook niet duur."
     short = "**Voordelen**\n- Snel\n\n**Nadelen**\n- Prijs"
     assert names(prose, short, prompt="Welke?") == {"Quorva", "Zento"}
+
+
+def test_a_word_that_a_thin_dictionary_lacks_is_not_thereby_a_name():
+    answer = (
+        "Le offerte più convenienti sono quelle di Quorva e Zento, che sono anche molto veloci.\n\n"
+        "Ecco i consigli:\n1. **Portabilità**: gratuita.\n2. **Costi di Attivazione**: bassi.\n"
+        "3. **Assistenza Clienti**: nei negozi."
+    )
+    assert names(answer, prompt="Quale?", times=1) == {"Quorva", "Zento"}
+
+
+def test_everyday_words_after_an_award_are_a_name_like_the_others():
+    awards = {"Overall": "Quorva", "Budget": "Zento", "Vegan": "Purple Finch"}
+    answer = "\n".join(f"**Best {what} – {name}**\nIt is good.\n" for what, name in awards.items())
+    assert names(answer, times=1) == set(awards.values())
