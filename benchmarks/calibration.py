@@ -502,7 +502,9 @@ def main():
     for promise in PROMISES + LIMITS:
         if options.only.lower() not in promise.what.lower():
             continue
-        reports = options.reports // (1 if promise in MAIN_PROMISES else 2)
+        # The further rows are many, and the headline's grids are large.
+        halved = promise not in MAIN_PROMISES or len(promise.scenarios) > len(CELL_GRID)
+        reports = options.reports // (2 if halved else 1)
         figures, show = promise.measure(reports), promise.show
         worst, mean = promise.worst(figures), figures.mean(axis=0)
         bound = f"{promise.sign} {show(promise.bound)}" if promise.bound else "known limit"

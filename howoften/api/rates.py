@@ -22,11 +22,13 @@ def rates(
 ) -> Result:
     """The headline rate and each cell's rate and class. Any name will do, tracked or not."""
     found = analysis.rates(*select(project, brand, start, end, engines, markets, topics))
+    probably = words.probable_sentence(found)
     return Result(
         joined(
             words.headline_sentence(found),
             words.basis_sentence(found),
-            words.probable_sentence(found),
+            words.classes_sentence(found) * bool(probably),
+            probably,
             words.persistence_sentence(found),
             words.SNAPSHOT * found.snapshot,
         ),
