@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -46,15 +47,14 @@ def likeness(counts: Counts, *periods: Period) -> Likeness:
             best = np.where(better, more, best)
         return best
 
-    between, total, contrasts = gathered(_same_day, repeats)
     near, far, pairs = gathered(_next_day, days)
     # One imagined pair without persistence steadies an estimate from few.
-    phi = (1 - divide(near, far, np.nan)) * pairs / (pairs + 1)
-    return Likeness(
-        np.clip(divide(between, total, np.nan), 0, 1),
-        np.where(pairs >= _LEAST_FOR_PHI, np.clip(phi, 0, MOST_PHI), np.nan),
-        rho_shown=contrasts >= _LEAST_FOR_RHO,
-    )
+    phi = np.clip((1 - divide(near, far, np.nan)) * pairs / (pairs + 1), 0, MOST_PHI)
+    phi[pairs < _LEAST_FOR_PHI] = np.nan
+    persisting = dict(zip(counts.engines[phi > 0].tolist(), phi[phi > 0].tolist(), strict=True))
+    between, total, contrasts = gathered(partial(_same_day, persisting), repeats)
+    rho = np.clip(divide(between, total, np.nan), 0, 1)
+    return Likeness(rho, phi, rho_shown=contrasts >= _LEAST_FOR_RHO)
 
 
 def with_likeness(counts: Counts, *periods: Period) -> Counts:
@@ -97,21 +97,33 @@ def _by_engine(evidence: Evidence, parts: Sequence[Counts], counts: Counts) -> F
     return np.array([np.bincount(engines, row, size)[counts.engines] for row in rows], float)
 
 
-def _same_day(counts: Counts) -> Floats:
+def _same_day(phis: dict[int, float], counts: Counts) -> Floats:
     """Between-day and total variance by one-way ANOVA, weighted by how well a row shows them.
 
-    Ridout, Demétrio and Firth (1999), Biometrics 55, 137–148.
+    Ridout, Demétrio and Firth (1999), Biometrics 55, 137–148. `phis` are by engine.
     """
+    if not (counts.runs > 1).any():
+        return np.zeros((3, len(counts.runs)))
     n, hits = counts.runs.sum(axis=1), counts.hits.sum(axis=1)
     days = np.count_nonzero(counts.runs, axis=1)
     squares = divide(counts.hits**2, counts.runs).sum(axis=1)
     within = divide(hits - squares, n - days)
     size = n - divide((counts.runs**2).sum(axis=1), n)
-    between = squares - divide(hits**2, n) - (days - 1) * within
+    between = (squares - divide(hits**2, n)) / _spread_shown(phis, counts) - (days - 1) * within
     # Solved cell by cell, so that cells sampled unevenly do not pass for a day effect.
     weight = divide(n - days, n) * (days > 1)
     contrasts = np.minimum(days - 1, n - days) * (hits > 0) * (hits < n)
     return np.array([weight * between, weight * (between + size * within), contrasts])
+
+
+def _spread_shown(phis: dict[int, float], counts: Counts) -> Floats:
+    """The share of the variance between days that each row shows, given that they persist."""
+    shown, gaps = np.ones(len(counts.runs)), np.abs(counts.days - counts.days[:, None])
+    for engine, phi in phis.items():
+        asked = counts.runs[counts.engines == engine] > 0
+        days, alike = asked.sum(axis=1), (asked @ phi**gaps * asked).sum(axis=1)
+        shown[counts.engines == engine] = divide(days**2 - alike, days * (days - 1), 1)
+    return shown
 
 
 def _next_day(counts: Counts) -> Floats:

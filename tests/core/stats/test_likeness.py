@@ -55,6 +55,11 @@ def test_each_engine_gets_its_own_phi():
     assert likeness(table).phi == pytest.approx(0.5 * engines, abs=0.04)
 
 
+def test_persistence_does_not_hide_same_day_correlation():
+    found = likeness(tracker(0.5, cells=2000, days=7, runs=10, rho=0.2))
+    assert (found.rho[0], found.phi[0]) == pytest.approx((0.2, 0.5), abs=0.03)
+
+
 def test_missed_days_and_heavy_days_are_not_taken_for_persistence():
     gaps = np.random.default_rng(1).random((2000, 28)) < 0.6
     pilot_then_weekly = [8, 8, 8] + [0, 0, 0, 0, 1] * 5
