@@ -20,7 +20,7 @@ class Offers(NamedTuple):
     """Those that head an option."""
     in_prose: list[str]
     """Those in its sentences, if it lays out too few options."""
-    labels: list[str]
+    labels: set[str]
     """Titles that were read as something else, such as a side of each option."""
 
 
@@ -43,13 +43,15 @@ def offers_in(answers: Sequence[Answer], usage: Usage) -> list[Offers]:
         names = options.names if any_sure else options.unvouched
         labels = set(options.labels).difference(names)
         is_laid_out = len(set(names)) > 1 or options.holders
-        in_prose = [] if is_laid_out else _in_prose(answer, titles[answer.language], bool(names))
-        offers.append(Offers(names, [each for each in in_prose if each not in labels], [*labels]))
+        found = {} if is_laid_out else _in_prose(answer, titles[answer.language], labels)
+        # An answer that sets names in bold, or lays one out, has said which of them matter.
+        bold = [name for name, is_bold in found.items() if is_bold]
+        offers.append(Offers(names, bold if bold or names else list(found), labels))
     return offers
 
 
-def _in_prose(answer: Answer, titles: Titles, only_bold: bool) -> list[str]:
-    """An answer that sets names in bold has said which of them matter."""
+def _in_prose(answer: Answer, titles: Titles, labels: set[str]) -> dict[str, bool]:
+    """The names in its sentences, each with whether it is ever in bold."""
     found: dict[str, bool] = {}
     quoted: set[str] = set()
     for phrase in answer.phrases:
@@ -58,9 +60,7 @@ def _in_prose(answer: Answer, titles: Titles, only_bold: bool) -> list[str]:
                 quoted.add(name)
             elif not _repeats_prompt(answer, phrase, name):
                 found[name] = found.get(name, False) or phrase.bold
-    names = [name for name in found if name not in quoted]
-    bold = [name for name in names if found[name]]
-    return bold if bold or only_bold else names
+    return {name: bold for name, bold in found.items() if name not in quoted and name not in labels}
 
 
 def _names_of(phrase: Phrase, titles: Titles) -> list[str]:
