@@ -188,13 +188,19 @@ def _makes_product(folded: Folded, start: int, end: int, prompt: str) -> bool:
     things, verb, said = subject[1].split(), subject[2], re.findall(r"\w+", subject[3])
     if _AFTER_A_VERB.intersection(things) or things[-1] in TOPICS or things[-1] in ("and", "or"):
         return False
-    if re.search(rf"(?<![\w./-]){re.escape(written)}s?\b(?![./-]\w)", f"{folded.text} {prompt}"):
-        return False  # It is also used as a word.
+    if _is_also_a_word(folded, prompt, written):
+        return False
     if re.search(rf"(?i)\b{re.escape(things[-1].removesuffix('s'))}s?\b", prompt):
         return True
     if not things[-1].endswith("s"):  # "Apple pie is good" is about no product.
         return not _BUYERS_VERDICTS.isdisjoint(said)
     return verb in _OF_PRODUCTS or not _VERDICTS.isdisjoint(said)
+
+
+@lru_cache(maxsize=16)
+def _is_also_a_word(folded: Folded, prompt: str, word: str) -> bool:
+    outside_addresses = rf"(?<![\w./-]){re.escape(word)}s?\b(?![./-]\w)"
+    return bool(re.search(outside_addresses, f"{folded.text} {prompt}"))
 
 
 def _opening_use(following: str, third: str, mark: str, opener: str) -> Use:

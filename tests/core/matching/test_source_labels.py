@@ -110,10 +110,11 @@ def test_a_name_that_is_a_link_or_follows_the_word_source_still_counts(brand, ma
         "\nSources:\n- Tavo",
         "Tavo+1 ",
         "aTavo",
+        "Wave earbuds are good. ",
         "\n[1] Tavo",
         "<a ",
     ],
 )
 def test_a_long_run_of_markup_is_read_to_its_end(piece):
     text = f"{piece * 20_000}\n\n# Verdict\nWe chose Zento."
-    assert Matcher(map(BrandSpec, ["Tavo", "Zento"])).find(text)[-1].brand == 1
+    assert Matcher(map(BrandSpec, ["Tavo", "Zento", "Wave"])).find(text)[-1].brand == 1
