@@ -19,6 +19,7 @@ LONGEST_ANSWER = 20_000
 _ASIDE = re.compile(r"(?: [A-Z][\w+]*+){0,2}[*_]{0,2} \([^()\n]{1,60}\)")
 _OF_ALL = re.compile(r"(?i)\b(?:both|each|all)\b")
 _FOIL_REACH = 24
+_MOST_ASIDES = 100
 
 
 class Remark(NamedTuple):
@@ -81,7 +82,7 @@ class Remarks:
                 before = clause.quote[max(0, at - _FOIL_REACH) : at]
                 if not any(name in before for name in others) and " vs" not in before[-6:]:
                     yield clause, fact
-        for named, start, end in self.spans:
+        for named, start, end in self.spans[:_MOST_ASIDES]:
             aside = named == brand and _ASIDE.match(text, end)
             if aside and not any(clause.start <= start < clause.end for clause in own):
                 for fact, _ in facts_in(plain(aside[0]), english=self.english):

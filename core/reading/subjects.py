@@ -41,6 +41,7 @@ _TITLE_WORDS = word_set(
 )
 _PARTS = (" Plan", " Plans", " Tier", " Feature", " Features", " Program", " Package")
 _MOST_OPTIONS = 40
+_EVIDENCE = 10_000
 
 
 class Subject(NamedTuple):
@@ -146,11 +147,13 @@ def _sentence_openers(text: str) -> list[Subject]:
 
 def _is_name(text: str, name: str, bold: bool) -> bool:
     """Coined, or set off like a name, and never written in lower case."""
-    if name.partition(" ")[0] in _TITLE_WORDS or name.endswith(_PARTS):
+    if not (bold or _is_coined(name)) or name.endswith(_PARTS):
         return False
-    if f"{name}** plan" in text or text.count(f"{name}:") > 2:  # A label comes with each option.
+    text = text[:_EVIDENCE]
+    if name.partition(" ")[0] in _TITLE_WORDS or f"{name}** plan" in text:
         return False
-    return (bold or _is_coined(name)) and f" {name.lower()} " not in text
+    # A label comes back with each option.
+    return text.count(f"{name}:") <= 2 and f" {name.lower()} " not in text
 
 
 @lru_cache(maxsize=20_000)

@@ -22,7 +22,7 @@ from howoften.data.store.tables import Answer, Mention, Run
 USUAL_SAMPLE = 400
 MOST_RIVALS = 4
 _RIVALS_PART = 4
-_CHARACTERS_AN_ANSWER = 2_500
+_CHARACTERS_AN_ANSWER = 2_200
 """Reading takes time by the character, so fewer answers are read where they are longer."""
 _MOST_SCANNED = 20_000
 _FEWEST_DAYS = 28
@@ -110,7 +110,10 @@ def _runs_naming(reader: Reader) -> tuple[int, dict[int, Ints]]:
         if named > _MOST_SCANNED:
             wanted = max(_FEWEST_DAYS, len(days) * _MOST_SCANNED // named)
             spread = np.unique(days[np.linspace(0, len(days) - 1, wanted).round().astype(int)])
-            within.append(col(Mention.day).in_(literal_ids(spread.tolist())))
+            # In place of the period, which would have SQLite scan all its days.
+            cells = literal_ids(reader.cells["cell_id"].tolist())
+            within = [col(Mention.day).in_(literal_ids(spread.tolist()))]
+            within += [(col(Mention.cell_id) + 0).in_(cells)] * (len(reader.cells) < len(reader.all_cells))
         columns = Mention.run_id, Mention.brand_id
         runs, brands = read_columns(reader, columns, col(Mention.brand_id).in_(ids), *within)
     order = np.argsort(_shuffled(runs))

@@ -90,12 +90,12 @@ def theme_shares(reader: Reader, sample: Sample, stored: ThemeList) -> list[Them
 
 
 def _suggestions(reader: Reader, sample: Sample, stored: ThemeList) -> list[Theme]:
-    """Against the rivals or, where too few answers name one, against the rest of each answer."""
+    """Against the rivals or, where little is said of them, against the rest of each answer."""
     own = _said(sample.own, sample.answers)
     if len(own) < FEWEST_ANSWERS:
         return []
     others = [text for brand, answers in sample.rivals.items() for text in _said(brand, answers)]
-    if len(others) < FEWEST_ANSWERS:
+    if len(others) < FEWEST_ANSWERS or 4 * sum(map(len, others)) < sum(map(len, own)):
         others = [one.remarks.rest(sample.own) for one in sample.answers if one.remarks.english]
     keywords = (keyword for theme in (*stored.themes, *stored.hidden) for keyword in theme.keywords)
     taken = [*(one for one in keywords if not one.startswith("-")), *stored.declined]
