@@ -15,6 +15,7 @@ from howoften.data.store.notes import check_notes
 from howoften.data.store.projects import SETTINGS, update_settings
 from howoften.data.store.scoring import tracked_brands
 from howoften.data.store.tables import Preference, Project, SavedPlan, Threshold
+from howoften.data.store.work import check_work
 
 FORMAT = 1
 
@@ -73,6 +74,7 @@ class Setup(BaseModel):
     def _notes_are_whole(cls, preferences: dict[str, Any]) -> dict[str, Any]:
         for name, value in preferences.items():
             check_notes(name, value)
+            check_work(name, value)
         return preferences
 
 

@@ -23,6 +23,7 @@ _CUE_VALUES = [(cue, WEIGHTS.get(cue, 0)) for cue in CUES.values()]
 _NAMINGS_PER_BRAND = 3
 _READ_PER_BRAND = 400
 _REACH = 300
+_SPACE = ord(" ")
 _NEGATION_REACH = 24
 _ENDS_NEGATION = re.compile(r"[,.;:!?()—–\n]| and | - ")
 _AIMED_BACK = re.compile(rb" +(?:it|them|this one|both)\b")
@@ -72,12 +73,13 @@ def label_brands(
     evidence = {brand: _Evidence() for brand in {span[0] for span in spans}}
     warned = _warning_lists(folded)
     for passage in passages(layout_of(folded.text), _first_subjects(folded.text, spans)):
-        if evidence[passage.brands[0]].read >= _READ_PER_BRAND and len(passage.brands) == 1:
+        brands = passage.brands
+        if passage.names_start == passage.names_end and evidence[brands[0]].read >= _READ_PER_BRAND:
             continue
         tone, endorsed, rejected, reserved = _read(folded, passage)
         if warned and any(start < passage.names_start < end for start, end in warned):
             tone, endorsed, rejected = min(tone, 0) - 1, False, True
-        for brand in passage.brands:
+        for brand in brands:
             found = evidence[brand]
             found.read += passage.end - passage.start
             found.tone += tone
@@ -115,12 +117,12 @@ def _first_subjects(text: str, spans: list[BrandSpan]) -> list[Subject]:
 def _read(folded: Folded, passage: Passage) -> tuple[int, bool, bool, bool]:
     """A passage's tone, and whether it endorses, rejects or has reservations."""
     _, offset, names_start, names_end, stop, _, offered, _ = passage
-    words = folded.words[offset : min(stop, names_end + _REACH) + 2]
+    words = folded.words[offset : min(stop, names_end + _REACH) + 2] + b"?"
     tone = 0
     praised = endorsed = rejected = reserved = False
     negation = -_NEGATION_REACH
     for phrase, start, end in _CUE_FINDER.find_matches_as_indexes(words):
-        if words[end : end + 1] != b" " or names_start <= offset + start < names_end:
+        if words[end] != _SPACE or names_start <= offset + start < names_end:
             continue
         cue, weight = _CUE_VALUES[phrase]
         negated = start - negation < _NEGATION_REACH and not _ENDS_NEGATION.search(

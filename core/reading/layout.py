@@ -139,7 +139,9 @@ def _blocks(text: str) -> list[Block]:
                 marks = text[line:start].expandtabs(4)
                 depth = len(marks) - len(marks.lstrip())
             rank = (_NUMBERED if numbered else _BULLET) + depth // 2 * _INDENT
-        elif form == "text" and not (end - start < _TITLE_LENGTH and _is_title(text, start, end)):
+        elif form == "text" and (
+            end - start >= _TITLE_LENGTH or text[end - 1] == "." or not _is_title(text, start, end)
+        ):
             kind, rank = "paragraph", _PARAGRAPH
             if ranks[-1] > _PARAGRAPH:
                 rank = _rank_after_list(text, blocks[-1], line, start, ranks[-1])

@@ -26,6 +26,7 @@ _NUMBERS = tuple(f"{digit}{mark}" for digit in range(10) for mark in ".)")
 _LEAD_ENDS = (":", "→", "|", "—", "–", " -", "->", *_NUMBERS)
 _INLINE_LEAD_ENDS = (":", "?", "→", *_NUMBERS)
 _OFFERS = word_set("use get buy include")
+_AFTER_LABEL = re.compile(r"[*_ ]*[:→][*_ ]*|[^*]{0,60} [—–-] ")
 _NUMBER = re.compile(r"\**\d{1,2}\. ")
 _VERB = re.compile(r"[*_]{0,2} (?:is|was|has|had|does|did)\b")
 _TURNING_WORDS = word_set(
@@ -110,12 +111,13 @@ class _Walk:
         """The brand that the answer opens with, until it turns to another."""
 
     def through(self, subjects: list[Subject]) -> list[Passage]:
-        owners, found = self.owners, self.found
-        ahead = [Subject(len(self.text), 0, ()), *subjects[::-1]]
+        text, owners, found = self.text, self.owners, self.found
+        ahead = [Subject(len(text), 0, ()), *subjects[::-1]]
         for place, block in enumerate(self.blocks):
             kind, _, start, end, _, _, parent = block
-            if ahead[-1][0] >= end and parent not in owners and kind == "item":
-                continue
+            idle = ahead[-1][0] >= end and parent not in owners
+            if idle and (kind == "item" or (kind == "paragraph" and text[start] not in "IT")):
+                continue  # Most blocks: no name, no owner above, and no "It" or "They".
             named, tracked = [], False
             while ahead[-1][0] < end:
                 if (subject := ahead.pop())[0] >= start:
@@ -130,9 +132,11 @@ class _Walk:
                 self._named(place, block, named, above)
             elif above:
                 self._under(place, block, named, above)
+            elif named and named[0].start - start <= 2:
+                self.topic = ()
             elif kind == "heading":
                 self._aspect_of_topic(place, block)
-            elif kind == "paragraph" and self.text.startswith(_PRONOUNS, start) and found:
+            elif kind == "paragraph" and text.startswith(_PRONOUNS, start) and found:
                 last = found[-1]
                 if last.end == self.blocks[place - 1].end and not last.cut:
                     self._read(place, block, named, last.brands)
@@ -149,7 +153,7 @@ class _Walk:
                 first = next(one for one in named if one.brands)
             offered = listed and _heads(text, start, first)
             opener = opening_stranger(text, start, first.start, titled=listed)
-            if opener and text[opener.end : first.start].strip("*_ ") in (":", "→"):
+            if opener and _AFTER_LABEL.fullmatch(text, opener.end, first.start):
                 opener = None  # "Shopify: Norvik" says what Norvik is for.
             if opener and not in_one_breath(text, opener.end, first.start):
                 named = [opener, *(one for one in named if one.start >= opener.end)]
@@ -176,9 +180,8 @@ class _Walk:
         peer = kind != "item" or self.blocks[parent].kind == "paragraph"
         titled = peer and not _ASPECT.search(self.text, start, start + _OPENING)
         titled = titled and (kind != "heading" or self.blocks[parent].kind != "heading")
-        if opening_stranger(self.text, start, end, titled=titled) or not self._belongs(
-            place, block
-        ):
+        stranger = opening_stranger(self.text, start, end, titled=titled)
+        if stranger or not self._belongs(place, block):
             self.topic = ()
             if peer:
                 del self.owners[parent]

@@ -113,7 +113,9 @@ def _runs_naming(reader: Reader) -> tuple[int, dict[int, Ints]]:
             # In place of the period, which would have SQLite scan all its days.
             cells = literal_ids(reader.cells["cell_id"].tolist())
             within = [col(Mention.day).in_(literal_ids(spread.tolist()))]
-            within += [(col(Mention.cell_id) + 0).in_(cells)] * (len(reader.cells) < len(reader.all_cells))
+            within += [(col(Mention.cell_id) + 0).in_(cells)] * (
+                len(reader.cells) < len(reader.all_cells)
+            )
         columns = Mention.run_id, Mention.brand_id
         runs, brands = read_columns(reader, columns, col(Mention.brand_id).in_(ids), *within)
     order = np.argsort(_shuffled(runs))

@@ -25,6 +25,7 @@ def said(text, brand=0):
             ["Norvik", "Pros: roomy"],
         ),
         ("- Norvik: roomy. Open late.\n- Book early.", ["Norvik: roomy.", "Open late."]),
+        ("- **Pay-As-You-Go — Norvik.** Roomy.", ["Pay-As-You-Go — Norvik.", "Roomy."]),
         ("- Need a van? Try Norvik.", ["Need a van?", "Try Norvik."]),
         (
             "Norvik is roomy.\n\nIt opens late.\n\nBook early.",
@@ -68,6 +69,7 @@ def test_a_row_or_a_column_is_its_brands():
         "**Norvik** – Roomy.\n\n**Wave** – slow.",
         "## Norvik\nRoomy.\n\nWhichever you pick, traffic is slow.",
         "### 1. Norvik\n- Roomy.\n\n**Before you book**\n- Traffic is slow.",
+        "Norvik is Roomy.\n\n1. **Quillby** is new.\n\n## Pricing\n- Refunds are slow.",
         "Norvik is Roomy. Zento is slow compared to Norvik.",
         "Norvik is Roomy.\n\nSources:\n1. Why Norvik is slow",
     ],

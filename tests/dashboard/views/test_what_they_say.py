@@ -9,10 +9,10 @@ from howoften.data.store.projects import ensure_project, require_project
 from tests.support.pages import checked, open_page, sentences
 from tests.support.runs import run, track
 
-IMAGE = "<img src=x>"
+IMAGE = "<img>"
 CITED = (Source("https://guide.example/vans"),)
 ZENTO = "- **Zento**: quick, with roadside cover and brand-new electric vans."
-CHEAP = f"- **Norvik**: cheap {IMAGE} at $9/day.[1] It has same-day delivery.\n{ZENTO}"
+CHEAP = f"- **Norvik**: cheap {IMAGE} at $9/day.[1] It has tail lifts.\n{ZENTO}"
 SLOW = f"- **Norvik**: roomy, but there is no Sunday hire.\n{ZENTO}"
 
 
@@ -29,7 +29,9 @@ def stored():
     db = open_database()
     project_id = require_project(db).id
     with db.read() as session:
-        return notes.theme_list(session, project_id), notes.brand_notes(session, project_id, "Norvik")
+        return notes.theme_list(session, project_id), notes.brand_notes(
+            session, project_id, "Norvik"
+        )
 
 
 def labelled(widgets, label, place=0):
@@ -41,13 +43,17 @@ def press(app, label):
 
 
 def shown(app):
-    return " ".join([*(each.value for each in app.markdown), *(h.proto.body for h in app.get("html"))])
+    return " ".join(
+        [*(each.value for each in app.markdown), *(h.proto.body for h in app.get("html"))]
+    )
 
 
 def test_it_opens_with_the_top_theme_and_quotes_stay_text():
     app = open_page("What they say")
-    assert sentences(app)[0].startswith("“Price” comes up in 67% of the answers on Norvik. It stands")
-    assert "&lt;img src=x&gt;" in shown(app)
+    assert sentences(app)[0].startswith(
+        "“Price” comes up in 67% of the answers on Norvik. It stands"
+    )
+    assert "&lt;img&gt;" in shown(app)
     assert IMAGE not in shown(app)
     assert "All (40)" in str(press(app, "Read the 40 answers").button_group[-1].options)
 
@@ -79,7 +85,7 @@ def test_two_themes_are_added_one_after_the_other_and_a_bad_one_is_refused():
 
 def test_suggestions_are_kept_hidden_and_brought_back():
     app = press(open_page("What they say"), "Keep")
-    assert stored()[0].themes[-1] == Theme("Same-day delivery", ("same day delivery",))
+    assert stored()[0].themes[-1] == Theme("Tail lifts", ("tail lifts",))
     assert "Sunday hire" not in shown(press(app, "Hide"))
     assert "Sunday hire" in shown(press(app, "Bring back hidden themes"))
 
