@@ -148,7 +148,7 @@ class _Walk:
         listed = kind != "paragraph" or text.startswith("**", start)
         first = named[0]
         offered = listed
-        if first.start - start > 2:
+        if first.start - start > 2 or not first.brands:
             if not first.brands:
                 first = next(one for one in named if one.brands)
             offered = listed and _heads(text, start, first)
