@@ -6,7 +6,7 @@ from functools import reduce
 
 from howoften.core.errors import HowoftenError
 from howoften.data.importers.brand_lists import BrandList, is_brand_list, read_brands
-from howoften.data.importers.fields import is_export
+from howoften.data.importers.fields import field_of, is_export
 from howoften.data.importers.formats.bundles import is_readable_kind
 from howoften.data.importers.formats.table import BadRow, InputFile, Table
 from howoften.data.importers.loading import load_table
@@ -46,27 +46,22 @@ def sort_files(files: Sequence[InputFile], choices_for: Callable[[InputFile], Ch
             except HowoftenError as refusal:
                 failures.append((file, refusal))
 
-    others = []
+    others: list[tuple[InputFile, Table]] = []
     for file, table in pooled(tables()):
         choices = choices_for(file)
-        fields = map_fields(table, {}, {})
-        if is_export(table.columns):
-            batch.answers.append((file, table))
-        elif wording := wording_in(file, table, fields, choices):
-            batch.prompt_lists.append((file.name, wording))
-        elif is_brand_list(table, fields, choices):
-            try:
-                batch.brand_lists += [read_brands(each, choices) for each in table.files(file)]
-            except HowoftenError as refusal:
-                failures.append((file, refusal))
-        elif file.bundle and not _may_hold_answers(table, choices):
-            others.append((file, table))
-        else:
-            batch.answers.append((file, table))
+        try:
+            if _take_list(batch, file, table, choices):
+                continue
+        except HowoftenError as refusal:
+            failures.append((file, refusal))
+            continue
+        is_stray = file.bundle and not _may_hold_answers(table, choices)
+        (others if is_stray else batch.answers).append((file, table))
 
     # With nothing else to import, say what is wrong with what there is.
     if not (batch.answers or batch.prompt_lists or batch.brand_lists):
-        batch.answers, batch.refused = others, [] if others else failures
+        batch.refused = [each for each in failures if not others or not each[0].bundle]
+        batch.answers = others
         return batch
     batch.passed_over += [each.name for file, table in others for each in table.files(file)]
     for file, failure in failures:
@@ -78,7 +73,27 @@ def sort_files(files: Sequence[InputFile], choices_for: Callable[[InputFile], Ch
     return batch
 
 
+def _take_list(batch: Batch, file: InputFile, table: Table, choices: Choices) -> bool:
+    """Whether it is a list of prompts or of brands, which is then in the batch."""
+    if is_export(table.columns) or _has_all_of_a_run(table):
+        return False
+    fields = map_fields(table, {}, {})
+    if wording := wording_in(file, table, fields, choices):
+        batch.prompt_lists.append((file.name, wording))
+    elif is_brand_list(table, fields, choices):
+        batch.brand_lists += [read_brands(each, choices) for each in table.files(file)]
+    else:
+        return False
+    return True
+
+
+def _has_all_of_a_run(table: Table) -> bool:
+    return {"prompt", "engine", "collected_at"} <= set(map(field_of, table.columns))
+
+
 def _may_hold_answers(table: Table, choices: Choices) -> bool:
+    if is_export(table.columns):
+        return True
     try:
         fields = map_fields(table, choices.chosen, choices.given)
     except HowoftenError:  # It lacks a column that was chosen.

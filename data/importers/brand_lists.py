@@ -87,6 +87,10 @@ def read_brands(file: InputFile, choices: Choices) -> BrandList:
         if not found:
             raise HowoftenError(" ".join(["it has no brand that can be read.", *problems[:3]]))
     notices = [notice.text for notice in table.notices]
+    if layout.table is table and table.rectangular and header_score(table.columns) < 2:
+        notices.append(
+            f"The first row was read as headings, and “{layout.name.name}” as the names."
+        )
     if unused := "”, “".join(each.name[:40] for each in layout.unused[:5]):
         notices.append(f"Not used: “{unused}”. A column of other names must be headed “aliases”.")
     notices += problems[:_NOTICES_KEPT]

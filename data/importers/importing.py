@@ -158,8 +158,6 @@ class _Import:
         db, project_id, outcome = self.db, self.project_id, self.outcome
         for listed in batch.brand_lists:
             outcome.brand_lists[listed.file] = track(db, project_id, listed, dry_run=self.dry_run)
-        if project_id and batch.brand_lists and not self.dry_run:
-            finish_rescoring(db, project_id)
         for file, wording in batch.prompt_lists:
             stored = outcome.prompt_lists.get(file, Worded(0, 0)).stored
             if project_id and self.dry_run:
@@ -167,6 +165,8 @@ class _Import:
             elif project_id:
                 stored += word_ids(db, project_id, wording)
             outcome.prompt_lists[file] = Worded(len(wording.prompts), stored)
+        if project_id and (batch.brand_lists or batch.prompt_lists) and not self.dry_run:
+            finish_rescoring(db, project_id)
 
     def _has_runs(self) -> bool:
         with self.db.read() as session:

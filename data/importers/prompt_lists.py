@@ -10,7 +10,7 @@ from howoften.data.importers.formats import limits
 from howoften.data.importers.formats.decoding import DAMAGED, detect_encoding, is_damaged
 from howoften.data.importers.formats.json_rows import NoRows, read_document
 from howoften.data.importers.formats.opening import blaming, open_table
-from howoften.data.importers.formats.table import InputFile, RowError, Table
+from howoften.data.importers.formats.table import InputFile, RowError, Table, too_long
 from howoften.data.importers.mapping import values
 from howoften.data.importers.mapping.by_content.contents import Column, is_question
 from howoften.data.importers.mapping.by_content.field_map import map_fields
@@ -39,22 +39,26 @@ def wording_in(file: InputFile, table: Table, fields: FieldMap, choices: Choices
     texts = fields.column("prompt")
     said = any(name in fields.columns for name in _SAID)
     said |= any(choices.chosen.get(name) in table.columns for name in _SAID)
-    dated = "engine" in fields and "collected_at" in fields
-    if not texts or said or dated or file.size > limits.LIST_BYTES:
+    of_runs = ("engine" in fields) + ("collected_at" in fields)
+    if not texts or said or of_runs == 2 or file.size > limits.LIST_BYTES:
         return None
     if not (ids := fields.column("prompt_id") or fields.column("run_id") or _ids(table, texts)):
         return None
+    if of_runs and len((codes := Column.of(table, ids)).distinct) < len(codes.cells):
+        return None  # Answers, in a column that was not recognised.
     prompts: dict[str, str] = {}
     topics: dict[str, str] = {}
-    for _, row in table.read(no_progress):
-        if isinstance(row, RowError):
-            return None
-        code, text = values.code(row.get(ids)), tidy(values.text(row.get(texts)))
-        if len(text) > limits.PROMPT_CHARACTERS or len(code) > limits.NAME_CHARACTERS:
-            return None
-        if code and text:
+    with blaming(file):
+        for number, row in table.read(no_progress):
+            if isinstance(row, RowError):
+                raise HowoftenError(f"row {number} cannot be read, as {row}.")
+            code, text = values.code(row.get(ids)), tidy(values.text(row.get(texts)))
+            if len(text) > limits.PROMPT_CHARACTERS:
+                raise too_long(f"prompt in row {number}", text, limits.PROMPT_CHARACTERS)
+            if not code or not text:
+                continue
             if prompts.setdefault(code, text) != text:
-                return None
+                raise HowoftenError(f"row {number} gives “{code[:60]}” a second wording.")
             if topic := tidy(values.text(fields.value(row, "topic"))):
                 topics[code] = topic
     return Wording(prompts, topics) if prompts else None

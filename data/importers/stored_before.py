@@ -23,6 +23,7 @@ from howoften.data.store.bulk import chunks
 from howoften.data.store.database import Database
 from howoften.data.store.ingest import run_ids
 from howoften.data.store.tables import Answer, Cell, Prompt, Run
+from howoften.data.store.uploads import list_uploads
 
 _CHUNK = 200
 _IN_KEYS = {"prompt", "prompt_id", "engine", "market", "state", "collected_at", "time", "run_id"}
@@ -36,13 +37,19 @@ EarlierKeys = dict[Origin, list[str | None]]
 def earlier_keys(db: Database, project_id: int, reading: Reading) -> EarlierKeys:
     """Empty for most files, which are read as they always were."""
     found: EarlierKeys = defaultdict(list)
+    # One-answer files with the same answer were one run when they were imported one by one.
+    uploads = {each.name for each in list_uploads(db, project_id)} if reading.table.parts else ()
+    one_by_one = any(part.file.name.rpartition("/")[2] in uploads for part in reading.table.parts)
+    taken: set[str] = set()
     for former in _former_readings(reading):
         runs = (each for each in former.runs() if isinstance(each[1], RunRecord))
         for some in chunks(((origin, getattr(run, "key", "")) for origin, run in runs), 2000):
             with db.read() as session:
                 stored = run_ids(session, project_id, [key for _, key in some])
             for origin, key in some:
-                found[origin].append(key if key in stored else None)
+                is_its = key in stored and (one_by_one or key not in taken)
+                found[origin].append(key if is_its else None)
+                taken.update([key] * is_its)
     return {origin: keys for origin, keys in found.items() if any(keys)}
 
 
@@ -120,7 +127,7 @@ def _stored(session: Session, project_id: int, keys: list[str]) -> dict[str, Any
 def _differs(run: RunRecord, stored: Any) -> bool:
     ranked = any(label[3:] not in ([], [None]) for label in stored.labels or ())
     return (
-        run.status != stored.status
+        (run.status != stored.status and (run.status, stored.status) != ("ok", "empty"))
         or len(run.citations or ()) > len(stored.citations or ())
         or (run.searched is not None and stored.searched is None)
         or (any(label.rank for label in run.labels) and not ranked)

@@ -17,6 +17,7 @@ from howoften.data.store.tables import (
     ImportedTopic,
     Mention,
     Preference,
+    Project,
     Prompt,
     Run,
 )
@@ -157,6 +158,8 @@ def word_ids(db: Database, project_id: int, wording: Wording) -> int:
                 worded += 1
             if key in stored:
                 stored[key].topic = stored[key].topic or wording.topics.get(code)
+        if worded:  # A prompt's words help to tell a brand from a common word.
+            session.get_one(Project, project_id).rescore_after = 0
     return worded
 
 

@@ -139,12 +139,19 @@ def _has_no_header(table: Table) -> bool:
     if not table.rectangular or header_score(table.columns) >= 2:
         return False
     is_data = (clean_host(each) or role_in(each) is not None for each in table.columns)
-    return len(table.columns) == 1 or any(is_data)
+    name, *others = map(brand_key, table.columns or [""])
+    return not (others and table.sample) or any(is_data) or any(name in each for each in others)
 
 
 def _with_first_row(table: Table) -> Table:
     names = {name: f"column {place}" for place, name in enumerate(table.columns, 1)}
     first = {new: name for name, new in names.items() if name != new}
+
+    if not table.sample and not any(
+        clean_host(c) or role_in(c) is not None for c in first.values()
+    ):
+        rows = [{"brand": name} for name in NameSplitter(())(", ".join(first.values()))]
+        return replace(table, columns=["brand"], sample=rows, read=lambda _: enumerate(rows, 1))
 
     def renamed(row: Row) -> Row:
         return {names[name]: cell for name, cell in row.items()}

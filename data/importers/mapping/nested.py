@@ -57,8 +57,9 @@ def spread_document(document: Any) -> Table | None:
     regular = _regular(document)
     if (path := _path_to_answers([regular])) is None:
         return None
-    rows = list(_rows(regular, path, ""))
-    return _surveyed(Table(columns=(), read=lambda _: enumerate(map(dict, rows), 1), sample=()))
+    return _surveyed(
+        Table(columns=(), read=lambda _: enumerate(_rows(regular, path, ""), 1), sample=())
+    )
 
 
 def is_data_key(key: str) -> bool:
@@ -205,6 +206,7 @@ def _rows(value: Any, path: _Path, name: str) -> Iterator[Row]:
             if key != step and (len(inner) < 2 or _is_shared(key, item))
         }
         shared = _flat(around, f"{name}." if name else "")
+        check_width(len(shared))
         if inner or value.get(step) != [] or "error" in value:
             yield from (shared | row for row in inner or [{}])
 

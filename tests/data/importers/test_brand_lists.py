@@ -76,6 +76,7 @@ def test_every_form_gives_the_same_brands(tmp_path, form):
     [
         "Norvik\nZento Business\n",
         "Brands\nNorvik\n\nZento Business",
+        "Norvik, Zento Business",
         '["Norvik", "Zento Business"]',
         '{"Norvik": [], "Zento Business": []}',
     ],
@@ -93,6 +94,20 @@ def test_a_tracked_brand_gains_and_loses_nothing(db, tmp_path):
     result = import_brands(save(tmp_path, ROWS))
     assert (result.added, result.updated) == (1, 1)
     assert tracked()[0][1:] == (["Norvik Tills", "Norvik POS", "NVK"], ["norvik.example"], False)
+
+
+def test_one_brand_with_its_competitors_in_a_cell(tmp_path):
+    import_brands(save(tmp_path, [["Brand", "Competitors"], ["Norvik", "Zento, Célvia"]]))
+    assert [(name, rival) for name, _, _, rival in tracked()] == [
+        ("Norvik", False),
+        ("Zento", True),
+        ("Célvia", True),
+    ]
+
+
+def test_a_first_row_is_kept_or_said_to_be_the_headings(tmp_path):
+    assert import_brands(save(tmp_path, "Norvik,Norvik POS\nZento,Zento Go")).added == 2
+    assert "read as headings" in import_brands(save(tmp_path, "Navn,Kaldes\nBorg,BG")).notices[0]
 
 
 def test_a_bad_cell_loses_only_itself(tmp_path):

@@ -70,6 +70,14 @@ def test_what_else_lies_there_is_passed_over_or_listed(bundle):
     assert len(imports().imports) == 1
 
 
+def test_a_file_that_joins_a_folder_later_is_added_though_its_answer_is_the_same(tmp_path):
+    said = {"prompt": "Q", "engine": "gemini", "date": "2026-03-04", "answer": "A"}
+    for files in (2, 3):
+        members = {f"{n}.json": json.dumps(said | {"ms": n}) for n in range(files)}
+        result = import_files(as_folder(tmp_path, members))
+    assert counts(result) == (1, 2, 0)
+
+
 def test_exports_that_overlap_add_nothing_twice(bundle):
     members = {"jan.csv": csv_text(rows(*"AAB")), "feb.csv": csv_text(rows(*"AABC"))}
     assert counts(import_files(bundle(members))) == (4, 3, 0)

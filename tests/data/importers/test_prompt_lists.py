@@ -109,3 +109,8 @@ def test_an_id_joins_the_prompt_that_is_already_stored_in_words(db, tmp_path):
     assert "1 stored id got its wording" in str(result)
     [cell] = howoften.rates().cells.to_dict("records")
     assert (cell["prompt"], cell["mentions"], cell["n"]) == ("Best till?", 2, 2)
+
+
+def test_a_list_that_words_an_id_twice_is_refused(tmp_path):
+    with pytest.raises(howoften.HowoftenError, match="row 3 gives “q1” a second wording"):
+        howoften.import_files(save(tmp_path, "question_id,prompt\nq1,Best till?\nq1,Best CRM?"))
