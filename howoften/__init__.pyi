@@ -1,6 +1,7 @@
 # A line here exports a function, and makes it a command.
 from .api.backups import backup as backup
 from .api.backups import move as move
+from .api.brand_lists import import_brands as import_brands
 from .api.brands import add_brand as add_brand
 from .api.brands import suggest_brands as suggest_brands
 from .api.change import change as change
