@@ -117,7 +117,9 @@ def _as_one(
 
     name = first.bundle or f"{first.name} and {len(members) - 1:,} more"
     whole = replace(first, name=name, size=sum(file.size for file, _ in members))
-    return whole, replace(table, read=read_all, notices=notices, parts=parts)
+    return whole, replace(
+        table, read=read_all, notices=notices, parts=parts, reshaped=layout.reshaped
+    )
 
 
 def _shared(table: Table) -> Row:

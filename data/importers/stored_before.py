@@ -13,7 +13,7 @@ from sqlalchemy import select
 from sqlmodel import Session, col
 
 from howoften.core.errors import HowoftenError
-from howoften.core.records import RunRecord
+from howoften.core.records import RunRecord, no_progress
 from howoften.data.importers.formats.table import InputFile, RowError, Table
 from howoften.data.importers.loading import plain_table
 from howoften.data.importers.mapping.columns import FieldMap, map_by_name
@@ -42,14 +42,19 @@ def earlier_keys(db: Database, project_id: int, reading: Reading) -> EarlierKeys
     one_by_one = any(part.file.name.rpartition("/")[2] in uploads for part in reading.table.parts)
     taken: set[str] = set()
     for former in _former_readings(reading):
-        runs = (each for each in former.runs() if isinstance(each[1], RunRecord))
-        for some in chunks(((origin, getattr(run, "key", "")) for origin, run in runs), 2000):
+        is_whole, last = True, None
+        for some in chunks(((at, getattr(run, "key", "")) for at, run in former.runs()), 2000):
             with db.read() as session:
                 stored = run_ids(session, project_id, [key for _, key in some])
             for origin, key in some:
                 is_its = key in stored and (one_by_one or key not in taken)
                 found[origin].append(key if is_its else None)
-                taken.update([key] * is_its)
+                is_whole &= is_its or not key
+                if is_its:
+                    taken.add(last := key)
+        if former.long_form and is_whole and last:  # Any row of a run may now start one.
+            for number, _ in former.table.read(no_progress):
+                found.setdefault(Origin(former.file, number), [last])
     return {origin: keys for origin, keys in found.items() if any(keys)}
 
 

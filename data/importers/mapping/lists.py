@@ -20,6 +20,7 @@ _MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\((https?://(?:[^\s()]|\([^\s()]*\))
 # A comma inside a link is part of it, unless another link starts there.
 _BETWEEN_LINKS = re.compile(r"[,;]?[\s|]+|[,;](?=https?://|www\.|$)")
 _BARE_LINK = re.compile(r"(?:[\w-]+\.)+[^\W\d_]{2,}(?:[/?]\S*)?")
+_HOST = re.compile(r"(?:[a-z\d-]{1,63}\.){1,5}[a-z]{2,24}")
 _QUOTED_LINK = re.compile(r"""["'](https?://[^\s"']+)["']""")
 _ENTRY_KEYS = {
     "brand": ("name", "brand", "brandname", "entity", "company", "text", "title", "key"),
@@ -131,10 +132,18 @@ def _read_sources(cell: Any) -> list[Source]:
             url, title, domain, resolved = (values.text(each) or None for each in found)
             if not (link := url or resolved or domain or title):
                 raise RowError("one of its citations has no url or domain")
-            sources.append(Source(link, title, domain, resolved))
+            sources.append(Source(link, title, domain or _publisher(item), resolved))
         elif link := values.text(item):
             sources.extend(_sources_in(link) if " " in link else [Source(link)])
     return sources
+
+
+def _publisher(citation: Row) -> str | None:
+    """The site that is named beside a redirect link."""
+    for key in ("source", "publisher"):
+        if isinstance(site := citation.get(key), str) and _HOST.fullmatch(site):
+            return site
+    return None
 
 
 def _sources_in(text: str) -> list[Source]:

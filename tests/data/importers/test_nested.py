@@ -7,7 +7,7 @@ import pytest
 
 from howoften import import_files
 from howoften.data.importers.formats import limits
-from tests.support.files import counts, csv_text, save, save_json, stored
+from tests.support.files import counts, csv_text, notices, save, save_json, stored
 
 Q, DAY = "Which till suits a bakery?", "2026-03-04"
 A = {"chatgpt": "Norvik suits most small bakeries.", "gemini": "Zento is the usual choice today."}
@@ -136,6 +136,19 @@ def test_one_conversation_gives_a_run_a_question_with_its_sources(tmp_path):
     first, second = stored()
     assert (first.prompt, first.answer, second.prompt) == (Q, A["chatgpt"], "And for a café?")
     assert second.citations[0].url == "https://a.example/"
+
+
+def test_a_chat_log_with_only_a_model_takes_it_for_the_engine(tmp_path):
+    path = save_json(tmp_path, {"model": "gpt-4o", "date": DAY, "messages": chat(A["chatgpt"])})
+    assert "each model stands for one" in notices(import_files(path))
+    import_files(path, values={"engine": "openai-api"})
+    assert [(r.engine, r.model) for r in stored()] == [("gpt-4o",) * 2, ("openai-api", "gpt-4o")]
+
+
+def test_a_publisher_beside_a_redirect_link_is_kept(tmp_path):
+    links = [{"link": "https://r.example/1", "source": site} for site in ("a.example", "The Guide")]
+    import_files(save_json(tmp_path, [FLAT[0] | {"citations": links}]))
+    assert [source.domain for source in stored()[0].citations] == ["a.example", None]
 
 
 def test_an_engine_that_failed_is_a_failed_run_and_an_inner_date_wins(tmp_path):

@@ -31,9 +31,11 @@ FILES = {
     "rank": ("prompt,mentioned,position\nQ,yes,3", {"brand": "Norvik"}),
     "unread yes or no": ("prompt,brand,mention\nQ,Norvik,y\nQ,Norvik,n", {}),
     "links": ("prompt,brands,seen\nQ,Zento,https://a.example/x|https://b.example/y", {}),
+    "regrouped": ("query_id,typed,brand\nq,Best till?,Norvik\nq,Which reader?,Zento", {}),
     "chat": (f"role,content\nuser,Best till?\nassistant,{SAID}", {"prompt": "Q"}),
 }
 RELEASED = {
+    "regrouped": [("d081337500801d2a127ddfd3f1f97ec9-1", "ok")],
     "verdict": [
         ("e1005752fca85d143914e91564846456-1", "ok"),
         ("bfb83c7498935535dc19fe8aede2be1f-1", "failed"),

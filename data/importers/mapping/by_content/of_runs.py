@@ -5,7 +5,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from howoften.core.errors import Setting
 from howoften.data.importers.fields import hints_at
+from howoften.data.importers.formats.table import Notice
 from howoften.data.importers.mapping import values
 from howoften.data.importers.mapping.by_content.contents import Column
 from howoften.data.importers.mapping.by_content.guess import BY_CELLS, BY_NAME, Guess
@@ -51,6 +53,12 @@ def find_details(guess: Guess) -> None:
     guess.find("cost", lambda _, c: BY_NAME * (c.called("cost") and c.called("usd") and c.numbers))
     for field in ("model", "topic"):
         guess.find(field, partial(_as_label, field))
+    # A saved call to an API says no more than its model.
+    lacks_engine = "engine" not in guess and "engine" not in guess.settled
+    if lacks_engine and guess.table.reshaped and "model" in guess.columns:
+        guess.columns["engine"] = guess.columns["model"]
+        text = "It names no engine, so each model stands for one."
+        guess.doubts.append(Notice(text, Setting("values", "engine=NAME")))
 
 
 def _as_date(guess: Guess, column: Column) -> float:
