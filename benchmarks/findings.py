@@ -56,7 +56,9 @@ class Tracker:
     def labels(self):
         cells = list(product(range(PROMPTS), ENGINES, self.markets))
         rows = [(f"Prompt {n}?", *place, TOPICS[n % len(TOPICS)]) for n, *place in cells]
-        return dict(zip(("prompt", "engine", "market", "topic"), np.array(rows, object).T, strict=True))
+        return dict(
+            zip(("prompt", "engine", "market", "topic"), np.array(rows, object).T, strict=True)
+        )
 
     def rates(self, rng, days=DAYS):
         each, draw = len(ENGINES) * len(self.markets), SHAPES[self.shape]
@@ -180,11 +182,23 @@ PICKED = [*USUAL, Tracker("all near 40%"), Tracker("all near 40%", day_effect=0.
 
 ROWS = [
     ("Findings: all is alike, but a gap or a move is reported", false_finding, ALIKE, "≤", 0.10),
-    ("Findings: an engine 30 points lower is in the first three", engine_gap_found, USUAL, "≥", 0.9),
+    (
+        "Findings: an engine 30 points lower is in the first three",
+        engine_gap_found,
+        USUAL,
+        "≥",
+        0.9,
+    ),
     ("Findings: the same for one topic of five", topic_gap_found, USUAL, "≥", 0.65),
     ("Findings: an engine falls 30 points, and is named", fall_found, USUAL, "≥", 0.85),
     ("Findings: an action did nothing, but “worked”", false_proof, PICKED, "≤", 0.07),
     ("Findings: an action won 3 lost answers in 10, and “worked”", true_proof, USUAL, "≥", None),
-    ("Findings: false campaign lift of the worst prompts", false_lift_of_the_worst, PICKED, "≤", 0.07),
+    (
+        "Findings: false campaign lift of the worst prompts",
+        false_lift_of_the_worst,
+        PICKED,
+        "≤",
+        0.07,
+    ),
 ]
 """The arguments of a `Promise` each."""

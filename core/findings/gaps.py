@@ -168,11 +168,23 @@ def _between_prompts(rates: Floats, strata: Ints, prompts: Ints, inside: Bools) 
     return Variance(float(spread * np.sum(np.square(shares))), df)
 
 
+def _holds_day_for_day(evidence: Evidence, test: GapTest) -> bool:
+    """One of the rest that was only there before a general move must not make a gap."""
+    pairs = [
+        pair
+        for cells in evidence.groups(test.grouping, test.outside).values()
+        if (pair := _test(evidence, test.grouping, test.name, test.inside, cells))
+    ]
+    sizes = [pair.outside.sum() for pair in pairs]
+    mean = np.average([pair.estimate for pair in pairs], weights=sizes) if pairs else test.estimate
+    return bool(mean * np.sign(test.estimate) >= SMALLEST_GAP)
+
+
 def _gap(evidence: Evidence, test: GapTest) -> Gap | None:
     grouping, answers = test.grouping, evidence.answers
     rate, rest = evidence.rate(test.inside), evidence.rate(test.outside)
     size = (rate.value - rest.value) * np.sign(test.estimate)
-    if min(size, abs(test.estimate)) < SMALLEST_GAP:
+    if min(size, abs(test.estimate)) < SMALLEST_GAP or not _holds_day_for_day(evidence, test):
         return None
     above = test.estimate > 0
     high, low = (test.inside, test.outside) if above else (test.outside, test.inside)

@@ -114,6 +114,7 @@ class Movement:
                 left = left & ~test.cells
         if general and (not moves or self._still_moves(self.headline, left)):
             moves.append(self.move(self.headline))
+            left = np.zeros_like(left)
         found: list[Finding] = [*moves, *self._flips(left)]
         return (
             found if moves or self.headline.change.verdict != "noise" else [*found, self._steady()]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
 from howoften.core.matching.matcher import BrandSpec
-from howoften.core.matching.names import shortlist_key
+from howoften.core.matching.names import brand_key, shortlist_key
 from howoften.core.urls import clean_host, site_name
 
 SiteKind = Literal["directory", "forum", "editorial", "video", "shop", "reference", "brand"]
@@ -152,7 +152,7 @@ def _by_site_name(spellings: Sequence[tuple[str, str]]) -> dict[str, str]:
 
     A first word counts only where no other owner's name starts with it.
     """
-    whole = {shortlist_key(spelling): owner for spelling, owner in spellings}
+    whole = {key(name): owner for name, owner in spellings for key in (shortlist_key, brand_key)}
     starts = {
         (shortlist_key(spelling.split()[0]), owner)
         for spelling, owner in spellings

@@ -1,9 +1,10 @@
+import re
 from datetime import timedelta
 
 import pytest
 
 import howoften
-from howoften.core.simulated import demo
+from howoften.core.simulated import demo, small_demo
 from howoften.core.stats.periods import around
 from howoften.data.analysis.change import campaign
 from howoften.data.analysis.outline import outline
@@ -52,3 +53,33 @@ def test_the_campaign_lift_covers_the_planted_one():
     lift = campaign(db, scope, around(start), tuple(aimed)).lift
     assert lift.verdict == "up"
     assert lift.low < demo.CAMPAIGN_LIFT < lift.high
+
+
+def test_the_planted_stories_are_each_clients_first_findings(cli):
+    cli("demo")
+    large, small = (cli("findings", "--project", name) for name in ("demo", "demo-small"))
+    assert [(each["kind"], each["subject"]) for each in large["findings"][:3]] == [
+        ("move", demo.CAMPAIGN_TOPIC),
+        ("topic_gap", "Small teams"),
+        ("source", "smallbizforum.example"),
+    ]
+    assert [(each["kind"], each["subject"]) for each in small["findings"][:3]] == [
+        ("engine_gap", small_demo.KNOWN_TO),
+        ("source", "tradetrust.example"),
+        ("silent", small_demo.DROPS_OUT),
+    ]
+    told = " ".join(each["sentence"] + each["detail"] for each in large["findings"])
+    assert all(prompt in told for prompt, _, _ in demo.SHIFTS)
+    assert [each["target"] for each in large["actions"][:2]] == [
+        "smallbizforum.example",
+        "foundersdigest.example",
+    ]
+    for found in (large, small):
+        assert found["simulated"]
+        assert not re.search(r"\b(cell|run)s?\b", str(found["findings"] + found["actions"]))
+
+
+def test_the_small_client_gives_way_to_a_real_project_of_its_name(cli):
+    db = open_database()
+    ingest(db, ensure_project(db, "demo-small").id, [run()])
+    assert cli("demo")["projects"] == ["demo"]
