@@ -33,20 +33,23 @@ def rival(evidence: Evidence) -> list[Rival]:
     missing = current & ~answers.named
     instead = {name: int((named & missing).sum()) for name, named in answers.rivals.items()}
     names = [name for name in sorted(instead, key=lambda name: -instead[name]) if instead[name]]
-    if not names or instead[names[0]] < max(FEWEST_ANSWERS, SMALLEST_SHARE * missing.sum()):
+    if not names or instead[names[0]] < FEWEST_ANSWERS:
         return []
     lost = missing & answers.rivals[names[0]]
     strongest = max(answers.rivals, key=lambda name: evidence.points(answers.rivals[name]))
     own_rate, strongest_rate = (
         evidence.headline_of(named) for named in (answers.named, answers.rivals[strongest])
     )
+    leads = newcombe(strongest_rate, own_rate)[0] > 0
+    if not leads and lost.sum() < SMALLEST_SHARE * missing.sum():
+        return []
     prompts, times = np.unique(evidence.labels["prompt"][answers.cells[lost]], return_counts=True)
     return [
         Rival(
             kind="rival",
             brand=evidence.brand,
             subject=names[0],
-            tone="win" if newcombe(strongest_rate, own_rate)[0] > 0 else "risk",
+            tone="win" if leads else "risk",
             stake=evidence.points(lost),
             rows=tuple(
                 evidence.share_row(name, answers.rivals[name], missing, marked=name == names[0])

@@ -416,9 +416,8 @@ def _silent(found: Silent) -> str:
 @finding_detail.register
 def _silent_detail(found: Silent) -> str:
     text = f"It has missed {found.missed:,} of its usual days."
-    if found.rate and found.rest:
-        text += (
-            f" Until then it named {found.brand} in {figure(found.rate)}. Without it the headline "
-            f"would read {percent(found.rest.value)}, though nothing had changed."
-        )
+    if found.rate:
+        text += f" Until then it named {found.brand} in {figure(found.rate)}."
+    if found.rate and found.rest and abs(found.rate.value - found.rest.value) >= _LOOKS_MOVED:
+        text += f" Its absence alone will move the headline to {percent(found.rest.value)}."
     return text

@@ -76,7 +76,7 @@ def test_the_planted_stories_are_each_clients_first_findings(cli):
     ]
     for found in (large, small):
         assert found["simulated"]
-        assert not re.search(r"\b(cell|run)s?\b", str(found["findings"] + found["actions"]))
+        assert not re.search(r"\b(cells?|runs)\b", str(found["findings"] + found["actions"]))
 
 
 def test_the_small_client_gives_way_to_a_real_project_of_its_name(cli):

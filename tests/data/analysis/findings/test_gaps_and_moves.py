@@ -126,7 +126,7 @@ def test_a_fall_says_where_when_and_what_went_with_it(client):
     assert abs(why.began - (START + timedelta(17))) <= timedelta(1)
     assert (why.new_model.engine, why.new_model.new) == ("gemini", "g-2")
     assert [each.name for each in (*why.rivals, *why.sites)] == ["Zento", "newlist.com"]
-    assert (why.themes[0].name, why.themes[0].difference) == ("Price", 1)
+    assert (why.themes[0].name, why.themes[0].before.value) == ("Price", 0)
     assert "because" not in " ".join(why_sentences(move))
     assert (found.actions[0].kind, found.actions[0].engines) == ("win_back", ("gemini",))
 
