@@ -99,6 +99,7 @@ class Options:
             # The rest are towns that nothing gave away, unless they name a trade.
             return [each for each in sure if self._usage.is_common(each.name.split()[-1])]
         is_advice = len(self.names) > 1 and 2 * len(sure) <= len(titles) and not series.numbered
+        is_advice &= not any(is_model(each.name) for each in sure)
         is_stray = len(sure) == 1 and len(titles) > 2 and self._titles.is_only_rare(sure[0].name)
         if is_advice or is_stray or len(sure) < tally[Reading.WORD]:
             sure = [each for each in sure if not self._is_one_more_label(each)]

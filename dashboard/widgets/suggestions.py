@@ -28,14 +28,12 @@ def suggestions(context: Context) -> None:
     # Kept apart from the boxes, whose state is lost when another page of names is shown.
     ticks: set[str] = st.session_state.setdefault(f"ticked_names_{project_id}", set())
     ticks &= {each.name for each in found.brands}
-    rows, footer = st.container(gap="xsmall"), st.container(horizontal=True)
-    with footer:
-        together = st.container(width="stretch")
-        shown = found.brands[page_of(len(found.brands), SUGGESTIONS_PER_PAGE, "suggestions")]
+    rows = st.container(gap="xsmall")
+    shown = found.brands[page_of(len(found.brands), SUGGESTIONS_PER_PAGE, "suggestions")]
     for suggestion in shown:
         with rows.container(horizontal=True, vertical_alignment="center"), refusals():
             _row(context, found, suggestion, ticks)
-    with together, refusals():
+    with refusals():
         _track_together(context, [each for each in found.brands if each.name in ticks], shown)
     dismissed = brands.dismissed_names(db, project_id)
     if dismissed and st.button(
@@ -59,6 +57,7 @@ def _row(context: Context, found: Suggestions, suggestion: Suggestion, ticks: se
         key=f"tick_{key}",
         on_change=lambda: (ticks.add if st.session_state[f"tick_{key}"] else ticks.discard)(name),
         width="stretch",
+        wrap=True,
     )
     into = suggestion.merge_into
     if into and st.button(f"Merge into {md(into)}", key=f"merge_{key}", size="small"):
