@@ -86,7 +86,7 @@ def choose_context(
             view.period,
             help="Counted back from the latest run.",
         )
-        dates = st.container(width="stretch") if view.period == "Custom" else row
+        dates = st.container(width=250) if view.period == "Custom" else row
         engines = _filter("engine", view.engine, whole.engines, engine_label, warnings)
         markets = _filter("market", view.market, whole.markets, market_label, warnings)
         topics = _filter("topic", view.topic, whole.topics, str, warnings)

@@ -4,8 +4,10 @@
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import date
 from typing import Annotated, Any, TypeVar
+from uuid import uuid4
 
 import streamlit as st
 from pydantic import Field, TypeAdapter, ValidationError
@@ -20,17 +22,31 @@ T = TypeVar("T")
 _CALENDAR: dict[str, Any] = {"min_value": EARLIEST, "max_value": LATEST, "format": "YYYY-MM-DD"}
 
 
+@dataclass
+class _Widget:
+    key: str
+    default: Any
+    value: Any
+
+
 def showing(name: str, value: T, on_change: Callable[[Any], object]) -> tuple[T, dict[str, Any]]:
     """The default and the options that make any widget show `value` and report a change.
 
     A widget that shows something else, as after Back, is replaced. Setting its state instead
     would let the browser's late copy of the old value pass for a change by the user.
     """
-    turn, default = st.session_state.get(f"drawn_{name}", (0, value))
-    if st.session_state.get(f"input_{name}_{turn}", ...) != value:
-        turn, default = st.session_state[f"drawn_{name}"] = turn + 1, value
-    key = f"input_{name}_{turn}"
-    return default, {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+    widget = st.session_state.get(f"widget_{name}")
+    if widget is None or st.session_state.get(widget.key, ...) != value:
+        widget = _Widget(f"input_{name}_{uuid4().hex}", value, value)
+        st.session_state[f"widget_{name}"] = widget
+
+    def report() -> None:
+        # After an interrupted run, Streamlit also calls back for widgets that did not change.
+        if (new := st.session_state[widget.key]) != widget.value:
+            widget.value = new
+            on_change(new)
+
+    return widget.default, {"key": widget.key, "on_change": report}
 
 
 def pick(

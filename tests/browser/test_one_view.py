@@ -129,6 +129,20 @@ def test_the_comparison_and_the_campaign_check_hold_on_every_page_and_in_the_lin
     expect(page.get_by_test_id("stMain")).to_contain_text("25 Mar – 2 Apr 2026")
 
 
+def test_quick_clicks_all_count_and_quick_steps_back_change_nothing_else(demo_db, page, serve):
+    visit(page, serve() + "/prompts")
+    before = address(page)
+    page.get_by_role("button", name="● Stable", exact=True).click()
+    fill(page, "Search", "best").get_by_role("radio", name="Grid").click()
+    chosen = before | {"classes": ["stable"], "prompts_search": ["best"], "prompts_view": ["Grid"]}
+    page.wait_for_url(lambda _: address(page) == chosen)
+    choose(choose(page, "Brand", "Quorva"), "Brand", "Ledgefox")
+    page.go_back()
+    page.go_back()
+    lead(page).to_contain_text("Tallivo")
+    assert address(go_to(page, "Changes")) == chosen
+
+
 def test_choices_hold_across_pages_live_in_the_link_and_stay_with_their_project(
     demo_db, page, serve
 ):
