@@ -16,7 +16,7 @@ from howoften.dashboard.view import View, period_of
 from howoften.data.analysis.change import usual_periods
 from howoften.data.analysis.outline import Outline
 from howoften.data.analysis.scope import Scope
-from howoften.data.demo import DEMO_PROJECT
+from howoften.data.demo import DEMO_PROJECTS
 from howoften.data.store.database import Database
 from howoften.data.store.events import list_events
 from howoften.data.store.projects import ensure_project, revision_of
@@ -41,7 +41,7 @@ class Context:
 
     @property
     def in_demo(self) -> bool:
-        return bool(self.project and self.project.name == DEMO_PROJECT and self.outline.simulated)
+        return bool(self.project and self.project.name in DEMO_PROJECTS and self.outline.simulated)
 
     def load(
         self,
@@ -86,9 +86,9 @@ class Context:
         assert self.outline.span is not None
         return min(self.scope.last or date.max, self.outline.span.last)
 
-    def ensure_project(self, *, real: bool = False) -> Project:
-        """The project to write to, made if there is none. `real` answers never go in the demo."""
-        if self.project and not (real and self.in_demo):
+    def ensure_project(self) -> Project:
+        """The project to write to, made if there is none."""
+        if self.project:
             return self.project
         project = ensure_project(self.db)
         switch_project(project)

@@ -18,7 +18,7 @@ from howoften.dashboard.widgets import inputs
 from howoften.dashboard.widgets.text import rescoring
 from howoften.data.analysis.outline import Outline, outline
 from howoften.data.analysis.scope import Scope
-from howoften.data.demo import DEMO_PROJECT
+from howoften.data.demo import DEMO_PROJECTS
 from howoften.data.store.brands import brand_called, list_brands
 from howoften.data.store.database import Database
 from howoften.data.store.tables import Brand, Project
@@ -29,7 +29,7 @@ DAYS: dict[Stretch, int] = {"Last 7 days": 7, "Last 28 days": 28, "Last 90 days"
 def project_in(view: View, projects: Sequence[Project], *, linked: bool) -> Project | None:
     """`None` if the view asks for one that is not there. `linked`: it was read from an address."""
     if not (view.project or view.project_id):
-        return min(projects, key=lambda each: each.name == DEMO_PROJECT, default=None)
+        return min(projects, key=lambda each: each.name in DEMO_PROJECTS, default=None)
     name = (view.project or "").casefold()
     named = next((each for each in projects if each.name.casefold() == name), None)
     if not view.project_id:

@@ -115,7 +115,7 @@ def _ready_for_results(context: Context) -> bool:
     if not context.outline.span:
         ask_for_answers(context)
         return False
-    if not context.brands:
+    if not context.brands or (context.brands[0].competitor and not context.view.brand):
         ask_for_brand(context)
         return False
     if context.load(outline).simulated:

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from typing import Any
-from uuid import uuid4
 
 import streamlit as st
 
@@ -22,15 +21,12 @@ from howoften.dashboard.reports.style import (
 )
 from howoften.dashboard.reports.web.page import report_html
 from howoften.dashboard.widgets import inputs
+from howoften.dashboard.widgets.downloads import hand_over
 from howoften.dashboard.widgets.periods import choose_periods
 from howoften.dashboard.widgets.tables import forget_pick, picking_key
 from howoften.dashboard.widgets.text import lead, note, refusals, section
 
 ICONS = {".pptx": "slideshow", ".html": "web", ".xlsx": "table"}
-PRESS = """<script>(function press() {
-  const button = document.querySelector(".st-key-KEY button");
-  button ? button.click() : setTimeout(press, 50);
-})()</script>"""
 
 
 def show(context: Context) -> None:
@@ -70,11 +66,6 @@ def show(context: Context) -> None:
 
 
 def _downloads(report: Report, style: Style) -> None:
-    """Plain buttons, which arrive with a comment that was just typed.
-
-    A download button would hand out the report as it was before. So it is drawn afterwards,
-    and pressed by a script.
-    """
     with st.container(horizontal=True):
         pressed = [
             form
@@ -88,17 +79,7 @@ def _downloads(report: Report, style: Style) -> None:
         for form in pressed:
             with st.spinner("Making the file…"):
                 made = form.as_bytes(report, style)
-            key = f"report_file_{uuid4().hex}"
-            st.download_button(
-                "Not downloading? Save the file",
-                made,
-                form.file_name(report),
-                form.media_type,
-                key=key,
-                on_click="ignore",
-                type="tertiary",
-            )
-            st.html(PRESS.replace("KEY", key), width="content", unsafe_allow_javascript=True)
+            hand_over(made, form.file_name(report), form.media_type)
 
 
 def _choose_style(context: Context) -> Style:

@@ -7,7 +7,7 @@ from howoften.dashboard.address import switch_project
 from howoften.dashboard.context import Context
 from howoften.dashboard.widgets.text import lead, progress_bar, refusals
 from howoften.data.analysis.brands import suggest
-from howoften.data.demo import load_demo
+from howoften.data.demo import load_demos
 from howoften.data.store.brands import add_brand, brand_called, clean_spec
 from howoften.data.store.prompts import distinct
 
@@ -42,7 +42,7 @@ def ask_for_answers(context: Context) -> None:
 def demo_button(context: Context) -> None:
     if st.button("Try the demo", icon=":material/science:"):
         with refusals(), progress_bar("Simulating ten weeks of answers…") as progress:
-            switch_project(load_demo(context.db, progress=progress))
+            switch_project(load_demos(context.db, progress)[0])
             context.open("overview")
 
 
@@ -54,7 +54,7 @@ def ask_for_brand(context: Context) -> None:
     with st.container(width=640):
         own = st.selectbox(
             "Your brand",
-            names,
+            [each.name for each in context.brands] + names,
             None,
             placeholder="Choose it, or type its name",
             accept_new_options=True,
@@ -81,7 +81,7 @@ def ask_for_brand(context: Context) -> None:
                     clean_spec(specs.get(name, BrandSpec(name)))
                     for name in [own, *competitors, *distinct(others.splitlines())]
                 )
-                brand = add_brand(context.db, context.scope.project_id, mine)
+                brand = add_brand(context.db, context.scope.project_id, mine, competitor=False)
                 for spec in rivals:
                     if not brand_called([brand], spec.name):
                         add_brand(context.db, brand.project_id, spec, competitor=True)

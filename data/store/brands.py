@@ -17,6 +17,7 @@ from howoften.data.store.prompts import distinct, tidy
 from howoften.data.store.reviews import lift_denials, rename_reviews
 from howoften.data.store.scoring import finish_rescoring, spec_of, tracked_brands
 from howoften.data.store.tables import Brand, Project, Threshold
+from howoften.data.store.work import rename_work
 
 LONGEST_NAME = 200
 
@@ -187,6 +188,7 @@ def _rename_references(session: Session, brand: Brand, name: str) -> None:
     session.exec(update(Threshold).where(*_thresholds_on(brand)).values(brand=name))
     rename_reviews(session, brand.project_id, brand.name, name)
     rename_notes(session, brand.project_id, brand.name, name)
+    rename_work(session, brand.project_id, brand.name, name)
 
 
 def _joined(old: BrandSpec, new: BrandSpec) -> BrandSpec:

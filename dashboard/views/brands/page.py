@@ -8,6 +8,7 @@ from howoften.dashboard.sentences.words import count, listed
 from howoften.dashboard.views.brands.editor import edit_brand
 from howoften.dashboard.widgets.suggestions import suggestions
 from howoften.dashboard.widgets.text import lead, section
+from howoften.dashboard.widgets.upload_brands import brand_list_form
 from howoften.data.store.tables import Brand
 
 
@@ -27,6 +28,8 @@ def show(context: Context) -> None:
                 st.markdown(_card(brand), width="stretch")
                 if st.button("Edit", key=f"edit_{brand.id}", size="small"):
                     edit_brand(context, brand)
+    with st.expander("Import a list of brands", icon=":material/upload_file:"):
+        brand_list_form(context)
     if context.brands and context.outline.span:
         section(
             "Also named in the answers",

@@ -2,9 +2,10 @@
 
 import pytest
 
+from howoften.core.matching.matcher import BrandSpec
 from howoften.core.records import Source
 from howoften.dashboard.views import prompts
-from howoften.data.store.brands import list_brands
+from howoften.data.store.brands import add_brand, list_brands
 from howoften.data.store.database import open_database
 from howoften.data.store.ingest import ingest
 from howoften.data.store.projects import (
@@ -143,3 +144,16 @@ def test_the_first_brands_are_those_on_the_screen():
         labelled(app.text_area, "Other competitors").set_value(other)
     checked(labelled(app.button, "Show my results").click().run())
     assert [each.name for each in list_brands(db, project.id)] == ["Norvik", "Zento", "Quorva"]
+
+
+def test_a_project_with_only_competitors_asks_which_brand_is_yours():
+    db = open_database()
+    project = ensure_project(db)
+    ingest(db, project.id, runs(1, 4))
+    for name in ("Zento", "Norvik"):
+        add_brand(db, project.id, BrandSpec(name), competitor=True)
+    assert "Zento is named in 75%" in sentences(open_page("Overview", brand="Zento"))[0]
+    app = open_page("Overview")
+    labelled(app.selectbox, "Your brand").set_value("Norvik").run()
+    checked(labelled(app.button, "Show my results").click().run())
+    assert "Norvik is named in 25%" in sentences(app)[0]
