@@ -102,7 +102,7 @@ def test_a_merge_keeps_your_brand_and_every_answer_that_named_either(db, project
 
 
 def test_a_merge_drops_the_phrase_that_kept_the_two_apart(db, project):
-    ingest(db, project.id, [run("Try Finch Pay."), run("Try Finch.")])
+    ingest(db, project.id, [run("Try Finch Pay."), run("Finch is good.")])
     brands.add_brand(db, project.id, BrandSpec("Finch", exclude=("Finch Pay", "Finch Street")))
     assert brands.merge_brand(db, project.id, "Finch Pay", into="Finch").exclude == ["Finch Street"]
     assert mentions("Finch") == 2
