@@ -45,5 +45,6 @@ def test_splitting_a_real_week_seldom_gives_a_change(shared):
         for before in combinations(range(7), 3):
             order = [*before, *(day for day in range(7) if day not in before)]
             called.append(compare(counts(hits[:, order], 1), periods).overall.real)
+    print(f"{sum(called)} of {len(called)} splits are called")
     assert len(called) == 210
     assert np.mean(called) <= 0.07
