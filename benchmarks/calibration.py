@@ -12,6 +12,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 
@@ -491,6 +492,8 @@ LIMITS = [
 
 
 def main():
+    from benchmarks.findings import ROWS
+
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--reports", type=int, default=1000, help="the most for a scenario")
     parser.add_argument("--scenarios", action="store_true", help="also print every scenario")
@@ -499,7 +502,7 @@ def main():
     print("| What | Must hold | Worst scenario | Mean | Plain, worst | Plain, mean |")
     print("|---|---|---|---|---|---|")
     failed = False
-    for promise in PROMISES + LIMITS:
+    for promise in PROMISES + LIMITS + [Promise(*row) for row in ROWS]:
         if options.only.lower() not in promise.what.lower():
             continue
         # The further rows are many, and the headline's grids are large.
@@ -524,4 +527,5 @@ def main():
 
 
 if __name__ == "__main__":
+    sys.path.append(str(Path(__file__).parents[1]))  # Run as a file, it cannot see `benchmarks`.
     sys.exit(main())
