@@ -4,13 +4,15 @@ from dataclasses import replace
 from datetime import date
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from benchmarks.planning import FLAT, from_nothing, from_stored
+from benchmarks.planning import FLAT, from_nothing, from_stored, share
 from howoften.core.errors import HowoftenError
 from howoften.core.planning.priced_plan import Brief, classed_within, make_plan
-from howoften.core.planning.time_to_class import SeenCell
+from howoften.core.planning.time_to_class import SeenCell, progress
 from howoften.core.stats.classes import ClassLimits
+from tests.support.counts import counts
 
 
 def brief(target=0.9, **more):
@@ -21,9 +23,9 @@ def brief(target=0.9, **more):
 @pytest.mark.parametrize("options", [{}, {"target": 0.75}, {"cells": 12}, {"pace": 3}])
 def test_a_study_of_the_planned_length_classes_the_planned_share(options):
     results = from_nothing(np.random.default_rng(1), 120, **options)
-    end, shares = results[0][0], [share for _, share in results]
+    end, shares = results[0][0], [reached for _, reached in results]
     assert np.mean(shares) == pytest.approx(end.share, abs=0.02)
-    assert 0.7 <= np.mean([end.low <= share <= end.high for share in shares]) <= 0.95
+    assert 0.7 <= np.mean([end.low <= each <= end.high for each in shares]) <= 0.95
 
 
 @pytest.mark.slow
@@ -31,6 +33,20 @@ def test_a_study_of_the_planned_length_classes_the_planned_share(options):
 def test_stored_answers_foretell_how_many_more_days_it_takes(options):
     ends, shares = zip(*from_stored(np.random.default_rng(2), 8, cells=150, **options), strict=True)
     assert np.mean(shares) == pytest.approx(np.mean([end.share for end in ends]), abs=0.03)
+
+
+def test_four_days_of_real_answers_foretell_the_share_classed_after_seven(shared):
+    rows = pd.read_csv(shared / "data/spyglasses/prompt-consistency-chatgpt.csv")
+    rows = rows[rows.intent_class == "headphones"].fillna("")
+    lists = rows.pivot(index="item_code", columns="run_date", values="brands_recommended")
+    errors = []
+    for brand in ("sony", "bose", "sennheiser", "anker", "apple", "jbl"):
+        week = counts(lists.map(lambda names, brand=brand: brand in names.split("|")).to_numpy(), 1)
+        seen = tuple(SeenCell("chatgpt", 4, hits, 4) for hits in week.hits[:, :4].sum(axis=1))
+        *_, last = progress(brief(prompts=len(seen), seen=seen).tracking, 3)
+        errors.append(abs(last.share - share(week)))
+    assert np.median(errors) < 0.02
+    assert max(errors) < 0.15
 
 
 def test_the_plan_ends_on_the_first_day_that_gets_there():

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from datetime import UTC, date, datetime
+from itertools import product
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -10,7 +11,9 @@ import howoften
 from howoften.data.analysis.queries.outstanding import unfinished_days
 from howoften.data.collect.providers.simulated import true_rate
 from howoften.data.collect.schedule import spread
+from howoften.data.store.ingest import ingest
 from tests.support.collecting import PRICE, add, collect, standing, stored
+from tests.support.runs import runs
 
 
 @pytest.mark.parametrize(
@@ -181,6 +184,21 @@ def test_adaptive_stopping_leaves_a_clear_cell_and_goes_on_with_a_contested_one(
     assert 15 <= runs[clear] <= 36
     assert runs[contested] >= 56
     assert standing()["skipped"] == 128 - runs.total()
+
+
+@pytest.mark.parametrize(("spell", "fewest", "most"), [(0, 16, 28), (7, 36, 64)])
+def test_stopping_waits_where_earlier_days_show_that_the_engine_repeats_itself(
+    db, project, clock, monkeypatch, spell, fewest, most
+):
+    monkeypatch.setattr("howoften.data.collect.providers.simulated.true_rate", lambda *_: 0)
+    howoften.add_brand("Norvik")
+    for cell, day in product(range(4), range(-28, 0) if spell else ()):
+        named = (day + cell) // spell % 2
+        ingest(db, project.id, runs(named, 1, engine="simulated", prompt=f"{cell}?", day=day))
+    add(engines="simulated", runs=64, days=16, margin=0.1)
+    while collect().pending:
+        clock(days=1)
+    assert fewest <= standing()["collected"] <= most
 
 
 def test_the_simulated_engine_is_free_labelled_and_steady(monkeypatch):
