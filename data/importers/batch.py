@@ -1,20 +1,23 @@
 """Sorting the files of one import into answers, lists of prompts and lists of brands."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import reduce
 
 from howoften.core.errors import HowoftenError
 from howoften.data.importers.brand_lists import BrandList, is_brand_list, read_brands
 from howoften.data.importers.fields import field_of, is_export
 from howoften.data.importers.formats.bundles import is_readable_kind
-from howoften.data.importers.formats.table import BadRow, InputFile, Table
+from howoften.data.importers.formats.table import BadRow, InputFile, Table, only_read
 from howoften.data.importers.loading import load_table
 from howoften.data.importers.mapping.by_content.field_map import map_fields
 from howoften.data.importers.pooling import pooled
 from howoften.data.importers.prompt_lists import wording_in
 from howoften.data.importers.reading import Choices
 from howoften.data.store.prompts import Wording
+
+_SHEETS_SEARCHED = 6
 
 
 @dataclass
@@ -56,6 +59,8 @@ def sort_files(files: Sequence[InputFile], choices_for: Callable[[InputFile], Ch
             failures.append((file, refusal))
             continue
         is_stray = file.bundle and not _may_hold_answers(table, choices)
+        if not is_stray and len(table.sheets) > 1:
+            table = _worded_from_within(batch, file, table, choices)
         (others if is_stray else batch.answers).append((file, table))
 
     # With nothing else to import, say what is wrong with what there is.
@@ -85,6 +90,20 @@ def _take_list(batch: Batch, file: InputFile, table: Table, choices: Choices) ->
     else:
         return False
     return True
+
+
+def _worded_from_within(batch: Batch, file: InputFile, table: Table, choices: Choices) -> Table:
+    """Another sheet of a workbook, or another list of a JSON file, may word its ids."""
+    if "prompt" in map_fields(table, {}, {}):
+        return table
+    for sheet in table.sheets[1:_SHEETS_SEARCHED]:
+        with suppress(HowoftenError):
+            other = replace(load_table(file, replace(choices, sheet=sheet)), defaults={})
+            if wording := wording_in(file, other, map_fields(other, {}, {}), choices):
+                batch.prompt_lists.append((f"{file.name}, {sheet}", wording))
+                unread = only_read(table.sheets[0], [sheet])
+                table = replace(table, notices=[each for each in table.notices if each != unread])
+    return table
 
 
 def _has_all_of_a_run(table: Table) -> bool:

@@ -147,3 +147,14 @@ def test_a_yes_or_no_asks_for_its_brand_and_a_column_splits_the_file(page, serve
     page.get_by_role("button", name="Import", exact=True).click()
     expect(page.get_by_text("Imported 2 runs into 2 projects.")).to_be_visible()
     assert [stored(name)[0].brands for name in ("Acme", "Borg")] == [("Norvik",), ()]
+
+
+def test_a_list_of_brands_on_the_brands_page(page, serve, tmp_path):
+    import_files(save(tmp_path, answers("Try NVK.")))
+    visit(page, serve() + "/brands").get_by_text("Import a list of brands").click()
+    listed = save(tmp_path, "brand;aliases;role\nNorvik;NVK;own\nZento;;", "brands.csv")
+    page.locator("input[type=file]").set_input_files(listed)
+    expect(page.get_by_text("Would add 2 brands.")).to_be_visible()
+    page.get_by_role("button", name="Import the brands").click()
+    expect(page.get_by_text("Added 2 brands.")).to_be_visible()
+    assert rates().overall["rate"] == 1

@@ -103,6 +103,8 @@ def read_links(cell: Any) -> Links:
     for source in written:
         if source.url[0] in "[{'\"":  # A list or an object stood where a link should.
             return Links(list(_links_within(_structured(cell))), written)
+        if source.url.isdigit():
+            return Links([each for each in written if not each.url.isdigit()], written, True)
     return Links(written, written)
 
 

@@ -13,7 +13,9 @@ _MESSAGE = re.compile(
         |call|fetch|openai|anthropic|claude|gemini|google|perplexity|chatgpt)\ ){0,2}
       (?:[\w.]{1,60}(?-i:(?=[A-Z]))|\w{1,30}_)?(?:error|exception|failed|fehler|erreur|timeout)
       (?:\ code)?(?:\ ?\(?\d{3}\)?)?\ ?(?:[:\](]|[-–—]\ |\W*$)
-    | (?:an?\ (?:\w+\ )?)?(?:error|exception)\ (?:has\ )?(?:occurred|calling|querying|while|during)
+    | (?:sorry\W+)?(?:an?\ (?:\w+\ )?)?(?:error|exception)\ (?:has\ )?
+      (?:occurred|calling|querying|while|during)
+    | (?:html|!doctype).{0,60}<title>[45]\d\d\b
     | (?:error\ (?:generating|getting|fetching)|(?:failed|unable)\ to\ (?:get|fetch|generate|load))
       \ (?:an?\ |the\ )?(?:response|answer|result|content)
     | (?:http(?:/[\d.]+)?\ |status\ (?:code:?\ )?|error\ )[45]\d\d\b(?!(?-i:\ [a-z]))

@@ -4,8 +4,7 @@ import json
 
 import pytest
 
-from howoften import add_brand, import_files, rates
-from howoften.api.brand_lists import import_brands
+from howoften import add_brand, import_brands, import_files, rates
 from howoften.core.errors import HowoftenError
 from howoften.data.store.brands import list_brands
 from howoften.data.store.database import open_database

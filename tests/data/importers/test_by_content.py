@@ -53,6 +53,13 @@ def test_wording_is_preferred_to_a_label(tmp_path, label, wording):
     assert [run.prompt for run in stored()] == wording
 
 
+def test_a_question_is_preferred_to_its_title(tmp_path):
+    rows = [["prompt", "wording", "engine", "date", "answer"]]
+    rows += [["Shop tills", text, "gemini", "2026-03-04", SAID[0]] for text in ASKED]
+    assert "“wording” or “prompt”" in notices(import_files(save(tmp_path, rows)))
+    assert [run.prompt for run in stored()] == ASKED
+
+
 def test_a_group_is_not_taken_for_the_wording_of_its_ids(tmp_path):
     rows = [["query_id", "bucket", "engine", "date", "answer"]]
     rows += [[code, "small shop tills", "gemini", "2026-03-04", SAID[0]] for code in ("q1", "q2")]
@@ -153,9 +160,9 @@ def test_a_yes_or_no_asks_whose_it_is(tmp_path):
             read(tmp_path, [["brand_mentioned", "competitors"], ["yes", rivals]])
 
 
-@pytest.mark.parametrize("nothing", ["", "[]"])
-def test_a_list_that_is_always_empty_gives_way_to_the_yes_or_no(tmp_path, nothing):
-    rows = [["mentioned", "brands"], ["no", nothing], ["yes", nothing]]
+@pytest.mark.parametrize(("column", "nothing"), [("brands", ""), ("brands", "[]"), ("answer", "")])
+def test_a_column_that_is_always_empty_gives_way_to_the_yes_or_no(tmp_path, column, nothing):
+    rows = [["mentioned", column], ["no", nothing], ["yes", nothing]]
     runs, _ = read(tmp_path, rows, brand="Norvik")
     assert [run.brands for run in runs] == [(), ("Norvik",)]
 
@@ -218,6 +225,7 @@ def test_values_beside_the_rows_are_also_read_for_what_they_hold(tmp_path):
         ('["https://a.example/", "https://b.exa', ["https://a.example/"], True),
         ('[{"url": "https://a.example/"}, {"rank": 2}]', ["https://a.example/"], True),
         ('[{"url": "https://a.example/", }', ["https://a.example/"], True),
+        ('[3, "https://a.example/"]', ["https://a.example/"], True),
         ('[{"url": ["https://a.example/"]}]', ["https://a.example/"], False),
         ('[["https://a.example/", "Tills compared"]]', ["https://a.example/"], False),
         ('[{"web": {"uri": "https://a.example/"}}]', ["https://a.example/"], False),

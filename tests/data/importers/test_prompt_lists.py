@@ -5,7 +5,7 @@ import pytest
 import howoften
 from howoften.data.importers.formats.table import InputFile
 from howoften.data.importers.prompt_lists import read_prompts
-from tests.support.files import counts, save, stored
+from tests.support.files import counts, notices, save, stored, workbook
 
 
 @pytest.mark.parametrize(
@@ -114,3 +114,10 @@ def test_an_id_joins_the_prompt_that_is_already_stored_in_words(db, tmp_path):
 def test_a_list_that_words_an_id_twice_is_refused(tmp_path):
     with pytest.raises(howoften.HowoftenError, match="row 3 gives “q1” a second wording"):
         howoften.import_files(save(tmp_path, "question_id,prompt\nq1,Best till?\nq1,Best CRM?"))
+
+
+def test_a_list_in_another_sheet_words_the_ids(tmp_path):
+    said = [["prompt_id", "engine", "date", "answer"], ["p1", "gemini", "2026-03-04", "Norvik."]]
+    book = workbook(Prompts=[["id", "text"], ["p1", "Best till?"]], Answers=said)
+    assert "Only" not in notices(howoften.import_files(save(tmp_path, book)))
+    assert stored()[0].prompt == "Best till?"

@@ -86,6 +86,8 @@ def test_an_error_in_place_of_the_answer_is_kept_and_counted_as_failed(tmp_path)
         "You've reached your daily message limit.",
         "Failed to get a response from Gemini",
         "(timeout)",
+        "Sorry, an error occurred.",
+        "<html><head><title>502 Bad Gateway</title>",
     ],
 )
 def test_errors_as_scripts_save_them(text):

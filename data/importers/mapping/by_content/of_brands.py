@@ -34,8 +34,9 @@ def find_brands(guess: Guess) -> None:
         guess.find("sentiment", _as_sentiment)
     if _has_text(guess):
         return
-    if "named" in guess and _is_always_empty(guess, "brands"):
-        guess.drop("brands")
+    for field in ("answer", "brands") if "named" in guess else ():
+        if _is_always_empty(guess, field):
+            guess.drop(field)
     if _is_rank_a_yes(guess):
         guess.columns["named"] = guess.columns["rank"]
     elif "brand" in guess.columns and "named" not in guess and "repeat" not in guess:

@@ -105,8 +105,15 @@ def _as_answer(guess: Guess, column: Column) -> float:
 
 def _is_wording(guess: Guess, held: Column) -> bool:
     """As opposed to an id or a keyword beside the wording."""
-    if not held.codes and (held.called(ASKED) or held.questions):
+    if held.questions or (held.called(ASKED) and held.words > 4):
         return True
+    if held.called(ASKED) and not held.codes:  # A few words: a search, or a question's title.
+        return not any(
+            each.share(lambda cell: str(cell).endswith("?")) > 0.5
+            and not each.called("search next")
+            and _as_prompt(guess, each)
+            for each in guess.free()
+        )
     return not any(
         each.words > held.words and _as_prompt(guess, each) > (0 if held.codes else BY_CELLS)
         for each in guess.free()
