@@ -67,7 +67,8 @@ def _outcome(context: Context, outcome: Outcome) -> None:
             st.caption(f":material/info: {md(text)}")
     if outcome.passed_over:
         st.caption(md(passed_over_sentence(outcome.passed_over)))
-    onward = "See the results" if context.brands else "Choose your brand"
+    has_own = any(not each.competitor for each in context.brands)
+    onward = "See the results" if has_own else "Choose your brand"
     if context.outline.span and st.button(onward, type="primary"):
         context.open("overview")
     if bad_rows := outcome.bad_rows:

@@ -17,7 +17,7 @@ from howoften.dashboard.widgets.tables import forget_pick, picking_key
 from howoften.dashboard.widgets.text import progress_bar, refusals
 from howoften.dashboard.widgets.upload_brands import show_brand_list
 from howoften.dashboard.widgets.upload_review import review
-from howoften.data.demo import DEMO_PROJECT
+from howoften.data.demo import DEMO_PROJECTS
 from howoften.data.importers.batch import Batch, sort_files
 from howoften.data.importers.formats.bundles import unzipped
 from howoften.data.importers.formats.opening import EXTENSIONS
@@ -161,7 +161,7 @@ def _target(context: Context) -> Target:
         name = context.project.name if context.project else DEFAULT_PROJECT
         st.markdown(f"Goes into {'the' if context.project else 'a new'} project **{md(name)}**.")
         return context.project.id if context.project else None
-    others = {p.id: p.name for p in list_projects(context.db) if p.id != context.scope.project_id}
+    others = {p.id: p.name for p in list_projects(context.db) if p.name not in DEMO_PROJECTS}
     titles = {_NEW_PROJECT: "A new project"} | others
     st.markdown("The demo holds only simulated answers, so these go into another project.")
     with st.container(horizontal=True):
@@ -179,10 +179,8 @@ def _target(context: Context) -> Target:
         )
         name = st.text_input("Its name", free, max_chars=100, width=260, key="import_name")
     if taken := find_project(context.db, name):
-        advice = "Give another name" + ", or choose it under “Import into”" * (
-            taken.name != DEMO_PROJECT
-        )
-        raise HowoftenError(f"There is already a project “{taken.name}”. {advice}.")
+        other = ", or choose it under “Import into”" if taken.id in others else ""
+        raise HowoftenError(f"There is already a project “{taken.name}”. Give another name{other}.")
     return name
 
 

@@ -25,7 +25,7 @@ from howoften.data.store.ingest import run_ids
 from howoften.data.store.tables import Answer, Cell, Prompt, Run
 from howoften.data.store.uploads import list_uploads
 
-_CHUNK = 200
+_CHUNK = 500
 _IN_KEYS = {"prompt", "prompt_id", "engine", "market", "state", "collected_at", "time", "run_id"}
 _IN_KEYS |= {"repeat", "answer", "status", "error", "truncated", "abstained"}
 _IN_KEYS |= {"brands", "brand", "named", "rank", "citations"}
@@ -75,7 +75,8 @@ def as_stored(
         for (_, run), key in zip(some, before, strict=True):
             if run.key in stored:
                 summary.outdated += _differs(run, stored[run.key])
-                yield replace(run, prompt=stored[run.key].text)
+                text = stored[run.key].text
+                yield run if run.prompt == text else replace(run, prompt=text)
             elif key and key in stored:
                 summary.outdated += 1
                 yield replace(run, key=key, prompt=stored[key].text, topic=None)
