@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from howoften.core.matching.folding import Folded
-from howoften.core.matching.words import MINOR_WORDS, is_everyday, word_set
+from howoften.core.matching.words import CHOOSING, MINOR_WORDS, is_everyday, word_set
 
 _MARK = r"[ \t>]{0,12}+(?:#{1,6} |[-*+•] )?(?:\*\*|__)?(?:\d{1,3}[.)] )?(?:\*\*|__)?"
 _TITLE = re.compile(
@@ -41,6 +41,8 @@ def title_around(folded: Folded, start: int, end: int) -> Literal["section", "un
     found = _title_at(folded, start)
     if not found or len(found.words) <= end - start + 2 or not _is_everyday_title(found.words):
         return None
+    if found.words.endswith(".") or found.words.split()[0].lower() in CHOOSING:
+        return None  # "Try Harbor." is a sentence, whose first capital makes it no title.
     if found.words.lower() in text:
         return "section"
     # Items are options unless they label the parts of one, and headings are sections.
@@ -51,7 +53,11 @@ def title_around(folded: Folded, start: int, end: int) -> Literal["section", "un
     among_names = names > 0 and 3 * names >= len(alike)
     if topic in _TOPICS_OR_FIRMS:
         return None if among_names and found.is_item else "section"
-    return None if among_names or (found.is_item and len(alike) < 2) else "unclear"
+    return (
+        None
+        if among_names or (found.is_item and len(alike) < 2) or (found.is_bold and not alike)
+        else "unclear"
+    )
 
 
 class _Title(NamedTuple):
@@ -61,6 +67,7 @@ class _Title(NamedTuple):
     is_item: bool = False
     may_be_label: bool = False
     """A bullet such as "**Battery Life:** ten hours"."""
+    is_bold: bool = False
 
 
 def _title_at(folded: Folded, position: int) -> _Title | None:
@@ -84,6 +91,7 @@ def _title_at(folded: Folded, position: int) -> _Title | None:
         lambda: [each for each in _titles(folded).get(mark, []) if each != title],
         is_item=bulleted or "0" in mark or text.endswith("[", 0, found.start("title")),
         may_be_label=bulleted and found[0].endswith((":", "|")),
+        is_bold=mark.strip() in ("**", "__"),
     )
 
 

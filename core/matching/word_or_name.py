@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from howoften.core.matching.folding import Folded
 from howoften.core.matching.titles import TOPICS, title_around
-from howoften.core.matching.words import MINOR_WORDS, is_everyday, language_of, word_set
+from howoften.core.matching.words import CHOOSING, MINOR_WORDS, is_everyday, language_of, word_set
 
 
 class Use(Enum):
@@ -47,7 +47,6 @@ _AFTER_A_PLURAL = word_set(
     "range rise fall matter help make add change need remain work win last cost get come look "
     "let faster better is of"
 )
-_CHOOSING = word_set("try use choose pick recommend suggest consider prefer")
 _PRESSING = word_set("click press tap hit")
 _DATING = word_set("on in by until since every next last this each early late")
 _CALENDAR = re.compile(
@@ -243,7 +242,7 @@ def _lower_case_use(previous: str, following: str, mark: str, *, set_apart: bool
         return Use.NAME
     if not previous and not following and (set_apart or mark[:1] in ("", "|", "—", "–")):
         return Use.NAME
-    chosen = previous in _CHOOSING and (set_apart or following in ("", "or", "for", "if"))
+    chosen = previous in CHOOSING and (set_apart or following in ("", "or", "for", "if"))
     return Use.NAME if chosen and mark[:1] != "-" else Use.WORD
 
 

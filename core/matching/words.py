@@ -91,3 +91,6 @@ def _word_list(language: str) -> Mapping[str, str]:
     from simplemma.strategies.dictionaries import StreamDictionaryFactory
 
     return StreamDictionaryFactory().get_dictionary(language)
+
+
+CHOOSING = word_set("try use choose pick recommend suggest consider prefer")

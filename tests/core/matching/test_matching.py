@@ -334,3 +334,17 @@ def test_any_name_and_text_give_ordered_offsets_inside_the_text(name, text):
 def test_offsets_hold_whatever_comes_first(text):
     matcher = Matcher([BrandSpec("Zentora")])
     assert mark(matcher, f"{text}.\n\nThen Zentora.").endswith("Then «Zentora».")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Try Harbor.",
+        "Try Harbor",
+        "Shop Harbor.",
+        "## Pick Harbor\nIt is quick.",
+        "**Harbor Music**: good",
+    ],
+)
+def test_a_short_sentence_or_a_lone_option_is_no_section_title(text):
+    assert len(Matcher([BrandSpec("Harbor")]).find(text)) == 1
