@@ -11,10 +11,14 @@ from howoften.core.stats.model_changes import ModelChange
 from howoften.core.stats.periods import Periods
 from howoften.dashboard.sentences.rates import class_with_chance
 from howoften.dashboard.sentences.words import (
+    capitalised,
     count,
+    counted_apart,
+    coverage,
     day_text,
     joined,
     listed,
+    percent,
     period_text,
     point_number,
     point_range,
@@ -28,7 +32,7 @@ from howoften.data.store.tables import Event
 VERDICT_WORDS = {
     "up": "Up",
     "down": "Down",
-    "noise": "Too close to call",
+    "noise": "No clear change",
     "insufficient": "Not enough data",
 }
 NOTHING_TO_COMPARE = "Not enough data to compare: it takes the same prompts on at least two days."
@@ -41,40 +45,63 @@ CLASS_MOVES = (
     "A class can move by chance, above all a probable one. "
     "Only “Up” or “Down” beside it means that the rate really changed."
 )
+LOOKS_MOVED = 0.05
+"""Rates this far apart are not called steady, even if chance explains the gap."""
+TOO_WIDE = 0.25
+"""Nor is a rate behind which a larger move than this could hide."""
 
 
 def verdict_word(change: Change) -> str:
+    if still := _still(change):
+        return f"Still {still} named"
     return "Worth watching" if change.watch else VERDICT_WORDS[change.verdict]
 
 
-def verdict_text(change: Change) -> str:
-    """`Up: +12 points (+4 to +20)`, short enough for a row of a chart."""
+def _still(change: Change) -> str:
+    """`never` or `always`, if that holds for both periods and they have answers enough."""
+    old, new = change.before, change.after
+    if change.verdict != "noise" or not (old and new) or old.value != new.value:
+        return ""
+    return {0.0: "never", 1.0: "always"}.get(new.value, "")
+
+
+def verdict_text(change: Change, verb: str = "named") -> str:
+    """`Up: +12 (+4 to +20)`, short enough for a row of a chart. A source's verb is `cited`."""
+    if still := _still(change):
+        return f"Still {still} {verb}"
     if change.difference is None or change.low is None or change.high is None:
         return verdict_word(change)
     if change.verdict == "insufficient":
-        missing = count(sum(change.more_runs), "more run")
+        missing = count(sum(change.more_runs), "more answer")
         return f"{verdict_word(change)}: {'wait for the rest' if change.withheld else missing}"
     size = point_number(change.difference, signed=True)
     return f"{verdict_word(change)}: {size} ({point_range(change.low, change.high)})"
 
 
 def verdict_sentence(changes: Changes) -> str:
+    """A title. The ranges and numbers of answers are in `comparison_sentence`."""
     brand, change = changes.brand, changes.overall
     if change.verdict == "insufficient":
         return f"Not enough data to say whether {brand} moved: {_what_is_missing(change)}."
     assert change.difference is not None
-    assert change.low is not None
-    assert change.high is not None
+    assert change.before is not None
+    assert change.after is not None
     if change.real:
-        least, most = sorted((abs(change.low), abs(change.high)))
         return (
-            f"{brand} is {change.verdict} {points(change.difference)} "
-            f"(likely {point_number(least)} to {point_number(most)}), which is more than noise."
+            f"{brand} is {change.verdict} {points(change.difference)}, more than chance explains."
         )
-    return (
-        f"Too close to call: {brand} shows no clear change, "
-        f"though one of up to {points(change.hiding or 0)} could be hiding."
-    )
+    # Only what both periods measured is compared, and the rest may stand elsewhere.
+    where = " on what both periods measured" * bool(len(changes.of_kind("unshared")))
+    if still := _still(change):
+        return f"{brand} is still {still} named{where}."
+    old, new, hiding = percent(change.before.value), percent(change.after.value), change.hiding or 0
+    if change.narrow or change.watch or abs(change.difference) >= LOOKS_MOVED:
+        return (
+            f"No clear change: {brand} went from {old} to {new}{where}, which could be chance. "
+            f"A real move of up to {points(hiding)} is not ruled out."
+        )
+    stands = "stands" if hiding > TOO_WIDE else "is steady"
+    return f"{brand} {stands} at {new}{where}. A move of under {points(hiding)} would not show yet."
 
 
 def _what_is_missing(change: Change) -> str:
@@ -83,11 +110,11 @@ def _what_is_missing(change: Change) -> str:
     if not change.cells:
         return (
             "it takes the same prompts, engines and markets in both periods, "
-            f"with {FEWEST_RUNS} runs in each"
+            f"with {FEWEST_RUNS} answers in each"
         )
     sides = zip(change.more_runs, ("earlier", "later"), strict=True)
     return "it takes " + listed(
-        f"{count(n, 'more run')} in the {side} period" for n, side in sides if n
+        f"{count(n, 'more answer')} in the {side} period" for n, side in sides if n
     )
 
 
@@ -105,15 +132,23 @@ def compared_sentence(periods: Periods | None) -> str:
 
 
 def comparison_sentence(changes: Changes) -> str:
-    """The two rates behind the verdict."""
+    """The two rates behind the verdict, and the likely range of their difference."""
     change, periods = changes.overall, changes.periods
     if not change.cells:
         return f"{periods_text(periods)}."
-    return (
+    return joined(
         f"From {rate_text(change.before)} in {period_text(periods.before)} to "
         f"{rate_text(change.after)} in {period_text(periods.after)}, "
-        f"on the {count(change.cells, 'cell')} measured in both."
+        f"for the {coverage(changes.compared)} measured in both.",
+        change_range_sentence(change),
     )
+
+
+def change_range_sentence(change: Change) -> str:
+    """`The change is likely +4 to +20 points.` Empty without a verdict."""
+    if change.verdict == "insufficient" or change.low is None or change.high is None:
+        return ""
+    return f"The change is likely {point_range(change.low, change.high)} points."
 
 
 def cells_sentence(changes: Changes) -> str:
@@ -121,12 +156,16 @@ def cells_sentence(changes: Changes) -> str:
         len(changes.of_kind(kind)) for kind in ("real", "watch", "noise", "insufficient")
     )
     if not real + watch + noise:
-        return "No single cell has enough runs in both periods for a verdict of its own."
+        return "No single prompt has enough answers in both periods for a verdict of its own."
+    if not real + watch + thin:
+        return "No single prompt clearly changed."
     moved = "differed, perhaps only for the day" if changes.snapshot else "really changed"
-    parts = [f"{count(real, 'cell')} {moved}" if real else "No cell clearly changed"]
-    for number, state in ((watch, "worth watching"), (noise, "too close to call")):
-        parts += [f"{count(number, 'is', 'are')} {state}"] * bool(number)
-    return listed(parts + [f"{count(thin, 'has', 'have')} too few runs"] * bool(thin)) + "."
+    parts = [f"{count(real, 'prompt')} {moved}" if real else "no prompt clearly changed"]
+    parts += [f"{count(watch, 'is', 'are')} worth watching"] * bool(watch)
+    parts += [f"{count(noise, 'shows', 'show')} no clear change"] * bool(noise and real)
+    parts += [f"{count(thin, 'has', 'have')} too few answers"] * bool(thin)
+    apart = counted_apart(changes.compared)
+    return capitalised(f"{apart}, " * bool(apart) + f"{listed(parts)}.")
 
 
 def caveats(changes: Changes) -> list[str]:
@@ -140,7 +179,7 @@ def caveats(changes: Changes) -> list[str]:
         )
         found.append(
             f"{day_text(day.day)} looks incomplete, with {day.runs:,} of the usual "
-            f"{count(day.usual, 'run')}. {handling}"
+            f"{count(day.usual, 'answer')}. {handling}"
         )
     if changes.unfinished:
         found.append("The later period is unfinished, so its figures can still move.")
@@ -150,12 +189,12 @@ def caveats(changes: Changes) -> list[str]:
         )
         more = f", and {count(len(models) - 3, 'other time')}" * (len(models) > 3)
         found.append(f"The model changed for {named}{more}. That alone can move the rate.")
-    if unshared := len(changes.of_kind("unshared")):
-        found.append(f"Not compared: {count(unshared, 'cell')} measured in only one period.")
+    if len(unshared := changes.of_kind("unshared")):
+        found.append(f"Not compared: {coverage(unshared)}, measured in only one period.")
     if changes.snapshot:
         found.append(
-            "A period rests on a single day, so a cell that looks up or down may only have had a "
-            "good or a bad day. Repeat on more days before quoting it."
+            "A period rests on a single day, so a prompt that looks up or down may only have had "
+            "a good or a bad day. Repeat on more days before quoting it."
         )
     return found + [ASSUMED] * changes.assumed
 
@@ -179,7 +218,7 @@ def trend_notes(timeline: Timeline, range_shown_as: str = "The band") -> str:
         f"A hollow point is an unfinished {timeline.step}.": any(
             point.unfinished for point in timeline.points
         ),
-        "Where some cells were not measured, the line follows the others' own movement.": any(
+        "Where answers are missing, the line follows the movement of the rest.": any(
             point.adjusted for point in timeline.points
         ),
         "The line breaks where the prompts changed completely: do not compare across it.": any(
@@ -199,12 +238,12 @@ def _lift_sentence(lift: Lift) -> str:
     if lift.verdict == "insufficient" or lift.lift is None or lift.low is None or lift.high is None:
         return (
             "Not enough data: it takes both targeted and untouched prompts, each with "
-            f"{FEWEST_RUNS} runs before the start and {FEWEST_RUNS} after."
+            f"{FEWEST_RUNS} answers before the start and {FEWEST_RUNS} after."
         )
     span = f"likely {point_range(lift.low, lift.high)}"
     if lift.verdict == "noise":
         size = points(lift.lift, signed=True)
-        return f"Too close to call: a lift of {size} over untouched prompts ({span})."
+        return f"No clear effect: {size} against the untouched prompts could be chance ({span})."
     way = "gained" if lift.verdict == "up" else "lost"
     return f"The targeted prompts {way} {points(lift.lift)} against the untouched ones ({span})."
 
@@ -218,9 +257,10 @@ DRIFT_WARNING = (
 def change_method(confidence: float) -> str:
     return (
         f"Differences are in percentage points, with {confidence:.0%} intervals. The headline "
-        "compares only cells measured in both periods, with the wider of an interval over days and "
-        "one over prompts. A cell gets a Newcombe interval on its effective runs, and counts as "
-        "changed only after a Benjamini–Hochberg correction for the number of cells; engines, "
-        "markets and topics are corrected together in the same way. “Worth watching” would pass "
-        "as a single test, but among so many is often luck."
+        "compares only the prompts, engines and markets measured in both periods, with the wider "
+        "of an interval over days and one over prompts. One prompt on one engine in one market "
+        "gets a Newcombe interval on its effective number of answers, and counts as changed only "
+        "after a Benjamini–Hochberg correction for how many are compared; engines, markets and "
+        "topics are corrected together in the same way. “Worth watching” would pass as a single "
+        "test, but among so many is often luck."
     )

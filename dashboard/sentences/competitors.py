@@ -51,19 +51,19 @@ def standing_text(brand: str, against: HeadToHead) -> str:
 
 
 def lead_text(lead: Interval | None) -> str:
-    """`−12 points (likely −19 to −5, 400 runs)`"""
+    """`−12 points (likely −19 to −5, 400 answers)`"""
     if lead is None:
         return NOT_MEASURED
     span = point_range(lead.low, lead.high) * lead.bounded
-    return f"{points(lead.value, signed=True)} ({basis(span, count(lead.n, 'run'))})"
+    return f"{points(lead.value, signed=True)} ({basis(span, count(lead.n, 'answer'))})"
 
 
 def rank_text(rank: Interval | None) -> str:
-    """`2.4 (likely 2.1–2.7, 100 runs)`"""
+    """`2.4 (likely 2.1–2.7, 100 answers)`"""
     if rank is None:
         return NOT_MEASURED
     span = f"{rank.low:.2f}–{rank.high:.2f}" * rank.bounded
-    return f"{rank.value:.2f} ({basis(span, count(rank.n, 'run'))})"
+    return f"{rank.value:.2f} ({basis(span, count(rank.n, 'answer'))})"
 
 
 def head_to_head_sentence(brand: str, entry: BrandRow) -> str:
@@ -92,5 +92,5 @@ def leaderboard_method(board: Leaderboard) -> str:
         "(Bonferroni), so two brands' own ranges can overlap and the call still be clear, or the "
         "reverse. Share of voice is a brand's part of all the tracked brands' mentions, so it "
         "moves when you track another. Rank is the order of first appearance among the brands "
-        "known in an answer. Every cell weighs the same."
+        "known in an answer. Every prompt, engine and market weighs the same."
     )

@@ -1,7 +1,14 @@
 """Cited sites and pages in words. A link with being left out is never worded as a cause."""
 
 from howoften.dashboard.sentences.change import ASSUMED, periods_text
-from howoften.dashboard.sentences.words import count, evidence, joined, percent, shorten, some_of
+from howoften.dashboard.sentences.words import (
+    count,
+    evidence_sentence,
+    joined,
+    percent,
+    shorten,
+    some_of,
+)
 from howoften.data.analysis.queries.cited import Owner
 from howoften.data.analysis.sources import Action, CitedSource, Sources
 
@@ -15,12 +22,13 @@ NOT_CAUSE = "These go together; that does not show that a site causes a brand to
 
 
 def sources_sentence(found: Sources) -> str:
+    """A title. Its range and number of answers open `sources_basis`, which goes under it."""
     if found.top:
         first = found.top[0]
         searching = searched_text(found, first)
         return (
             f"The most cited {found.level} is {shorten(first.name, 80)}, "
-            f"in {percent(first.cited.value)} of answers ({evidence(first.cited)})"
+            f"in {percent(first.cited.value)} of answers"
             + (f", and in {searching}." if searching else ".")
         )
     if found.unknown:
@@ -46,7 +54,8 @@ def sources_basis(found: Sources) -> str:
     if not found.runs:
         return "Import a file with a citations column, or collect answers with web search."
     cited = f"{count(found.distinct, found.level)} cited in {count(found.runs, 'answer')}"
-    parts = [f"{cited}; every prompt, engine and market weighs the same."]
+    parts = [evidence_sentence(first.cited) for first in found.top[:1]]
+    parts.append(f"{cited}; every prompt, engine and market weighs the same.")
     if found.not_searched:
         given = count(found.not_searched, "answer was", "answers were")
         parts.append(f"{given} given without a web search.")
@@ -69,7 +78,7 @@ def sources_basis(found: Sources) -> str:
 def source_changes_sentence(found: Sources) -> str:
     if not found.periods or not found.top:
         return "Changes need answers from two days or more."
-    periods = f"{periods_text(found.periods)}, on the prompts that ran in both"
+    periods = f"{periods_text(found.periods)}, on the prompts asked in both"
     verdicts = [(each.name, each.change.verdict) for each in found.top if each.change]
     if all(verdict == "insufficient" for _, verdict in verdicts):
         return f"{periods}: not enough data to compare."
@@ -94,7 +103,7 @@ def actions_sentence(found: Sources) -> str:
         return f"No answer with recorded citations names a competitor without {found.brand}."
     gaps = f"{count(found.gaps, 'answer names', 'answers name')} a competitor and not {found.brand}"
     if not found.actions:
-        return f"{gaps}, with no other site cited."
+        return f"{gaps}, with no site cited on which it could get listed."
     if linked := [each.site for each in found.actions if each.linked]:
         verb = "is" if len(linked) == 1 else "are"
         return f"{gaps}. {some_of(linked)} {verb} cited in them more often than chance explains."
@@ -117,6 +126,6 @@ def sources_method(found: Sources) -> str:
         f"Its {found.confidence:.0%} likely range and its change "
         "are worked out as a brand's are, and a change is called only after correcting for the "
         "number of sources listed (Benjamini–Hochberg). A site counts as linked to being left out "
-        "when, comparing answers within the same cell, it is cited more in those that name only "
-        "competitors (Cochran–Mantel–Haenszel, corrected in the same way)."
+        "when, comparing answers to one prompt on one engine, it is cited more in those that name "
+        "only competitors (Cochran–Mantel–Haenszel, corrected in the same way)."
     )

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from datetime import date, datetime
 from typing import Any
 
+import pandas as pd
+
 from howoften.core.engines import engine_label
 from howoften.core.markets import UNKNOWN_MARKET, market_label
 from howoften.core.stats.intervals import Interval
@@ -31,7 +33,7 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
 
 
 def count_range(fewest: int, most: int, noun: str) -> str:
-    """`3 to 5 runs`, or `5 runs`."""
+    """`3 to 5 answers`, or `5 answers`."""
     return f"{fewest:,} to " * (fewest < most) + count(most, noun)
 
 
@@ -40,12 +42,17 @@ def basis(span: str, counted: str) -> str:
 
 
 def evidence(rate: Interval) -> str:
-    """`likely 48–67%, 100 runs`"""
-    return basis(likely(rate.low, rate.high) * rate.bounded, count(rate.n, "run"))
+    """`likely 48–67%, 100 answers`"""
+    return basis(likely(rate.low, rate.high) * rate.bounded, count(rate.n, "answer"))
+
+
+def evidence_sentence(rate: Interval) -> str:
+    """What goes under a title that gives a rate: `Likely 48–67%, 100 answers.`"""
+    return f"{capitalised(evidence(rate))}."
 
 
 def rate_text(rate: Interval | None) -> str:
-    """`58% (likely 48–67%, 100 runs)`"""
+    """`58% (likely 48–67%, 100 answers)`"""
     return f"{percent(rate.value)} ({evidence(rate)})" if rate else NOT_MEASURED
 
 
@@ -99,6 +106,11 @@ def some_of(names: list[str], shown: int = 3) -> str:
     return listed(names if rest <= 1 else [*names[:shown], f"{rest:,} others"])
 
 
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, this leaves the capitals of names alone."""
+    return text[:1].upper() + text[1:]
+
+
 def joined(*sentences: str) -> str:
     """Those that are not empty, as one paragraph."""
     return " ".join(filter(None, sentences))
@@ -117,6 +129,24 @@ def place(cell: Any) -> str:
     """A row's engine and market: `ChatGPT · United States`."""
     engine, market = engine_label(cell["engine"]), cell["market"]
     return engine if market == UNKNOWN_MARKET else f"{engine} · {market_label(market)}"
+
+
+def coverage(cells: pd.DataFrame) -> str:
+    """What some cells cover: `12 prompts on 4 engines in 2 markets`, or `1 prompt on Gemini`."""
+    engines, markets = cells["engine"].unique(), cells["market"].nunique()
+    on = engine_label(engines[0]) if len(engines) == 1 else count(len(engines), "engine")
+    where = f" in {markets:,} markets" * (markets > 1)
+    return f"{count(cells['prompt_id'].nunique(), 'prompt')} on {on}{where}"
+
+
+def counted_apart(cells: pd.DataFrame) -> str:
+    """Lets a sentence count cells as prompts: `counting each engine separately`.
+
+    Empty where each prompt is one cell.
+    """
+    each = cells.groupby("prompt_id")[["engine", "market"]].nunique().max()
+    apart = listed(name for name in ("engine", "market") if each[name] > 1)
+    return f"counting each {apart} separately" if apart else ""
 
 
 def group_label(grouping: str, name: str) -> str:

@@ -25,8 +25,8 @@ def rates(
     probably = words.probable_sentence(found)
     return Result(
         joined(
-            words.headline_sentence(found),
-            words.basis_sentence(found),
+            words.headline_with_range(found),
+            words.scope_sentence(found),
             words.classes_sentence(found) * bool(probably),
             probably,
             words.persistence_sentence(found),

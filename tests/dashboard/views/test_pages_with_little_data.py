@@ -39,47 +39,47 @@ NO_RIVALRY = "no usable answers to compare brands on"
 # What each results page must open with, in the order of `RESULTS`. Ranges are Wilson's.
 OPENINGS = {
     "one run": (
-        "named in 100% of answers (likely 21–100%, 1 run)",
+        "named in 100% of answers. Likely 21–100%, 1 answer.",
         "too early to say where Norvik stands",
         ONE_DAY,
         "not enough data yet to compare Norvik",
-        "guide.com, in 100% of answers (likely 21–100%, 1 run)",
+        "guide.com, in 100% of answers. Likely 21–100%, 1 answer.",
         "Nothing can be compared yet",
         "Norvik, 2 Mar 2026, is ready",
     ),
     "one day": (
-        "named in 69% of answers (likely 48–84%, 16 runs)",
-        "Across 2 cells, Norvik is probably stable in 1 and contested in 1",
+        "named in 69% of answers. Likely 48–84%, 16 answers.",
+        "Gemini always names Norvik. ChatGPT sometimes does.",
         ONE_DAY,
         "too close to call between Norvik and Zento",
-        "guide.com, in 100% of answers (likely 81–100%, 16 runs)",
+        "guide.com, in 100% of answers. Likely 81–100%, 16 answers.",
         "on the same day, Norvik sometimes comes and goes, but the sources mostly stay the same",
         "Norvik, 2 Mar 2026, is ready",
     ),
     "no text": (
-        "named in 67% of answers (likely 39–86%, 12 runs)",
-        "Norvik is contested in 1",
-        "4 more runs in the earlier period and 4 more runs in the later",
+        "named in 67% of answers. Likely 39–86%, 12 answers.",
+        "Norvik is sometimes named for 1 prompt.",
+        "4 more answers in the earlier period and 4 more answers in the later",
         "too close to call between Norvik and Zento",
         NO_CITATIONS,
         "From one day to another, Norvik comes and goes.",
         "Norvik, 2–13 Mar 2026, is ready",
     ),
     "no citations": (
-        "named in 50% of answers (likely 31–69%, 24 runs)",
-        "Norvik is contested in 1",
-        "Too close to call",
+        "named in 50% of answers. Likely 31–69%, 24 answers.",
+        "Norvik is sometimes named for 1 prompt.",
+        "Norvik stands at 50%. A move of under",
         "too close to call between Norvik and Zento",
         NO_CITATIONS,
         "on the same day, Norvik comes and goes.",
         "Norvik, 2–13 Mar 2026, is ready",
     ),
     "never named": (
-        "named in 0% of answers (likely 0–14%, 24 runs)",
-        "Norvik is absent in 1",
-        "Too close to call",
+        "named in 0% of answers. Likely 0–14%, 24 answers.",
+        "ChatGPT has never named Norvik.",
+        "Norvik is still never named.",
         "Norvik is behind Zento",
-        "guide.com, in 100% of answers (likely 86–100%, 24 runs)",
+        "guide.com, in 100% of answers. Likely 86–100%, 24 answers.",
         "Norvik is never named",
         "Norvik, 2–13 Mar 2026, is ready",
     ),
@@ -140,7 +140,11 @@ def test_every_page_and_tab_says_something_plain_and_shows_no_error(state):
     for title in TITLES:
         app = open_page(title)
         first = sentences(app)[0]
-        assert (OTHER_PAGES | EXPECTED[state])[title] in first, title
+        title_part, likely, under = (OTHER_PAGES | EXPECTED[state])[title].partition(" Likely ")
+        assert title_part in first, title
+        if likely:  # A figure's range and number of answers go under the title.
+            assert "likely" not in first
+            assert app.main.caption[0].value.startswith(f"Likely {under}"), title
         assert not JARGON.search(first), (title, first)
         for label in [tab.label for tab in app.tabs][1:]:
             assert open_page(title, **{f"{title.split()[-1].lower()}_tab": label}).tabs
@@ -154,7 +158,7 @@ def test_a_link_to_a_missing_project_says_so(demo_db):
 def test_filters_in_the_link_narrow_the_page(demo_db):
     app = open_page("Overview", brand="Quorva", engine="Gemini", period="Last 7 days")
     assert sentences(app)[0].startswith("Quorva is named in")
-    assert "in 40 cells" in app.main.caption[0].value
+    assert "20 prompts on Gemini in 2 markets" in app.main.caption[0].value
 
 
 def test_pages_notice_what_another_process_stored():
@@ -168,4 +172,4 @@ def test_pages_notice_what_another_process_stored():
     subprocess.run(alias, check=True)
     assert "named in 100%" in sentences(app.run())[0]
     ingest(db, project.id, [run("Quorva.")] * 2)
-    assert "3 runs" in sentences(app.run())[0]
+    assert "3 answers" in app.run().main.caption[0].value

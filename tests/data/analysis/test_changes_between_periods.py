@@ -56,7 +56,7 @@ def test_a_half_finished_batch_is_marked_and_no_drop_is_called(db, project):
     ingest(db, project.id, daily(8, range(7), total=10) + daily(0, [7], total=3))
     found = howoften.change("Norvik", before=WEEKS["before"], after="2026-03-09")
     assert found.incomplete
-    assert "30 of the usual 100 runs" in found.summary
+    assert "30 of the usual 100 answers" in found.summary
     assert "down" not in {found.overall["verdict"], *found.cells["verdict"]}
 
 
@@ -64,7 +64,7 @@ def test_new_easy_prompts_are_listed_and_move_neither_verdict_nor_trend(db, proj
     ingest(db, project.id, daily(1, range(14)) + daily(4, range(7, 14), prompts=range(10, 20)))
     found = howoften.change("Norvik", **WEEKS)
     assert (found.overall["verdict"], found.overall["difference"]) == ("noise", 0)
-    assert "could be hiding" in found.summary
+    assert "steady at 25% on what both periods measured. A move of under 7.3" in found.summary
     assert found.cells["measured_in"].value_counts().to_dict() == {"both": 10, "after": 10}
     first, second = timeline(db, Scope(project.id, "Norvik"), "week").points
     assert first.rate.value == pytest.approx(second.rate.value)
@@ -72,7 +72,7 @@ def test_new_easy_prompts_are_listed_and_move_neither_verdict_nor_trend(db, proj
 
 def test_too_few_runs_says_what_would_be_enough(db, project):
     ingest(db, project.id, runs(1, 3) + runs(3, 12, day=7))
-    assert "7 more runs in the earlier period" in howoften.change("Norvik", **WEEKS).summary
+    assert "7 more answers in the earlier period" in howoften.change("Norvik", **WEEKS).summary
 
 
 def test_an_unfinished_period_is_marked(db, project):

@@ -63,8 +63,8 @@ def test_counts_include_probable_classes_and_leave_branded_cells_out(week, db, p
     found = rates(db, Scope(project.id))
     assert [number for number, _ in class_counts(found).values()] == [4, 1, 8, 1]
     assert classes_sentence(found) == (
-        "Across 14 cells, Norvik is probably stable in 4, contested in 1 and probably absent in 8; "
-        "1 needs more runs."
+        "Norvik is usually named for 4 prompts (probably), sometimes for 1 and rarely for 8 "
+        "(probably). Another 1 needs more answers."
     )
 
 
@@ -74,7 +74,7 @@ def test_the_report_shows_probable_classes(week, tmp_path):
     for words in (
         "% sure): 9 more days to settle",
         "where Norvik is probably absent",
-        "14 cells, plus 1 branded",
+        "14 prompts on ChatGPT, plus 1 branded",
     ):
         assert words in page
 
@@ -132,7 +132,7 @@ def test_class_moves_include_probable_ones_and_no_count_includes_branded_cells(d
     (move,) = found.class_moves.to_dict("records")
     assert class_move_text(move).startswith("Probably absent (99% sure) → Probably stable (")
     assert (len(found.compared), len(found.branded), found.overall.cells) == (10, 1, 10)
-    assert cells_sentence(found) == "1 cell really changed and 9 are too close to call."
+    assert cells_sentence(found) == "1 prompt really changed and 9 show no clear change."
 
 
 def test_one_day_a_period_takes_rho_from_other_days_or_says_that_it_is_assumed(db, project, cli):

@@ -20,7 +20,7 @@ def test_a_cell_gets_its_wilson_interval_and_class(db, project, cli):
             [0.58, 0.482, 0.672, 100], abs=5e-4
         )
     assert (cell["mentions"], cell["class"]) == (58, "contested")
-    assert "Norvik is named in 58% of answers (likely 48–67%, 100 runs)." in found["summary"]
+    assert "Norvik is named in 58% of answers (likely 48–67%, 100 answers)." in found["summary"]
     assert "single day" in found["summary"]
 
 
