@@ -45,6 +45,10 @@ class Links:
         start, end = self.codes.searchsorted([code, code + 1])
         return np.bincount(self.answers[start:end], minlength=self.total) > 0
 
+    def any(self) -> Bools:
+        """For each answer, whether it cites anything."""
+        return np.bincount(self.answers, minlength=self.total) > 0
+
     def tally(self, among: Bools) -> Ints:
         """How many of these answers cite each of `names`."""
         return np.bincount(self.codes[among[self.answers]], minlength=len(self.names))
@@ -66,7 +70,7 @@ class Answers:
     """The brand's place, or 0 where it is not named."""
     rivals: Mapping[str, Bools]
     recorded: Bools
-    """Whether its citations were recorded."""
+    """Whether its citations are known, from a record of them or from links in its text."""
     sites: Links
     pages: Links
     site_of_page: Ints
@@ -78,7 +82,7 @@ class Answers:
 
     @cached_property
     def cites(self) -> Bools:
-        return np.bincount(self.sites.answers, minlength=len(self.ids)) > 0
+        return self.sites.any()
 
     def during(self, period: Period) -> Bools:
         return (self.days >= period.first.toordinal()) & (self.days <= period.last.toordinal())

@@ -38,7 +38,7 @@ _OFFICIAL = re.compile(r"(?:^|\.)(?:gov|gouv|edu|mil|ac)(?:\.[a-z]{2})?$")
 _IN_NAME: dict[SiteKind, str] = {
     "forum": "forum|community",
     "directory": "directory|listings|reviews?$|ratings?$",
-    "reference": "wiki|pedia$",
+    "reference": "pedia$",
 }
 # A page counts for the first of these that it fits.
 _IN_PAGES: dict[SiteKind, str] = {
@@ -48,7 +48,7 @@ _IN_PAGES: dict[SiteKind, str] = {
     "editorial": r"\b(?:blog|news|articles?|best|top|vs|guides?|reviews?|compar\w+|20\d\d)\b",
     "shop": r"^(?:shop|store)\.|/(?:dp|shop|cart|collections)/",
     "reference": r"/wiki/",
-    "brand": r"^(?:docs|help|support|developers?)\.|^[^/]*$"
+    "brand": r"^(?:docs|help|support|developers?)\."
     r"|/(?:pricing|plans|features|docs|services?|about|contact|locations?)\b",
 }
 _AFFIXES = re.compile(r"^(?:get|try|use|go|my|the)|(?:app|hq|ai|io|inc|labs|code|online)$")
@@ -111,6 +111,10 @@ def profile_sites(
         for side in (owners.ours, owners.rivals)
     )
 
+    every_page = [page for of_site in pages.values() for page in of_site]
+    # Some trackers cut every link down to its site, and then a home page tells nothing.
+    whole_links = 2 * sum("/" in page for page in every_page) > len(every_page)
+
     def described(site: str) -> tuple[SiteKind, str | None, Basis]:
         if site in chosen:
             return *chosen[site], "user"
@@ -124,7 +128,7 @@ def profile_sites(
             return kind, None, "known"
         if owner := next((offered[key] for key in keys if key in offered), None):
             return "brand", owner, "name"
-        kind = _kind_shown(site, pages[site])
+        kind = _kind_shown(site, pages[site], whole_links)
         return kind or "editorial", None, "pages" if kind else "guess"
 
     profiles = {}
@@ -163,7 +167,8 @@ def _by_site_name(spellings: Sequence[tuple[str, str]]) -> dict[str, str]:
     return {key: owner for key, owner in (first | whole).items() if len(key) >= _SHORTEST_NAME}
 
 
-def _kind_shown(site: str, pages: Mapping[str, int]) -> SiteKind | None:
+def _kind_shown(site: str, pages: Mapping[str, int], whole_links: bool) -> SiteKind | None:
+    """An answer that cites a home page is pointing at the firm itself."""
     if _OFFICIAL.search(site):
         return "reference"
     for kind, pattern in _IN_NAME.items():
@@ -172,6 +177,8 @@ def _kind_shown(site: str, pages: Mapping[str, int]) -> SiteKind | None:
     votes = Counter[SiteKind]()
     for page, times in pages.items():
         shown = (kind for kind, pattern in _IN_PAGES.items() if re.search(pattern, page.lower()))
-        if first := next(shown, None):
+        if whole_links and "/" not in page:
+            votes["brand"] += times
+        elif first := next(shown, None):
             votes[first] += times
     return votes.most_common(1)[0][0] if votes else None

@@ -4,9 +4,8 @@ from howoften.core.engines import engine_label
 from howoften.core.findings.actions import Action
 from howoften.core.findings.proof import Proof
 from howoften.core.findings.sites import Basis, SiteKind, SiteProfile
-from howoften.core.markets import market_label
 from howoften.core.stats.campaign import Lift
-from howoften.dashboard.sentences.findings import quoted
+from howoften.dashboard.sentences.findings import in_markets, quoted
 from howoften.dashboard.sentences.words import (
     count,
     day_text,
@@ -139,7 +138,7 @@ def _prompts(action: Action) -> str:
 def _where(action: Action) -> str:
     if action.engines:
         return f" on {some_of([engine_label(name) for name in action.engines])}"
-    return f" in {some_of([market_label(name) for name in action.markets])}" * bool(action.markets)
+    return f" {in_markets(action.markets)}" if action.markets else ""
 
 
 def proof_text(proof: Proof) -> str:

@@ -1,5 +1,6 @@
 """Findings in a client's words: a sentence that can be a title, and a line of figures under it."""
 
+from collections.abc import Sequence
 from functools import singledispatch
 
 from howoften.core.engines import engine_label
@@ -33,6 +34,7 @@ from howoften.dashboard.sentences.words import (
 from howoften.data.analysis.findings.summary import Findings
 
 TOGETHER = "These went together; that does not show that one caused another."
+_WITH_ARTICLE = ("United ", "Netherlands", "Philippines")
 _SURELY_NEVER = 10
 """With fewer answers than this, "always" and "never" say too much."""
 _LOOKS_MOVED, _TOO_WIDE = 0.05, 0.25
@@ -53,6 +55,12 @@ def out_of(share: Interval) -> str:
     """`14 of the 20`, or `all 20`, for a plain share."""
     hits = round(share.value * share.n)
     return f"all {share.n:,}" if hits == share.n else f"{hits:,} of the {share.n:,}"
+
+
+def in_markets(markets: Sequence[str]) -> str:
+    """`in Germany and the United Kingdom`"""
+    labels = map(market_label, markets)
+    return "in " + some_of(["the " * name.startswith(_WITH_ARTICLE) + name for name in labels])
 
 
 def nothing_found(found: Findings) -> str:
@@ -119,7 +127,7 @@ def _gap(gap: Gap) -> str:
                     f"{subject} has never named {brand}. {others} {_names(brand, gap.rest, gap)}."
                 )
     else:
-        where, elsewhere = f"in {subject}", f"in {others}"
+        where, elsewhere = in_markets([gap.subject]), in_markets(gap.others)
         if gap.grouping == "topic":
             where = f"about {subject}"
             elsewhere = f"about {others}" if len(gap.others) == 1 else "on other topics"
@@ -173,7 +181,7 @@ def _move(move: Move) -> str:
     subject = label_of(move.grouping or "", move.subject or "")
     where = {
         "engine": f"On {subject}, ",
-        "market": f"In {subject}, ",
+        "market": f"I{in_markets([move.subject or ''])[1:]}, ",
         "topic": f"On questions about {subject}, ",
     }.get(move.grouping or "", "")
     when = f", starting around {day_text(move.why.began, year=False)}" if move.why.began else ""

@@ -1,4 +1,4 @@
-"""Findings, actions and finished work as rows."""
+"""Findings, actions, finished work, sites and searches as rows."""
 
 from typing import Any
 
@@ -13,6 +13,7 @@ from howoften.dashboard.sentences.actions import (
 from howoften.dashboard.sentences.findings import finding_detail, finding_sentence, why_sentences
 from howoften.dashboard.tables.columns import Column, table_of
 from howoften.data.analysis.figures import figure_columns
+from howoften.data.analysis.findings.sites import Searches, Sites
 from howoften.data.analysis.findings.summary import Findings
 
 _PROMPTS = Column("prompts", "Prompts", "long", "; ".join)
@@ -97,4 +98,25 @@ def done_rows(found: Findings) -> list[dict[str, Any]]:
             },
         }
         for each in found.done
+    ]
+
+
+def site_rows(found: Sites) -> list[dict[str, Any]]:
+    return [
+        {
+            "name": each.site.name,
+            "type": each.site.kind,
+            "owner": each.site.owner,
+            "suggested": each.site.basis != "user",
+            "open": each.site.open,
+            **figure_columns(each.cited),
+        }
+        for each in found.top
+    ]
+
+
+def search_rows(found: Searches, top: int) -> list[dict[str, Any]]:
+    return [
+        {"query": each.query, "answers": len(each.run_ids), "engines": each.engines}
+        for each in found.searches[:top]
     ]

@@ -16,6 +16,7 @@ from howoften.core.stats.counts import Bools, Ints
 from howoften.core.stats.headline import headline
 from howoften.core.stats.intervals import Interval, is_snapshot
 from howoften.core.stats.periods import Periods
+from howoften.data.analysis.findings.sites import site_profiles
 from howoften.data.analysis.queries.cited import CitedBy, Level, Owner, own_ids
 from howoften.data.analysis.scope import Reader, Scope, reading
 from howoften.data.store.database import Database
@@ -73,7 +74,7 @@ class Sources:
     """Answers that cite any source of each kind. A kind without tracked domains is missing."""
     periods: Periods | None
     actions: list[Action]
-    """Third parties first, then linked ones, then by gaps. Empty at the level of pages."""
+    """Only sites that the brand could get listed on: linked ones, then by gaps. None for pages."""
     gaps: int | None
     """`None` without a tracked competitor."""
     named: int
@@ -245,7 +246,9 @@ def _actions(cited: CitedBy, gaps: Bools) -> list[Action]:
     table, ours = cited.table, cited.table.ranks() > 0
     in_gaps, with_us = cited.runs_among(gaps), cited.runs_among(ours)
     order = np.argsort(-in_gaps, kind="stable")[: np.count_nonzero(in_gaps)].tolist()
-    codes = [code for code in order if cited.owners[code] != "own"][:TOP_ACTIONS]
+    profiles = site_profiles(cited.reader) if order else {}
+    open_sites = {name for name, site in profiles.items() if site.open}
+    codes = [code for code in order if cited.names[code] in open_sites][:TOP_ACTIONS]
 
     compared = gaps | (ours & cited.fair)
     against = gaps[compared], table.cells[compared], table.days[compared]
@@ -265,4 +268,4 @@ def _actions(cited: CitedBy, gaps: Bools) -> list[Action]:
         prompts = len(np.unique(table.prompts[table.cells[rows]]))
         name, owner, rivals = cited.names[code], cited.owners[code], dict((+naming).most_common())
         actions.append(Action(name, owner, len(rows), int(with_us[code]), stands, rivals, prompts))
-    return sorted(actions, key=lambda each: (each.owner != "third_party", not each.linked))
+    return sorted(actions, key=lambda each: not each.linked)

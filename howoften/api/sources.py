@@ -25,10 +25,12 @@ from howoften.dashboard.sentences.sources import (
     sources_sentence,
 )
 from howoften.dashboard.sentences.words import joined
+from howoften.dashboard.tables.findings import search_rows, site_rows
 from howoften.dashboard.tables.results import cited_sources, sites_to_go_after
 from howoften.data.analysis import sources as citations
 from howoften.data.analysis.change import usual_periods
 from howoften.data.analysis.figures import figure_columns
+from howoften.data.analysis.findings.sites import engine_searches, ranked_sites
 
 
 def sources(
@@ -72,6 +74,8 @@ def sources(
         after=found.periods and str(found.periods.after),
         by_owner={owner: figure_columns(rate) for owner, rate in found.by_owner.items()},
         sources=Rows(cited_sources(found), found.table()),
+        sites=site_rows(ranked_sites(db, scope, top)),
+        searches=search_rows(engine_searches(db, scope), top),
         gaps=found.gaps,
         named=found.named,
         actions=Rows(sites_to_go_after(found), found.action_table()),

@@ -69,7 +69,7 @@ class AnswerReader:
             days=columns["day"][kept],
             ranks=ranks[reader.brand.id] if reader.brands else np.zeros_like(self._cells),
             rivals=rivals,
-            recorded=columns["recorded"][kept] == 1,
+            recorded=(columns["recorded"][kept] == 1) | sites.any(),
             sites=sites,
             pages=pages,
             site_of_page=site_of_page,

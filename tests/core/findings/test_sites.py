@@ -38,6 +38,13 @@ def test_a_sites_type_and_owner_are_suggested(site, page, kind, owner, is_open):
     assert (found.kind, found.owner, found.open) == (kind, owner, is_open)
 
 
+def test_a_cited_home_page_marks_a_firm_unless_all_links_are_cut_short():
+    homes = {"a-roofs.com": {"a-roofs.com": 3}}
+    deep = {site: {f"{site}/news/a": 1} for site in ("one.com", "two.com")}
+    assert profile_sites(homes, OWNERS, {})["a-roofs.com"].open
+    assert not profile_sites(homes | deep, OWNERS, {})["a-roofs.com"].open
+
+
 @pytest.mark.parametrize("payload", [None, "text", 3, [], {"queries": None}, {"query": "Prompt?"}])
 def test_a_reply_that_tells_no_search_gives_none(payload):
     assert searches_in(payload) == []

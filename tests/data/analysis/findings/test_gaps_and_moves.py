@@ -45,7 +45,7 @@ def test_of_two_markets_the_lower_is_the_subject(client):
     tracked(*client, says, markets=("US", "GB"), days=range(7))
     gap = found_in(*client).findings[0]
     assert (gap.kind, gap.subject) == ("market_gap", "GB")
-    assert "in United Kingdom" in finding_sentence(gap)
+    assert "in the United Kingdom" in finding_sentence(gap)
 
 
 def test_engines_are_compared_on_the_same_prompts(client):
@@ -53,6 +53,7 @@ def test_engines_are_compared_on_the_same_prompts(client):
         hard = ask.prompt >= 6
         if ask.engine == "gemini" or not hard:
             return {"names": ask.maybe("Norvik", 0.05 if hard else 0.8)}
+        return None
 
     tracked(*client, says)
     assert subjects(found_in(*client)) == [("steady", None)]
@@ -63,6 +64,7 @@ def test_a_topic_asked_only_of_a_weak_engine_is_no_topic_gap(client):
         if ask.prompt >= 4 or ask.engine == "gemini":
             names = ask.maybe("Norvik", 0.1 if ask.engine == "gemini" else 0.8)
             return {"names": names, "topic": "Price" if ask.prompt < 4 else "Setup"}
+        return None
 
     tracked(*client, says)
     assert subjects(found_in(*client)) == [("engine_gap", "gemini"), ("steady", None)]
@@ -72,6 +74,7 @@ def test_an_engine_that_left_before_a_general_rise_is_silent_and_not_low(client)
     def says(ask):
         if ask.engine != "gemini" or ask.day < 14:
             return {"names": ask.maybe("Norvik", 0.3 if ask.day < 14 else 0.8)}
+        return None
 
     tracked(*client, says)
     assert subjects(found_in(*client)) == [("move", None), ("silent", "gemini")]

@@ -1,5 +1,5 @@
 import json
-from datetime import date, timedelta
+from datetime import timedelta
 
 import pytest
 
@@ -18,7 +18,7 @@ from howoften.data.analysis.said.summary import what_they_say
 from howoften.data.analysis.scope import Scope
 from howoften.data.store.brands import add_brand
 from howoften.data.store.notes import dismiss_objection, mark_claim
-from howoften.data.store.projects import find_project
+from howoften.data.store.projects import find_project, today
 from howoften.data.store.work import mark_done, set_site, unmark_done
 from tests.support.runs import START, track
 from tests.support.tracking import found_in, norvik_at, subjects, tracked
@@ -47,6 +47,14 @@ def test_rivals_sites_and_closed_ones_are_never_actions(db, project):
     assert action.gain == pytest.approx(action.answers / (8 * 36))
     assert len(action.behind.run_ids) == action.answers
     assert 0 < len(action.prompts) <= 6
+
+
+def test_the_sources_command_types_its_sites_and_lists_only_open_ones(client, cli):
+    tracked(*client, rivals_backed, days=range(2))
+    found = cli("sources")
+    assert {each["site"] for each in found["actions"]} == {"toplists.com", "g2.com"}
+    sites = {each["name"]: (each["type"], each["owner"]) for each in found["sites"]}
+    assert (sites["zento.io"], sites["wikipedia.org"]) == (("brand", "Zento"), ("reference", None))
 
 
 def test_the_users_word_on_a_site_wins_and_can_be_taken_back(client):
@@ -175,7 +183,7 @@ def test_a_done_action_leaves_the_list_until_it_is_unmarked(client):
     unmark_done(db, project.id, found.done[0].done)
     assert found_in(db, project).actions[0] == action
     with pytest.raises(HowoftenError, match="cannot be that day"):
-        mark_done(db, project.id, action, "Later", date.today() + timedelta(2))
+        mark_done(db, project.id, action, "Later", today(project) + timedelta(2))
 
 
 def test_site_types_and_done_actions_travel_with_an_export(client, cli, tmp_path):
