@@ -294,7 +294,7 @@ def _steady(steady: Steady) -> str:
     if before.value == after.value == 1:
         return f"{brand} is still named in every answer."
     hiding, rate = change.hiding or 0, percent(after.value)
-    start = f"Comparing like with like, {brand}" if steady.partial else brand
+    start = f"On the prompts and engines asked throughout, {brand}" if steady.partial else brand
     if change.narrow or abs(change.difference or 0) >= _LOOKS_MOVED:
         return f"{start} went from {percent(before.value)} to {rate}, which could still be chance."
     if hiding > _TOO_WIDE:
@@ -330,7 +330,7 @@ def _rival_detail(found: Rival) -> str:
     return (
         f"{found.subject} is in {out_of(share)} answers without {found.brand} "
         f"(likely {likely(share.low, share.high)}), most often for {quoted(found.prompts[0])}. "
-        f"In all answers, {found.brand} has {figure(found.own_rate)} "
+        f"In all answers, {found.brand} has {percent(found.own_rate.value)} "
         f"and {found.strongest} {percent(found.strongest_rate.value)}."
     )
 

@@ -102,7 +102,7 @@ class AnswerReader:
         return np.asarray(self.answers.recorded & np.where(said < 0, self.answers.cites, said == 1))
 
     def profiles(self, most: int = PROFILED) -> dict[str, SiteProfile]:
-        """Of the most cited sites, and of the most cited where the brand is left out."""
+        """Of the most cited sites, also where the brand is left out, and of tracked domains."""
         reader, answers = self.reader, self.answers
         everything = np.ones(len(answers.ids), bool)
         codes = [
@@ -110,6 +110,7 @@ class AnswerReader:
             for among in (everything, ~answers.named)
             for code in answers.sites.most_cited(among)[:most]
         ]
+        codes += np.flatnonzero(pd.Index(answers.sites.names).isin(self._hosts)).tolist()
         pages: dict[str, dict[str, int]] = {answers.sites.names[code]: {} for code in codes}
         if not pages:
             return {}
@@ -141,6 +142,10 @@ class AnswerReader:
             listed.update(brands or entities or ())
             offered.update({name.strip() for name in _OPTION.findall(text or "")})
         return sorted(listed), sorted(name for name, times in offered.items() if times > 1)
+
+    @cached_property
+    def _hosts(self) -> set[str]:
+        return {clean_host(each) or "" for brand in self.reader.brands for each in brand.domains}
 
     def _place_of(self, run_ids: Ints) -> Ints:
         return self._places[self.table.rows_of(run_ids)]
@@ -187,9 +192,8 @@ class AnswerReader:
 
     def _subdomains(self, domains: Names, pages: Names) -> Iterator[tuple[str, Ints]]:
         """A brand that lives on a subdomain, like norvik.medium.com, is a site of its own."""
-        hosts = {clean_host(each) or "" for brand in self.reader.brands for each in brand.domains}
         cited = set(domains)
-        for host in sorted(hosts - cited, key=len):
+        for host in sorted(self._hosts - cited, key=len):
             parents = [domain for domain in cited if host.endswith(f".{domain}")]
             under = np.flatnonzero(pd.Index(domains).isin(parents))
             on_host = re.compile(rf"(?:[^/]*\.)?{re.escape(host)}(?:[/?:]|$)")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlmodel import col
 
 from howoften.core.findings.results import Behind
@@ -39,8 +39,10 @@ class RankedSite:
 class Sites:
     brand: str | None
     top: list[RankedSite]
+    """The most cited, and then those of the brand and its rivals that rank lower."""
     by_kind: dict[SiteKind, Interval]
     """The share of the answers that searched that cite any of the most cited sites of a type."""
+    behind_kind: dict[SiteKind, Behind]
     searched: int
     answers: int
     """All those whose citations were recorded."""
@@ -81,24 +83,28 @@ def ranked_sites(db: Database, scope: Scope, top: int = TOP) -> Sites:
             assert found is not None
             return found
 
+        def behind(citing: Bools) -> Behind:
+            return Behind(whole, run_ids=tuple(answers.ids[citing & searched].tolist()))
+
         ranked, kinds = [], defaultdict[SiteKind, list[int]](list)
         for place, code in enumerate(answers.sites.most_cited(searched)):
             if site := profiles.get(answers.sites.names[code]):
                 kinds[site.kind].append(code)
-            if site and place < top:
+            if site and (place < top or site.ours or site.owner in answers.rivals):
                 citing = answers.sites.citing(code) & searched
                 counted = int(citing.sum()), int(answers.named[citing].sum())
-                behind = Behind(whole, run_ids=tuple(answers.ids[citing].tolist()))
-                ranked.append(RankedSite(site, share(citing), *counted, behind))
+                ranked.append(RankedSite(site, share(citing), *counted, behind(citing)))
+        of_kind = {
+            kind: np.any([answers.sites.citing(code) for code in kinds[kind]], axis=0)
+            for kind in SITE_KINDS
+            if kind in kinds
+        }
         engines = reader.cells["engine"].to_numpy(object)[read.table.cells[read.kept]]
         return Sites(
             brand=reader.brand.name if reader.brands else None,
             top=ranked,
-            by_kind={
-                kind: share(np.any([answers.sites.citing(code) for code in kinds[kind]], axis=0))
-                for kind in SITE_KINDS
-                if kind in kinds
-            },
+            by_kind={kind: share(citing) for kind, citing in of_kind.items()},
+            behind_kind={kind: behind(citing) for kind, citing in of_kind.items()},
             searched=int(searched.sum()),
             answers=int(answers.recorded.sum()),
             engines_without_search=tuple(
@@ -114,8 +120,10 @@ def site_profiles(reader: Reader) -> dict[str, SiteProfile]:
 
 
 def _read(reader: Reader) -> tuple[AnswerReader, bool]:
-    every = np.unique(reader.tally["day"].to_numpy(np.int64))
-    days = spread_days(every, int(reader.tally["runs"].sum()))
+    every = np.array([day.toordinal() for day in reader.days()], np.int64)
+    days = spread_days(
+        every, reader.session.scalar(select(func.count()).where(*reader.where(Run))) or 0
+    )
     fair = ~reader.branded() if reader.brands else np.ones(len(reader.cells), bool)
     return AnswerReader(reader, days, fair if fair.any() else ~fair), len(days) < len(every)
 

@@ -1,15 +1,18 @@
 from datetime import timedelta
 
+import numpy as np
 import pytest
 
+from benchmarks.findings import Tracker, evidence_of
 from howoften.core.findings.moves import Flips
+from howoften.core.findings.ranking import gather
 from howoften.dashboard.sentences.findings import finding_detail, finding_sentence, why_sentences
 from howoften.data.analysis.answers import Which, find_answers
 from howoften.data.analysis.change import changes
 from howoften.data.analysis.findings import summary
 from howoften.data.analysis.scope import Scope
 from tests.support.runs import START, track
-from tests.support.tracking import found_in, norvik_at, subjects, tracked
+from tests.support.tracking import ENGINES, found_in, norvik_at, subjects, tracked
 
 
 def test_when_all_is_alike_only_steadiness_is_reported(client):
@@ -173,6 +176,24 @@ def test_a_large_project_is_read_on_some_days_and_tested_on_all(client, monkeypa
     assert (whole.sampled, sampled.sampled) == (False, True)
     assert sampled.move.change == whole.move.change
     assert [each.name for each in sampled.move.why.rivals] == ["Zento"]
+
+
+def test_the_calibration_feeds_the_rules_what_the_database_would(client):
+    tracker, rng = Tracker(), np.random.default_rng(0)
+    rates, labels = tracker.rates(rng), tracker.labels
+    rates[labels["topic"] == "Price"] *= 0.3
+    rates[labels["engine"] == "gemini", 14:] *= 0.4
+    counts = tracker.draw(rng, rates)
+
+    def says(ask):
+        row = 3 * ask.prompt + ENGINES.index(ask.engine)
+        return {"names": ["Norvik"] * counts.hits[row, ask.day], "topic": labels["topic"][row]}
+
+    tracked(*client, says, prompts=30)
+    simulated, stored = gather(evidence_of(counts, labels)), found_in(*client)
+    assert subjects(stored) == subjects(simulated) == [("move", "gemini"), ("topic_gap", "Price")]
+    for one, other in zip(stored.findings, simulated.findings, strict=True):
+        assert one.stake == pytest.approx(other.stake)
 
 
 def test_no_answers_and_only_branded_prompts_give_no_findings(client, cli):

@@ -57,6 +57,12 @@ def test_the_sources_command_types_its_sites_and_lists_only_open_ones(client, cl
     assert (sites["zento.io"], sites["wikipedia.org"]) == (("brand", "Zento"), ("reference", None))
 
 
+def test_a_rivals_site_is_listed_however_low_it_ranks(client):
+    tracked(*client, rivals_backed, days=range(2))
+    listed = [each.site.name for each in ranked_sites(client[0], Scope(client[1].id), top=1).top]
+    assert listed[1:] == ["zento.io"]
+
+
 def test_the_users_word_on_a_site_wins_and_can_be_taken_back(client):
     db, project = client
     tracked(db, project, rivals_backed, days=range(8))
@@ -215,6 +221,7 @@ def test_sites_are_ranked_among_the_answers_that_searched(db, project):
         ("video", 0.5),
     ]
     assert (found.searched, found.answers) == (4, 12)
+    assert len(found.behind_kind["video"].run_ids) == 2
     assert found.engines_without_search == ("chatgpt", "gemini")
     searches = engine_searches(db, Scope(project.id))
     assert [(each.query, len(each.run_ids)) for each in searches.searches] == [
