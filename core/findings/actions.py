@@ -255,8 +255,12 @@ class _Picker:
         )
 
     def _keep(self, finding: OwnSources) -> Iterator[Action]:
-        """Only where the brand has an entry of its own, or a site, that it can look after."""
-        places = [one for one in finding.places if one.site.ours or one.site.kind == "directory"]
+        """Only where the brand has an entry or a page of its own that it can look after."""
+        places = [
+            one
+            for one in finding.places
+            if one.site.kind == "directory" or (one.site.ours and one.page)
+        ]
         if places:
             named = self.evidence.in_play & self.answers.named
             resting = named & np.any([self._citing(place) for place in places], axis=0)
@@ -268,7 +272,7 @@ class _Picker:
                 of=int(named.sum()),
                 behind=self.evidence.behind_answers(resting),
                 places=tuple(places),
-                protects=min(finding.stake, self.evidence.points(resting)),
+                protects=self.evidence.points(resting),
             )
 
     def _at(self, kind: ActionKind, place: Place, citing: Bools, lost: Bools) -> Action:

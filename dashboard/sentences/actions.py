@@ -72,7 +72,8 @@ def action_title(action: Action) -> str:
         case "answer":
             assert action.complaint is not None
             objection = quoted(action.complaint.words, 60)
-            return f"Answer {objection}, {f'starting on {place}' if place else f'for {prompts}'}"
+            start = f"starting on {place}" if place else f"for {prompts}"
+            return f"Answer the objection {objection}, {start}"
         case "win_back":
             return f"Win back {prompts}{where}"
         case "reach" if action.topic:

@@ -18,6 +18,7 @@ from howoften.core.markets import UNKNOWN_MARKET, market_label
 from howoften.core.stats.change import Change
 from howoften.core.stats.intervals import Interval
 from howoften.core.stats.periods import Periods
+from howoften.core.stats.variance import FEWEST_UNITS
 from howoften.dashboard.sentences.words import (
     count,
     day_text,
@@ -135,7 +136,7 @@ def _gap(gap: Gap) -> str:
         named = f"is named in {rate} of answers" if gap.rate.value < 1 else "is in every answer"
         named = "is never named in answers" if _is(gap.rate, 0) else named
         text = f"{brand} {named} {where}, {beside}."
-    if gap.grouping == "topic" or not gap.these_prompts_only:
+    if gap.grouping == "topic" or len(gap.prompts) >= FEWEST_UNITS:
         return text
     if len(gap.prompts) == 1:
         return f"Asked {quoted(gap.prompts[0])}, {text}"
@@ -162,6 +163,7 @@ def _gap_detail(gap: Gap) -> str:
     basis = f"on {prompts}" if gap.grouping == "topic" else f"on the same {prompts}"
     text = f"{subject}: {figure(gap.rate)}, {basis.replace('same 1 ', 'same ')}."
     text += f" The rest: {figure(gap.rest)}."
+    text += " Other prompts may differ." * gap.these_prompts_only
     if gap.above and 2 * gap.first > gap.named:
         text += (
             f" {gap.brand} comes first in {gap.first:,} of the {gap.named:,} that name it there."
