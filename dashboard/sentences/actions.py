@@ -44,9 +44,9 @@ _WAYS_IN: dict[SiteKind, str] = {
 
 
 def site_text(site: SiteProfile) -> str:
-    """`Forum`, or `Zento’s own site`."""
+    """`Forum`, or `Owned by Zento`."""
     if site.owner and site.kind == "brand":
-        return f"{site.owner}’s own site"
+        return f"Owned by {site.owner}"
     return SITE_KIND_WORDS[site.kind] + (f", owned by {site.owner}" if site.owner else "")
 
 

@@ -115,6 +115,11 @@ def ranked_sites(db: Database, scope: Scope, top: int = TOP) -> Sites:
         )
 
 
+def cited_site_profiles(db: Database, scope: Scope) -> dict[str, SiteProfile]:
+    with reading(db, scope) as reader:
+        return site_profiles(reader)
+
+
 def site_profiles(reader: Reader) -> dict[str, SiteProfile]:
     return _read(reader)[0].profiles()
 
