@@ -6,6 +6,8 @@ engine with web search turned off.
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
@@ -70,7 +72,7 @@ ENGINES = {
         "openai", "gpt-6.2-sol", _estimate(0.07, "gpt-6.2-sol"), search_optional=True,
     ),
     "anthropic-api": Engine(
-        "Anthropic API", ("Claude API",), "anthropic",
+        "Claude API", ("Anthropic API",), "anthropic",
         "claude-sonnet-5-5", _estimate(0.07, "claude-sonnet-5-5"), search_optional=True,
     ),
     "perplexity-api": Engine(
@@ -91,6 +93,16 @@ ENGINES = {
 }  # fmt: skip
 REAL_ENGINES = tuple(name for name in ENGINES if name != SIMULATED_ENGINE)
 DEFAULT_PRICES = {name: engine.price for name, engine in ENGINES.items() if engine.price}
+_BY_MAKER = {
+    "openai": "chatgpt",
+    "anthropic": "claude",
+    "google": "gemini",
+    "microsoft": "copilot",
+    "xai": "grok",
+    "meta": "meta-ai",
+}
+"""A file that names only the maker does not say whether the app or the API answered. So it keeps
+its own engine, which borrows the assistant's name."""
 _CONSUMER_ENDING = re.compile(r"-(ui|app|web|scraper)$")
 
 
@@ -130,11 +142,40 @@ def engine_label(name: str) -> str:
     """The name to show for an engine.
 
     >>> [engine_label(name) for name in ("chatgpt", "openai-api-no-search", "le-chat")]
-    ['ChatGPT', 'OpenAI API (no search)', 'le-chat']
+    ['ChatGPT', 'OpenAI API (no search)', 'Le Chat']
+    >>> [engine_label(name) for name in ("anthropic", "llama-3.3-70b")]
+    ['Claude', 'llama-3.3-70b']
     """
     if name.endswith(NO_SEARCH):
         return f"{engine_label(name.removesuffix(NO_SEARCH))} (no search)"
-    return ENGINES[name].label if name in ENGINES else name
+    if known := ENGINES.get(_BY_MAKER.get(name, name)):
+        return known.label
+    return name.replace("-", " ").title() if re.fullmatch("[a-z]+(-[a-z]+)*", name) else name
+
+
+def engine_labels(names: Iterable[str]) -> dict[str, str]:
+    """The labels of engines that are shown together, no two alike.
+
+    >>> engine_labels(["chatgpt", "openai", "google"])
+    {'chatgpt': 'ChatGPT', 'openai': 'ChatGPT (openai)', 'google': 'Gemini'}
+    """
+    labels = {name: engine_label(name) for name in names}
+    uses = Counter(labels.values())
+    return {
+        name: f"{label} ({name})" if uses[label] > 1 and engine_name(label) != name else label
+        for name, label in labels.items()
+    }
+
+
+def engine_among(text: str, stored: Iterable[str]) -> str:
+    """The stored engine that someone means, who may have typed its label.
+
+    >>> engine_among("Claude", ["anthropic"]), engine_among("Claude", ["anthropic", "claude"])
+    ('anthropic', 'claude')
+    """
+    name, labels = engine_name(text), engine_labels(stored)
+    shown_so = (each for each, label in labels.items() if engine_name(label) == name)
+    return name if name in labels else next(shown_so, name)
 
 
 def is_known_engine(text: str) -> bool:

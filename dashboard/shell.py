@@ -123,7 +123,7 @@ def _ready_for_results(context: Context) -> bool:
     engines = context.outline.engines
     if SIMULATED_ENGINE in engines and len(engines) > 1 and not context.scope.engines:
         st.caption(
-            "Runs on the simulated engine are kept apart. Choose it under Engine to see them."
+            "The simulated engine's answers are kept apart. Choose it under Engine to see them."
         )
     return True
 

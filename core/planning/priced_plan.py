@@ -231,7 +231,7 @@ def make_plan(brief: Brief) -> Plan:
         hardest = engine_label(min(worth, key=worth.__getitem__))
         other = f", or leave out {hardest}, whose answers are most alike"
         raise HowoftenError(
-            f"Even {MOST_DAYS} days of runs cannot reach that. Choose a larger {brief.question}"
+            f"Even {MOST_DAYS} days of answers cannot reach that. Choose a larger {brief.question}"
             f"{other * (len(set(worth.values())) > 1)}."
         )
     options = [replace(brief, days=days) for days in range(brief.days, MOST_DAYS + 1)]
@@ -278,7 +278,7 @@ def _until_classed(brief: Brief) -> Plan:
             return Plan(replace(brief, days=max(step.days, 1)), step.runs, tuple(steps))
     best = math.floor(100 * max(step.share for step in steps))
     raise HowoftenError(
-        f"Even {MOST_DAYS} days at this pace give only {best}% of the cells a class. "
+        f"Even {MOST_DAYS} days at this pace give only {best}% of prompts a class. "
         "Choose a smaller share, or ask more often."
     )
 
@@ -293,7 +293,7 @@ def _affordable(brief: Brief) -> int:
         raise HowoftenError("These engines are free, so a budget sets no limit.")
     if brief.target < one_each:
         raise HowoftenError(
-            f"One run of every cell already costs ${one_each:,.3f}. "
+            f"One answer to every prompt already costs ${one_each:,.3f}. "
             "Raise the budget, or choose fewer prompts, markets or engines."
         )
     return math.floor(min(round(brief.target / one_each, 6), MOST_RUNS))

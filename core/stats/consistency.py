@@ -39,6 +39,12 @@ class Shortlists:
         return [key for key, count in self.counts.items() if count == 1]
 
     @property
+    def returning(self) -> float:
+        """The chance that a name on one run's list is also on another's."""
+        again = sum(count * (count - 1) for count in self.counts.values())
+        return again / ((self.consistency.n - 1) * sum(self.counts.values()))
+
+    @property
     def loose(self) -> list[str]:
         """The tail, and any brand in under half the runs, since many runs empty the tail."""
         runs = self.consistency.n
@@ -99,6 +105,14 @@ def mean_consistency(
 ) -> Interval | None:
     """The mean over cells, each weighted equally; `n` counts their runs."""
     values = [cell.consistency.value for cell in cells]
+    return _mean(values, prompts, sum(cell.consistency.n for cell in cells), confidence)
+
+
+def mean_returning(
+    cells: Sequence[Shortlists], prompts: Sequence[int], *, confidence: float = 0.95
+) -> Interval | None:
+    """Likewise, the share of a list's names that come back in another."""
+    values = [cell.returning for cell in cells]
     return _mean(values, prompts, sum(cell.consistency.n for cell in cells), confidence)
 
 

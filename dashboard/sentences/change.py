@@ -53,22 +53,27 @@ TOO_WIDE = 0.25
 
 def verdict_word(change: Change) -> str:
     if still := _still(change):
-        return f"Still {still} named"
+        return still
     return "Worth watching" if change.watch else VERDICT_WORDS[change.verdict]
 
 
-def _still(change: Change) -> str:
-    """`never` or `always`, if that holds for both periods and they have answers enough."""
-    old, new = change.before, change.after
-    if change.verdict != "noise" or not (old and new) or old.value != new.value:
+def still_text(before: float, after: float, verb: str = "named") -> str:
+    """`Still never named` or `Still always named`. Empty for any other two rates."""
+    if before != after or after not in (0, 1):
         return ""
-    return {0.0: "never", 1.0: "always"}.get(new.value, "")
+    return f"Still {'always' if after else 'never'} {verb}"
+
+
+def _still(change: Change, verb: str = "named") -> str:
+    old, new = change.before, change.after
+    enough = change.verdict == "noise"
+    return still_text(old.value, new.value, verb) if enough and old and new else ""
 
 
 def verdict_text(change: Change, verb: str = "named") -> str:
     """`Up: +12 (+4 to +20)`, short enough for a row of a chart. A source's verb is `cited`."""
-    if still := _still(change):
-        return f"Still {still} {verb}"
+    if still := _still(change, verb):
+        return still
     if change.difference is None or change.low is None or change.high is None:
         return verdict_word(change)
     if change.verdict == "insufficient":
@@ -93,7 +98,7 @@ def verdict_sentence(changes: Changes) -> str:
     # Only what both periods measured is compared, and the rest may stand elsewhere.
     where = " on what both periods measured" * bool(len(changes.of_kind("unshared")))
     if still := _still(change):
-        return f"{brand} is still {still} named{where}."
+        return f"{brand} is {still.lower()}{where}."
     old, new, hiding = percent(change.before.value), percent(change.after.value), change.hiding or 0
     if change.narrow or change.watch or abs(change.difference) >= LOOKS_MOVED:
         return (

@@ -22,36 +22,38 @@ STANDINGS = {
     "cancelled": "Cancelled",
 }
 WHO_COLLECTS = (
-    "Runs are collected while howoften is running, even with this tab closed. If it is off for "
-    "more than a day, a study goes on at the same pace and ends later."
+    "Answers are collected while howoften is running, even with this tab closed. If it is off "
+    "for more than a day, a study goes on at the same pace and ends later."
 )
 PRICE_CHANGED = "The price has just changed, so nothing was started. Check it, and press again."
 
 
 def price_sentence(quote: StudyQuote) -> str:
-    """`860 runs over 7 days cost $0.516.`"""
+    """`860 answers over 7 days cost $0.516.`"""
     proposal = quote.proposal
     pace = "at once" if proposal.design == "fixed" else f"over {count(proposal.days or 1, 'day')}"
     price = "about " * quote.estimated + dollars(quote.cost) if quote.cost else "nothing"
     again = f", and the same again every {count(proposal.every, 'day')}" if proposal.every else ""
-    sentence = f"{count(quote.total_runs, 'run')} {pace} will cost {price}{again}."
+    sentence = f"{count(quote.total_runs, 'answer')} {pace} will cost {price}{again}."
     if quote.cells < proposal.all_cells:
+        apart = len(proposal.engines) * len(proposal.markets) > 1
         sentence += (
-            f" They go to the {count(quote.cells, 'undecided cell')} of {proposal.all_cells:,}."
+            f" They go to the {count(quote.cells, 'undecided prompt')} of {proposal.all_cells:,}"
+            + (", counting each engine and market separately." if apart else ".")
         )
     if proposal.margin:
-        sentence += f" A cell stops early once its rate is known to ±{points(proposal.margin)}."
+        sentence += f" A prompt stops early once its rate is known to ±{points(proposal.margin)}."
     return sentence
 
 
 def unit_prices_sentence(quote: StudyQuote) -> str:
-    """`A run costs $0.0006 on ChatGPT and about $0.07 on OpenAI API.`"""
+    """`An answer costs $0.0006 on ChatGPT and about $0.07 on OpenAI API.`"""
     each = [
         f"{'about ' * lane.metered}{unit_price(to_usd(lane.price))} on {engine_label(lane.engine)}"
         for lane in quote.lanes
         if lane.price and not lane.labels
     ]
-    return f"A run costs {listed(each)}." if each else ""
+    return f"An answer costs {listed(each)}." if each else ""
 
 
 def labelling_sentence(lane: Lane, answers: int) -> str:
@@ -68,7 +70,7 @@ def time_text(moment: datetime, zone: ZoneInfo) -> str:
 def next_sentence(progress: StudyProgress, zone: ZoneInfo) -> str:
     at, runs = progress.upcoming[0]
     when = time_text(at, zone)
-    return f"Next: {count(runs, 'run')}, due {when if when == 'now' else f'{when} ({zone})'}."
+    return f"Next: {count(runs, 'answer')}, due {when if when == 'now' else f'{when} ({zone})'}."
 
 
 def failure_text(cause: str, unknown: bool) -> str:
@@ -84,8 +86,8 @@ def design_sentence(progress: StudyProgress) -> str:
         count(len(study.prompts), "prompt"),
         count(len(study.markets), "market"),
         listed(engine_label(lane.engine) for lane in lanes if not lane.labels),
-        progress.undecided_cells and f"only {count(progress.undecided_cells, 'undecided cell')}",
-        f"{count(study.runs, 'run')} a cell "
+        progress.undecided_cells and f"only {count(progress.undecided_cells, 'undecided rate')}",
+        f"{count(study.runs, 'answer')} a prompt "
         + ("at once" if study.design == "fixed" else f"over {count(study.days, 'day')}"),
         study.every and f"every {count(study.every, 'day')} (round {study.round})",
         study.margin and f"stops early at ±{points(study.margin)}",
@@ -96,13 +98,13 @@ def design_sentence(progress: StudyProgress) -> str:
 
 def runs_sentence(progress: StudyProgress) -> str:
     tasks = progress.tasks
-    noun, verb = ("answer", "labelled") if progress.labels_only else ("run", "collected")
+    verb = "labelled" if progress.labels_only else "collected"
     others = {
         "under way": tasks["sending"] + tasks["waiting"],
         "failed": tasks["failed"] + tasks["unknown"],
         "skipped": tasks["skipped"],
     }
-    done = f"{tasks['done']:,} of {count(tasks.total(), noun)} {verb}"
+    done = f"{tasks['done']:,} of {count(tasks.total(), 'answer')} {verb}"
     return ", ".join([done, *(f"{n:,} {what}" for what, n in others.items() if n)])
 
 
@@ -118,7 +120,7 @@ def spend_sentence(progress: StudyProgress) -> str:
 def cap_sentence(progress: StudyProgress) -> str:
     return (
         f"“{progress.study.name}” has reached its cap of {dollars(progress.cap)}, with "
-        f"{count(progress.pending, 'run')} unsent. Raise the cap to go on."
+        f"{count(progress.pending, 'answer')} still to collect. Raise the cap to go on."
     )
 
 
@@ -142,6 +144,6 @@ def studies_sentence(studies: Sequence[StudyProgress]) -> str:
     held = [f"“{each.study.name}”" for each in shown if each.standing in ("stalled", "capped")]
     needs = f" {listed(held)} {'need' if len(held) > 1 else 'needs'} attention." if held else ""
     return (
-        f"{count(len(shown), 'study', 'studies')} are open: {done:,} of {count(total, 'run')} "
+        f"{count(len(shown), 'study', 'studies')} are open: {done:,} of {count(total, 'answer')} "
         f"collected, {spent} spent.{needs}"
     )

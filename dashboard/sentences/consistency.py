@@ -8,32 +8,53 @@ from howoften.data.analysis.consistency import Consistency
 
 NOT_CORRECT = "Stable does not mean correct: an engine can repeat the same mistake every time."
 CONSISTENCY_METHOD = (
-    "Consistency is the overlap (Jaccard) of two runs' brands: those in both over those in either. "
-    "It is averaged over all pairs of a cell's runs, then over cells, with a bootstrap over "
-    "prompts for the likely range. A run's imported brand list is used where it has one, and "
-    "otherwise the tracked brands and those the provider marked, so tracking more competitors "
-    "gives a truer figure. Runs with fewer than two brands are skipped."
+    "The names that come back are the share of one answer's brands that another answer to the "
+    "same prompt, on the same engine and in the same market, also lists. The overlap (Jaccard) is "
+    "stricter: the brands in both over those in either. Both are averaged over all pairs of "
+    "answers, then over prompts, engines and markets, with a bootstrap over prompts for the likely "
+    "range. An answer's imported brand list is used where it has one, and otherwise the tracked "
+    "brands and those the provider marked, so tracking more competitors gives a truer figure. "
+    "Answers with fewer than two brands are skipped."
 )
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
 
 def consistency_sentence(found: Consistency) -> str:
-    if found.overall:
-        return f"Asked twice, an engine's two shortlists overlap by {rate_text(found.overall)}."
-    return (
-        "Shortlists cannot be compared yet. That takes two runs of one prompt that each name two "
-        "brands or more: track more competitors, or add more runs."
-    )
+    """A title. Its figures open `slots_sentence`, which goes under it."""
+    if not found.returning:
+        return (
+            "Shortlists cannot be compared yet. That takes two answers to one prompt that each "
+            "name two brands or more: track more competitors, or collect more answers."
+        )
+    so_far = "So far, ask" if found.returning.high - found.returning.low > 0.3 else "Ask"
+    return f"{so_far} twice and {_come_back(found.returning.value)}."
+
+
+def _come_back(share: float) -> str:
+    """
+    >>> [_come_back(share) for share in (0, 0.1, 0.68, 0.97)]  # doctest: +NORMALIZE_WHITESPACE
+    ['no name comes back', 'one name in ten comes back', 'seven names in ten come back',
+     'nearly every name comes back']
+    """
+    tenths = round(share * 10)
+    if tenths == 0:
+        return f"{'hardly a' if share else 'no'} name comes back"
+    if tenths == 10:
+        return f"{'nearly ' * (share < 1)}every name comes back"
+    names, come = ("name", "comes") if tenths == 1 else ("names", "come")
+    return f"{_NUMBERS[tenths - 1]} {names} in ten {come} back"
 
 
 def slots_sentence(found: Consistency) -> str:
-    """The core and the tail, and the sample if there is one."""
+    """The figures behind `consistency_sentence`, and the sample if there is one."""
     if not found.overall:
         return ""
-    sample = f"Based on an even sample of {found.read:,} of the {found.runs:,} runs."
+    sample = f"Based on an even sample of {found.read:,} of the {found.runs:,} answers."
     return joined(
-        f"Of {count(found.slots, 'slot')} (one brand in one cell), "
-        f"{count(found.core, 'is', 'are')} core, there in every run, and "
-        f"{count(found.tail, 'is', 'are')} tail, there only once.",
+        f"That is {rate_text(found.returning)}.",
+        f"Taking all the shortlists together, {count(found.core, 'name is', 'names are')} there "
+        f"every time and {found.tail:,} only once, out of {found.slots:,}.",
+        f"Two shortlists overlap by {rate_text(found.overall)}.",
         sample if found.read < found.runs else "",
     )
 
@@ -45,10 +66,11 @@ def engines_sentence(found: Consistency) -> str:
 
 
 def openings_sentence(found: Consistency) -> str:
-    if cells := len(found.openings):
+    if prompts := found.openings["prompt"].nunique():
         return (
-            f"In {count(cells, 'cell')}, {found.brand} is on half the shortlists or fewer while "
-            "other brands come and go. Those places are the likeliest to be within reach."
+            f"For {count(prompts, 'prompt')}, there is an engine that lists {found.brand} half the "
+            "time or less while other brands come and go. Those places are the likeliest to be "
+            "within reach."
         )
     return f"No shortlist has a loose place that {found.brand} is missing from."
 
@@ -64,4 +86,4 @@ def tally_sentence(found: Consistency) -> str:
 def shortlist_text(cell: Any) -> str:
     """How many of a cell's runs list each brand."""
     brands = some_of([f"{name} {runs:,}" for name, runs in cell["brands"].items()], 15)
-    return f"Of {count(cell['n'], 'run')} with a shortlist: {brands}."
+    return f"Of {count(cell['n'], 'answer')} with a shortlist: {brands}."

@@ -22,15 +22,15 @@ def import_sentence(outcome: Outcome, *, dry_run: bool = False) -> str:
     projects = {each.project for each in summaries if each.project and each.imported}
     if imported:
         into = f" into {count(len(projects), 'project')}" * bool(projects)
-        parts = [f"{'Would import' if dry_run else 'Imported'} {count(imported, 'run')}{into}."]
+        parts = [f"{'Would import' if dry_run else 'Imported'} {count(imported, 'answer')}{into}."]
     else:
         parts = ["Nothing new to import."]
     if duplicates:
-        parts.append(f"{count(duplicates, 'run')} had been imported before.")
+        parts.append(f"{count(duplicates, 'answer')} had been imported before.")
     if outcome.rejected:
         parts.append(f"{count(outcome.rejected, 'row')} could not be read.")
     if excluded:
-        parts.append(f"{count(excluded, 'failed or empty run')} will stay out of the rates.")
+        parts.append(f"{count(excluded, 'failed or empty answer')} will stay out of the rates.")
     return " ".join(parts)
 
 
@@ -61,14 +61,14 @@ def passed_over_sentence(files: Sequence[str]) -> str:
 
 
 def summary_title(summary: Summary) -> str:
-    into = f" → {summary.project} ({count(summary.imported, 'run')})" if summary.project else ""
+    into = f" → {summary.project} ({count(summary.imported, 'answer')})" if summary.project else ""
     return summary.file + into
 
 
 def contents_sentence(summary: Summary) -> str:
     """The engines, markets and dates as they were read, so that a misreading shows."""
     if not summary.days:
-        return "It holds no runs."
+        return "It holds no answers."
     period = Period(min(summary.days), max(summary.days))
     engines = some_of(sorted(map(engine_label, summary.engines)), 5)
     markets = some_of(sorted(map(market_label, summary.markets - {UNKNOWN_MARKET})), 5)
@@ -76,7 +76,7 @@ def contents_sentence(summary: Summary) -> str:
 
 
 def undo_sentence(removed: int) -> str:
-    return f"Removed {count(removed, 'run')}."
+    return f"Removed {count(removed, 'answer')}."
 
 
 def past_imports_sentence(past: Sequence[PastUpload]) -> str:
@@ -90,14 +90,15 @@ def unfinished_sentence(upload: PastUpload) -> str:
     if upload.unfinished == "undo":
         return f"The undo of {upload.name} has not finished. If it has stopped, undo it again."
     return (
-        f"{upload.name} is only partly in, with {count(upload.runs, 'run')}. If its import has "
+        f"{upload.name} is only partly in, with {count(upload.runs, 'answer')}. If its import has "
         "stopped, import the same file again to add the rest, or undo it."
     ) * bool(upload.unfinished)
 
 
 def undo_warning(upload: PastUpload) -> str:
     return joined(
-        f"This removes {count(upload.runs - upload.kept, 'run')} that {upload.name} added, with "
+        f"This removes {count(upload.runs - upload.kept, 'answer')} that {upload.name} added, with "
         "any corrections and notes on them, and the prompts and topics that only it brought.",
-        f"{count(upload.kept, 'run')} that another import also held will stay." * bool(upload.kept),
+        f"{count(upload.kept, 'answer')} that another import also held will stay."
+        * bool(upload.kept),
     )

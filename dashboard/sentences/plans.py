@@ -11,23 +11,24 @@ from howoften.data.analysis.plan import History, Settling
 
 CHANGE_IN: dict[ChangeIn, str] = {
     "headline": "the headline",
-    "cell": "one chosen cell",
-    "any-cell": "any cell",
+    "cell": "one chosen prompt",
+    "any-cell": "any prompt",
 }
+_COST_METHOD = (
+    "Cost is prompts × engines × markets × answers × the price of one. Failed tries come on top."
+)
 PLAN_METHOD = (
-    "A margin E at rate p takes p(1 − p)(z/E)² runs, or more near 0% and 100%, where the Wilson "
+    "A margin E at rate p takes p(1 − p)(z/E)² answers, or more near 0% and 100%, where the Wilson "
     "interval is wider. A change takes two periods and is sized for the test that the Changes "
-    "page applies; for any cell, that includes the correction for looking at all of them. "
+    "page applies; for any prompt, that includes the correction for looking at all of them. "
     "Answers from one day are alike (ρ), and some engines repeat the day before's (φ), so with "
-    "stored runs the plan counts them for less, and more days cost less. Cost is cells × runs × "
-    "the price of a run. Failed runs come on top."
+    f"stored answers the plan counts them for less, and more days cost less. {_COST_METHOD}"
 )
 CLASSED_METHOD = (
     "The study is simulated many times over, and each day's answers are classed by the rules of "
     "the Prompts page. The plan ends on the first day on which the mean share with a class, "
-    "settled or probable, reaches yours. Stored cells start from the answers they have, at true "
-    "rates drawn from what those answers allow. Rates are taken to hold still. Cost is cells × "
-    "runs × the price of a run. Failed runs come on top."
+    "settled or probable, reaches yours. Stored prompts start from the answers they have, at true "
+    f"rates drawn from what those answers allow. Rates are taken to hold still. {_COST_METHOD}"
 )
 _USUAL_PERIOD = 28
 
@@ -57,13 +58,17 @@ def pace_text(pace: float) -> str:
     return usual.get(pace, other)
 
 
+def answers_each(plan: Plan) -> str:
+    """`97 answers a prompt on each engine`"""
+    engines = " on each engine" * (len(plan.brief.prices) > 1)
+    markets = " in each market" * (plan.brief.markets > 1)
+    return f"{count(plan.runs_per_cell, 'answer')} a prompt{engines}{markets}"
+
+
 def plan_sentence(plan: Plan) -> str:
-    brief, runs = plan.brief, count(plan.runs_per_cell, "run")
+    brief, runs = plan.brief, answers_each(plan)
     if brief.question == "budget":
-        return (
-            f"{money(brief.target)} buys {runs} a cell, "
-            f"which pins each rate to ±{points(plan.margin)}."
-        )
+        return f"{money(brief.target)} buys {runs}, which pins each rate to ±{points(plan.margin)}."
     cost = f"{money(plan.cost)} in all" if plan.cost is not None else "at an unknown cost"
     if end := plan.classed:
         if not end.days:
@@ -72,10 +77,10 @@ def plan_sentence(plan: Plan) -> str:
         days = count(end.days, "more day" if plan.progress[0].share else "day")
         return f"Asked {pace_text(brief.pace)}, {most} have a class after about {days}, {cost}."
     if brief.question == "margin":
-        return f"Pinning each rate to ±{points(brief.target)} takes {runs} a cell, {cost}."
+        return f"Pinning each rate to ±{points(brief.target)} takes {runs}, {cost}."
     return (
         f"Spotting a change of {points(brief.target)} in {CHANGE_IN[brief.change_in]} takes "
-        f"{runs} a cell before and as many after, {cost}."
+        f"{runs} before and as many after, {cost}."
     )
 
 
@@ -83,10 +88,11 @@ def size_sentence(plan: Plan) -> str:
     brief = plan.brief
     factors = {"prompt": brief.prompts, "market": brief.markets, "engine": len(brief.prices)}
     cells = " × ".join(count(number, noun) for noun, number in factors.items())
+    size = f"{cells} = {count(brief.cells, 'rate')} to measure"
     if not plan.runs_per_cell:
-        return f"{cells} = {count(brief.cells, 'cell')}."
+        return f"{size}."
     span = ("two periods of " if plan.periods == 2 else "") + count(plan.days, "day")
-    return f"{cells} = {count(brief.cells, 'cell')}: {count(plan.total_runs, 'run')} over {span}."
+    return f"{size}: {count(plan.total_runs, 'answer')} over {span}."
 
 
 def reach_sentence(plan: Plan) -> str:
@@ -96,7 +102,7 @@ def reach_sentence(plan: Plan) -> str:
     if plan.brief.question == "change":
         return (
             f"A real change of that size is found {percent(plan.brief.power)} of the time, and "
-            f"each cell's rate is pinned to ±{points(plan.margin)}."
+            f"each prompt's rate is pinned to ±{points(plan.margin)}."
         )
     wheres: list[ChangeIn] = ["headline", "cell"]
     changes = [
@@ -105,18 +111,18 @@ def reach_sentence(plan: Plan) -> str:
         if (change := plan.detectable(where))
     ]
     if not changes:
-        return "That is too few runs to spot a change later."
+        return "That is too few answers to spot a change later."
     return f"Measured again later, it would spot a change of {listed(changes, 'or')}."
 
 
 def _classed_sentence(plan: Plan, end: Classed) -> str:
     today = plan.progress[0].share
     if not end.days:
-        return f"{percent(end.settled)} of the cells are settled, counting all stored answers."
+        return f"{percent(end.settled)} of prompts are settled, counting all stored answers."
     return joined(
-        f"Today {percent(today)} of the cells have a class." if today else "",
+        f"Today {percent(today)} of prompts have a class." if today else "",
         f"In {USUAL_SHARE * 10:g} of 10 simulated studies, {end.low * 100:.0f}–{end.high:.0%} of "
-        f"the cells had a class by the end, and about {percent(end.settled)} a settled one.",
+        f"prompts had a class by the end, and about {percent(end.settled)} a settled one.",
         "To see that on the results pages, choose a period that holds all the answers."
         if today or end.days > _USUAL_PERIOD
         else "",
@@ -142,7 +148,7 @@ def persistence_sentence(engine: str, alike: Alike) -> str:
 
 def resized_sentence(plan: Plan) -> str:
     return (
-        "Simulated runs cannot size a paid study, so this one is sized without them, for an "
+        "Simulated answers cannot size a paid study, so this one is sized without them, for an "
         f"expected rate of {percent(plan.brief.rates[0])}."
     )
 
@@ -151,15 +157,15 @@ def plan_warnings(plan: Plan, asked: Brief, stored: History | None = None) -> li
     """`stored` is the history that informed the plan, if any."""
     warnings, engines = [], plan.brief.prices
     if stored and stored.simulated and set(engines) != {SIMULATED_ENGINE}:
-        warnings.append("This plan rests on simulated runs. Do not size a paid study by it.")
+        warnings.append("This plan rests on simulated answers. Do not size a paid study by it.")
     if not plan.classed and plan.brief.days != asked.days:
         warnings.append(
-            f"No number of runs gets there in {count(asked.days, 'day')}, because answers that "
+            f"No number of answers gets there in {count(asked.days, 'day')}, because those that "
             f"are close in time are too alike. This plan takes {plan.brief.days} days instead."
         )
     elif plan.days == 1:
         warnings.append(
-            "Runs from a single day are a snapshot: the true margin is at least this wide."
+            "Answers from a single day are a snapshot: the true margin is at least this wide."
         )
     if stored and 2 * plan.runs_per_cell > plan.days:
         persistent = (engine for engine in engines if engine in stored.persistent)
@@ -175,12 +181,13 @@ def basis_sentence(brief: Brief, stored: History | None) -> str:
     """What the plan assumes. `stored` is the history that informed it, if any."""
     confidence = f"Likely ranges at {brief.confidence * 100:g}% confidence"
     if stored is None:
-        apart = ", with most cells near 0% or 100%" * (brief.question == "classed")
+        apart = ", with most prompts near 0% or 100%" * (brief.question == "classed")
         return (
-            f"{confidence}, for an expected rate of {percent(brief.rates[0])}{apart}. Runs are "
-            "taken to be independent, which is nearer the truth the more days they are spread over."
+            f"{confidence}, for an expected rate of {percent(brief.rates[0])}{apart}. "
+            "Answers are taken to be independent, which is nearer the truth the more days they "
+            "are spread over."
         )
-    runs = count(stored.runs, "simulated run" if stored.simulated else "stored run")
+    runs = count(stored.runs, "simulated answer" if stored.simulated else "stored answer")
     rho, phi = map(max, zip(*brief.alike.values(), strict=True))
     alike = (
         f"allowing for answers from one day being alike (ρ up to {rho:.2f})"
@@ -198,17 +205,17 @@ def basis_sentence(brief: Brief, stored: History | None) -> str:
 def slower_sentence(plan: Plan, slower: Plan) -> str:
     return (
         f"Over {slower.days} days instead of {plan.days}, the same result takes "
-        f"{count(slower.runs_per_cell, 'run')} a cell{_for(slower.cost)}."
+        f"{answers_each(slower)}{_for(slower.cost)}."
     )
 
 
 def saving_sentence(plan: Plan, saving: float) -> str:
     if saving < 0.005:
-        return "This would save next to nothing here: hardly a cell is clear before the end."
+        return "This would save next to nothing here: hardly a prompt is clear before the end."
     cost = f", bringing the cost to {money(plan.cost * (1 - saving))}" if plan.cost else ""
     return (
-        f"Leaving each cell once it is precise enough should save about "
-        f"{percent(saving)} of the runs{cost}."
+        f"Leaving each prompt once it is precise enough should save about "
+        f"{percent(saving)} of the answers{cost}."
     )
 
 
@@ -219,19 +226,20 @@ def undecided_sentence(plan: Plan, stored: History, settling: Settling) -> str:
     cost = f", bringing the cost to {money(max(plan.cost - saved, 0))}" if plan.cost else ""
     left_out = sum(settled.values())
     return (
-        f"Leaving out {count(left_out, 'settled cell')} saves "
-        f"{percent(left_out / plan.brief.cells)} of the runs{cost}. {_settling_sentence(settling)}"
+        f"Leaving out {count(left_out, 'settled rate')} saves "
+        f"{percent(left_out / plan.brief.cells)} of the answers{cost}. "
+        f"{_settling_sentence(settling)}"
     )
 
 
 def _settling_sentence(settling: Settling) -> str:
     cost = _for(settling.known_cost)
     if settling.unpriced_runs:
-        runs = count(settling.unpriced_runs, "run")
+        runs = count(settling.unpriced_runs, "answer")
         cost += f" plus {runs} with no price" if cost else ", at an unknown cost"
     return (
-        f"Settling {count(settling.cells, 'undecided cell')} would take about "
-        f"{count(settling.runs, 'run')}{cost}, and {count(settling.longest, 'day')} for the "
+        f"Settling {count(settling.cells, 'undecided rate')} would take about "
+        f"{count(settling.runs, 'answer')}{cost}, and {count(settling.longest, 'day')} for the "
         "slowest at one a day."
     )
 
@@ -246,8 +254,8 @@ def rehearsal_sentence(plan: Plan, rehearsal: Rehearsal) -> str:
         )
     values = [repeat.value for repeat in repeats]
     return (
-        f"Simulated: a cell whose true rate never moves from {percent(rehearsal.truth)}, measured "
-        f"{len(repeats)} times at this size, read from {percent(min(values))} to "
+        f"Simulated: a prompt whose true rate never moves from {percent(rehearsal.truth)}, "
+        f"measured {len(repeats)} times at this size, read from {percent(min(values))} to "
         f"{percent(max(values))}. The likely range held the truth {count(good, 'time')}."
     )
 
@@ -255,7 +263,7 @@ def rehearsal_sentence(plan: Plan, rehearsal: Rehearsal) -> str:
 def schedule(plan: Plan) -> dict[str, str]:
     return {
         "Cost": money(plan.cost),
-        "Runs a day": f"{plan.runs_per_day:,}",
+        "Answers a day": f"{plan.runs_per_day:,}",
         "Finishes": day_text(plan.finish),
         "A month, if kept up": money(plan.monthly_cost),
     }

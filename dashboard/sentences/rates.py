@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from howoften.core.engines import engine_label
+from howoften.core.engines import engine_label, engine_labels
 from howoften.core.stats.classes import CellClass, ClassLimits
 from howoften.core.stats.probable import FEWEST_ANSWERS, LEAST_CHANCE
 from howoften.dashboard.sentences.words import (
@@ -111,8 +111,9 @@ def classes_sentence(rates: Rates) -> str:
 def _by_engine(brand: str, cells: pd.DataFrame) -> str:
     """`Perplexity always names Norvik. ChatGPT and Claude never have.`"""
     engines: dict[str, list[str]] = defaultdict(list)
+    labels = engine_labels(cells["engine"].unique())
     for engine, own in cells.groupby("engine"):
-        engines[_habit(own)].append(engine_label(str(engine)))
+        engines[_habit(own)].append(labels[str(engine)])
     if not (engines["always"] or engines["never"]):
         return ""
     said: list[str] = []

@@ -20,7 +20,7 @@ class Wording(NamedTuple):
 METRIC_WORDS: dict[Metric, Wording] = {
     "mention_instability": Wording("Mention instability", "Named in one answer, not the other"),
     "mention_instability_per_run": Wording(
-        "Mention instability by run", "The same changes, divided by runs", True
+        "Mention instability by answer", "The same changes, divided by answers", True
     ),
     "flip_rate": Wording("Recommendation flip rate", "Recommended in one answer, not the other"),
     "top_three_changed": Wording("Top three changed", "Other brands fill the first three", True),
@@ -45,17 +45,17 @@ DESIGN_WORDS: dict[Design, str] = {
     "rolling": "Across days (rolling)",
 }
 RULE_WORDS: dict[Rule, str] = {
-    "adjacent": "Each run with the next",
-    "all": "Every two runs",
-    "baseline": "Each run with the first",
+    "adjacent": "Each answer with the next",
+    "all": "Every two answers",
+    "baseline": "Each answer with the first",
 }
 VOLATILITY_METHOD = (
-    "Runs are compared two at a time, always within one cell. Pairs from one day (fixed) show how "
-    "much the engine varies by itself; pairs across days (rolling) add what changes on the web and "
-    "in the model. The two are never blended, and there is no overall score. Similarities are "
-    "Jaccard overlaps. Words are case-folded stretches of letters and digits, without links. "
-    "Likely ranges come from a bootstrap over prompts. Where there are many pairs, a fixed random "
-    "sample of them is compared and marked as one."
+    "Answers are compared two at a time, always for one prompt, engine and market. Pairs from one "
+    "day (fixed) show how much the engine varies by itself; pairs across days (rolling) add what "
+    "changes on the web and in the model. The two are never blended, and there is no overall "
+    "score. Similarities are Jaccard overlaps. Words are case-folded stretches of letters and "
+    "digits, without links. Likely ranges come from a bootstrap over prompts. Where there are many "
+    "pairs, a fixed random sample of them is compared and marked as one."
 )
 
 
@@ -66,13 +66,13 @@ def value_text(metric: Metric, value: float) -> str:
 
 
 def figure_basis(metric: Metric, figure: Pooled) -> str:
-    """`likely 21–35%, 2,149 pairs of 3,284 runs`"""
+    """`likely 21–35%, 2,149 pairs of 3,284 answers`"""
     span, digits = "", 2 if metric in IN_PLACES else 3
     if figure.bounded:
         plain = f"{figure.low:.{digits}f}–{figure.high:.{digits}f}"
         span = likely(figure.low, figure.high) if is_share(metric) else plain
     pairs = count(figure.n, "sampled pair" if figure.sampled else "pair")
-    return basis(span, f"{pairs} of {count(figure.runs, 'run')}")
+    return basis(span, f"{pairs} of {count(figure.runs, 'answer')}")
 
 
 def figure_text(metric: Metric, figure: Pooled | None) -> str:
@@ -87,7 +87,7 @@ def pattern_sentence(found: Volatility) -> str:
         return f"{_WHEN[designs[0]]}, {_pattern(found, designs[0])}."
     if found.cells["pairs"].any():
         return "There are too few repeats to read a pattern yet, so take these figures lightly."
-    return "Nothing can be compared yet: that takes two runs of a prompt on the same engine."
+    return "Nothing can be compared yet: that takes two answers to a prompt from the same engine."
 
 
 def _pattern(found: Volatility, design: Design) -> str:

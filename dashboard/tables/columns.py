@@ -50,7 +50,7 @@ class Ranged(NamedTuple):
     @property
     def columns(self) -> list[Column]:
         label = f"{self.heading}: " * bool(self.prefix)
-        parts = [(label + part).capitalize() for part in ("likely from", "likely to", "runs")]
+        parts = [(label + part).capitalize() for part in ("likely from", "likely to", "answers")]
         kinds: list[ColumnKind] = [self.kind, self.kind, self.kind, "count"]
         return list(map(Column, figure_keys(self.key, self.prefix), [self.heading, *parts], kinds))
 

@@ -5,7 +5,7 @@ from typing import Any
 from howoften.core.engines import engine_label
 from howoften.core.markets import market_label
 from howoften.core.stats.volatility.metrics import METRICS, Metric, Pooled, is_share
-from howoften.dashboard.sentences.change import VERDICT_WORDS
+from howoften.dashboard.sentences.change import VERDICT_WORDS, still_text
 from howoften.dashboard.sentences.competitors import STANDING_WORDS, lead_text, rank_text
 from howoften.dashboard.sentences.rates import class_text
 from howoften.dashboard.sentences.sources import OWNER_WORDS
@@ -29,6 +29,8 @@ def _difference(prefix: str = "") -> tuple[Column, ...]:
 
 
 def _verdict(row: Any) -> str:
+    if row["verdict"] == "noise" and (still := still_text(row["before_rate"], row["after_rate"])):
+        return still
     return "Worth watching" if row["watch"] else VERDICT_WORDS[row["verdict"]]
 
 
@@ -54,23 +56,23 @@ _SIDES = (
     Ranged("after_rate", "After", prefix="after_"),
 )
 _OWNER = Column("owner", "Whose", words=OWNER_WORDS.get)
-_PAIRED = (Column("pairs", "Pairs", "count"), Column("runs", "Runs", "count"))
+_PAIRED = (Column("pairs", "Pairs", "count"), Column("runs", "Answers", "count"))
 
 CELLS = table_of(
     *_CELL,
     _NAMED,
-    Column("mentions", "Runs naming the brand", "count"),
-    Column("excluded", "Runs excluded", "count"),
+    Column("mentions", "Answers naming the brand", "count"),
+    Column("excluded", "Answers left out", "count"),
     Column("class", "Class", words=str.capitalize),
     Column("probable_class", "Probably", words=str.capitalize),
     Column("probable_chance", "How sure", "share"),
     Column("leans", "Leans", words=str.capitalize),
-    Column("more_runs", "More runs to settle", "count"),
+    Column("more_runs", "More answers to settle", "count"),
     Column("more_days", "More days to settle", "count"),
     brief=("prompt", _WHERE, "rate", Phrase("Class", class_text)),
 )
 WORKINGS = (
-    Column("effective_n", "Effective runs", "number"),
+    Column("effective_n", "Effective answers", "number"),
     Column("standard_error", "Standard error (points)", "points"),
     Column("plain_margin", "Plain margin (points)", "points"),
 )
@@ -98,7 +100,7 @@ TREND = table_of(
     Column("last", "To", "date"),
     _NAMED,
     Column("unfinished", "Unfinished", "count"),
-    Column("adjusted", "Adjusted for missing cells", "count"),
+    Column("adjusted", "Adjusted for missing answers", "count"),
     Column("new_cells", "All prompts new", "count"),
     Column("events", "Model changes and events", "long"),
 )
@@ -117,20 +119,20 @@ SHORTLISTS = table_of(
     *_PLACE,
     _BRANDED,
     Ranged("consistency", "Overlap"),
-    _names("core", "Core"),
-    _names("tail", "Tail"),
+    _names("core", "Always listed"),
+    _names("tail", "Listed once"),
     brief=("prompt", _WHERE, "consistency", "core", "tail"),
 )
 OPENINGS = table_of(
     *_PLACE,
     Column("listed", "List you", "count"),
-    Column("n", "Runs", "count"),
+    Column("n", "Answers", "count"),
     _names("loose", "Now held by"),
     Column("loose_places", "Loose places", "number"),
 )
 MOST_NAMED = table_of(
     Column("name", "Brand"),
-    Column("runs", "Runs that list it", "count"),
+    Column("runs", "Answers that list it", "count"),
     Column("n", "Out of", "count"),
     Column("prompts", "Prompts", "count"),
     Column("engines", "Engines", "count"),
@@ -181,7 +183,7 @@ def cited_sources(found: Sources) -> ResultTable:
         Column("name", found.level.capitalize()),
         _OWNER,
         Column("brand", "Brand"),
-        Column("citing", "Runs citing it", "count"),
+        Column("citing", "Answers citing it", "count"),
         Ranged("rate", "Cited in"),
         Column("citing_searched", "Citing it, of those that searched", "count"),
         Column("searched", "Answers that searched", "count"),

@@ -14,7 +14,7 @@ def _minute(moment: Any) -> str:
 
 
 _ENGINE = Column("engine", "Engine", words=engine_label)
-_RUNS = Column("runs", "Runs", "count")
+_RUNS = Column("runs", "Answers", "count")
 
 IMPORTS = table_of(
     Column("id", "Id"),
@@ -38,7 +38,7 @@ SUGGESTIONS = table_of(
 ENGINE_COSTS = table_of(
     _ENGINE,
     _RUNS,
-    Column("price", "Price a run", words=unit_price, missing="unknown"),
+    Column("price", "Price of one", words=unit_price, missing="unknown"),
     Column("price_dated", "Priced on"),
     Column("cost", "Cost", words=money, missing="unknown"),
     brief=("engine", "runs", "price", "price_dated", "cost"),
@@ -52,7 +52,7 @@ STUDIES = table_of(
             *("pending", "skipped", "spent", "possibly_billed", "reserved", "cap"),
         )
     ),
-    Column("next_run", "Next run (UTC)", words=_minute),
+    Column("next_run", "Next due (UTC)", words=_minute),
     Column("problems", "Problems", words=" ".join),
     brief=(
         "name",

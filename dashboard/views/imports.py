@@ -43,7 +43,7 @@ def show(context: Context) -> None:
         else:
             lead(
                 "Add answers from CSV, Excel or JSON files, a folder or a zip.",
-                "You see how it will be read first, and runs imported before are skipped.",
+                "You see how it will be read first, and answers imported before are skipped.",
             )
     if project:
         _past_imports(context, project)
@@ -92,7 +92,7 @@ def _past_imports(context: Context, project: Project) -> None:
         when = upload.created_at.astimezone(ZoneInfo(project.timezone))
         name, runs, time, undo = rows.columns([5, 2, 2, 1], vertical_alignment="center")
         name.markdown(md(upload.name))
-        runs.caption(count(upload.runs, "run"))
+        runs.caption(count(upload.runs, "answer"))
         time.caption(moment_text(when))
         if undo.button("Undo", key=f"undo_{upload.id}", type="tertiary", icon=":material/undo:"):
             _confirm_undo(context, project, upload)
@@ -103,7 +103,7 @@ def _past_imports(context: Context, project: Project) -> None:
 @st.dialog("Undo this import?")
 def _confirm_undo(context: Context, project: Project, upload: PastUpload) -> None:
     st.markdown(md(undo_warning(upload)))
-    if st.button("Remove the runs", type="primary"):
+    if st.button("Remove the answers", type="primary"):
         with refusals(), st.spinner("Removing…"):
             st.toast(undo_sentence(undo_upload(context.db, project.id, upload.id)))
             st.session_state.pop(LAST_IMPORT, None)
@@ -113,7 +113,7 @@ def _confirm_undo(context: Context, project: Project, upload: PastUpload) -> Non
 def _export(context: Context, project: Project) -> None:
     section(
         "Export",
-        "Every run of this project with its corrections, brands and settings, in a file that "
+        "Every answer of this project with its corrections, brands and settings, in a file that "
         "can be imported again.",
     )
     words = re.findall(r"\w+", f"{'simulated ' * context.outline.simulated}{project.name[:60]}")

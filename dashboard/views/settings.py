@@ -75,7 +75,7 @@ def _measuring(context: Context, project: Project) -> None:
     def slider(label: str, value: float, least: int, most: int, help: str | None = None) -> float:
         return st.slider(label, least, most, round(value * 100), format="%d%%", help=help) / 100
 
-    section("Measuring", "A cell earns a class only when its whole likely range meets the rule.")
+    section("Measuring", "A prompt earns a class only when its whole likely range meets the rule.")
     with form(context, "measuring", project, border=True) as measuring:
         project = measuring.stored
         left, right = st.columns(2, gap="large")

@@ -25,7 +25,7 @@ from howoften.data.collect.proposals import Proposal, StudyQuote
 from howoften.data.collect.providers.gemini_api import GROUNDING_NOTICE
 from howoften.data.collect.providers.registry import ENGINES, LABELLERS
 from howoften.data.collect.studies import check_name, free_name, start_study
-from howoften.data.demo import DEMO_PROJECT
+from howoften.data.demo import DEMO_PROJECTS
 from howoften.data.importers.formats.table import InputFile
 from howoften.data.importers.prompt_lists import read_prompts
 from howoften.data.store.brands import add_brand, clean_spec, list_brands
@@ -90,7 +90,7 @@ def _ask_study(context: Context, pilot: Pilot, target: Project | str) -> None:
     if not texts:
         st.caption("Add a prompt to see the price. Nothing is sent until you press Start.")
     elif set(proposals.unpriced(context.db, project_id, proposal.engines)) - set(proposal.prices):
-        st.caption("Give the price of a run, since a cap cannot be kept without it.")
+        st.caption("Type the price of an answer above, since a cap cannot be kept without it.")
     elif GROUNDED not in proposal.engines or proposal.accept_grounding_terms:
         _confirm(context, target, proposals.quote(context.db, project_id, proposal))
 
@@ -99,7 +99,7 @@ def _ask_target(context: Context) -> Project | str:
     """The project that gets the study, or the name of a new one."""
     if context.project and not context.in_demo:
         return context.project
-    others = {each.name: each for each in list_projects(context.db) if each.name != DEMO_PROJECT}
+    others = [each.name for each in list_projects(context.db) if each.name not in DEMO_PROJECTS]
     name = DEFAULT_PROJECT
     if context.in_demo:
         name = st.selectbox(
@@ -127,10 +127,10 @@ def _ask_undecided(context: Context, project_id: int | None, planned: bool) -> S
     if not (settled := context.load(settled_cells, scope=scope)):
         return None
     why = (
-        f"Leaves out the {count(len(settled), 'cell')} in which the class of "
-        f"{scope.brand or 'your brand'} is settled, counting all stored answers."
+        f"Leaves out a prompt on each engine and market where {scope.brand or 'your brand'}'s "
+        f"class is settled ({len(settled):,} in all), counting all stored answers."
     )
-    return settled if st.checkbox("Only undecided cells", planned, help=md(why)) else None
+    return settled if st.checkbox("Only undecided prompts", planned, help=md(why)) else None
 
 
 def _ask_brand(context: Context, project_id: int | None) -> str | None:
@@ -194,13 +194,13 @@ def _ask_markets(planned: int, settled: Set[CellKey] | None) -> list[str]:
 
 def _ask_schedule(proposal: Proposal, days: int) -> Proposal:
     with st.container(horizontal=True):
-        runs = st.number_input("Runs a cell", 1, value=max(proposal.runs, 1))
+        runs = st.number_input("Answers a prompt", 1, value=max(proposal.runs, 1))
         days = st.number_input(
             "Days",
             1,
             proposals.MOST_DAYS,
             min(max(days, 1), proposals.MOST_DAYS),
-            help="Runs are spread over these days. With one day they are all sent at once.",
+            help="Answers are spread over these days. With one day, all are asked for at once.",
         )
         repeat = st.selectbox("Repeat", list(REPEATS))
     if days > 1 and list(proposal.engines) == [SIMULATED_ENGINE]:
@@ -210,7 +210,7 @@ def _ask_schedule(proposal: Proposal, days: int) -> Proposal:
 
 def _ask_options(proposal: Proposal, margin: float | None) -> Proposal:
     with st.expander("More options", expanded=margin is not None):
-        if st.checkbox("Stop a cell once it is precise enough", margin is not None):
+        if st.checkbox("Stop a prompt once it is precise enough", margin is not None):
             points = st.number_input("Margin, in points", 0.5, 49.0, (margin or 0.1) * 100, 0.5)
             proposal = replace(proposal, margin=points / 100)
         labeller = st.selectbox(
@@ -235,7 +235,7 @@ def _ask_what_engines_need(
     }
     rest = [engine for engine in proposal.engines if engine not in prices]
     for engine in proposals.unpriced(context.db, project_id, rest):
-        label = f"Price of one run on {engine_label(engine)}, in US dollars"
+        label = f"Price of one answer on {engine_label(engine)}, in US dollars"
         if usd := st.number_input(label, 0.0, value=None, step=0.0001, format="%.4f"):
             prices[engine] = usd
     accepted = False

@@ -12,6 +12,7 @@ from howoften.core.matching.names import shortlist_key
 from howoften.core.stats.consistency import (
     Shortlists,
     mean_consistency,
+    mean_returning,
     position_stability,
     score_shortlists,
 )
@@ -38,6 +39,8 @@ class Consistency:
     brand: str | None
     overall: Interval | None
     """`None` until some cell has two runs that each list two brands."""
+    returning: Interval | None
+    """The share of one list's names that come back in another."""
     by_engine: dict[str, Interval]
     cells: pd.DataFrame
     """`CELL_COLUMNS` of each measured cell. `core` and `tail` are lists of names, and `brands`
@@ -97,6 +100,7 @@ def consistency(db: Database, scope: Scope) -> Consistency:
         return Consistency(
             brand=reader.brand.name if reader.brands else None,
             overall=mean_consistency(*everywhere, confidence=confidence),
+            returning=mean_returning(*everywhere, confidence=confidence),
             by_engine={
                 engine: mean
                 for engine, cells in reader.groups("engine").items()

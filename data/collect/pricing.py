@@ -42,15 +42,15 @@ def _lane(engine: str, model: str | None, price: float | None) -> Lane:
     provider = provider_for(engine)
     if price is None:
         raise HowoftenError(
-            f"The price of a run on {engine_label(engine)}{f' with {model}' if model else ''} is "
-            "not known, and a cap cannot be kept without it.",
+            f"The price of an answer on {engine_label(engine)}{f' with {model}' if model else ''} "
+            "is not known, and a cap cannot be kept without it.",
             Setting("price"),
         )
     check_price(price)
     most = provider.most_cost(engine, model)
     if price > MOST_USD or not (from_usd(price) or provider.simulated):
         raise HowoftenError(
-            f"{engine_label(engine)} cannot cost ${price:g} a run. Without its real price the "
+            f"{engine_label(engine)} cannot cost ${price:g} an answer. Without its real price the "
             "cap would mean nothing.",
             Setting("price"),
         )

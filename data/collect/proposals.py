@@ -104,7 +104,7 @@ def quote(db: Database, project_id: int | None, proposal: Proposal) -> StudyQuot
     lanes = _lanes(db, project_id, proposal)
     warnings = _market_warnings(proposal)
     if (asked.days or 1) > 1 and proposal.design == "fixed":
-        warnings.append("A fixed study sends all its runs at once, so its days are ignored.")
+        warnings.append("A fixed study asks everything at once, so its days are ignored.")
 
     brands = [] if project_id is None else list_brands(db, project_id)
     has_own_brand = bool(proposal.brand) or any(not brand.competitor for brand in brands)
@@ -115,7 +115,7 @@ def quote(db: Database, project_id: int | None, proposal: Proposal) -> StudyQuot
         try:
             key_of(provider)
         except HowoftenError as error:
-            warnings.append(f"{error} Until then its runs wait.")
+            warnings.append(f"{error} Until then its prompts wait.")
 
     runs_on = {each: len(proposal.cells_on(each)) * proposal.runs for each in proposal.engines}
     total_runs = sum(runs_on.values())
@@ -129,7 +129,7 @@ def quote(db: Database, project_id: int | None, proposal: Proposal) -> StudyQuot
             runs = max(1, total_runs * (cap - spare) // cost)
             warnings.append(
                 f"The cap of {dollars(proposal.cap)} pays for about {runs:,} of the "
-                f"{total_runs:,} runs. The study will stop there."
+                f"{total_runs:,} answers. The study will stop there."
             )
     return StudyQuote(proposal, lanes, total_runs, to_usd(cost), warnings)
 
@@ -198,7 +198,7 @@ def _check_size(proposal: Proposal) -> None:
             raise HowoftenError(f"A study needs at least one {noun}.")
         total *= chosen
     if proposal.runs < 1:
-        raise HowoftenError("A study needs at least one run for each cell.")
+        raise HowoftenError("A study needs at least one answer for each prompt.")
     if proposal.settled:
         prompts, markets, engines = map(set, (proposal.prompts, proposal.markets, proposal.engines))
         total -= proposal.runs * sum(
@@ -206,7 +206,7 @@ def _check_size(proposal: Proposal) -> None:
             for prompt, market, engine in proposal.settled
         )
     if total > MOST_RUNS:
-        raise HowoftenError(f"A study can have {MOST_RUNS:,} runs, not {total:,}. Split it.")
+        raise HowoftenError(f"A study can have {MOST_RUNS:,} answers, not {total:,}. Split it.")
     if len(longest := max(proposal.prompts, key=len)) > LONGEST_PROMPT:
         raise HowoftenError(
             f"A prompt can have {LONGEST_PROMPT:,} characters, and “{longest[:40]}…” has more."
@@ -247,7 +247,7 @@ def _market_warnings(proposal: Proposal) -> list[str]:
             cause = f"{engine_label(engine)} cannot be told where the person asking is"
             if other := next((market for market in proposal.markets if market != "US"), None):
                 raise HowoftenError(f"{cause}, so it cannot serve the market {other}. Use US.")
-            warnings.append(f"{cause}. Its runs are filed under US.")
+            warnings.append(f"{cause}. Its answers are filed under US.")
     return warnings
 
 
@@ -256,14 +256,14 @@ def _undecided_warnings(proposal: Proposal, cells: int) -> list[str]:
         return []
     if proposal.every:
         raise HowoftenError(
-            "A study of the undecided cells cannot repeat, since its own runs settle them. "
+            "A study of undecided prompts cannot repeat, since its own answers settle them. "
             "Start another when it has finished."
         )
     if not cells:
-        raise HowoftenError("All of these cells have a settled class, so none is left to ask.")
+        raise HowoftenError("All of these prompts have a settled class, so none is left to ask.")
     if cells < proposal.all_cells:
         return []
-    return ["No cell of these prompts, engines and markets is settled yet, so all are asked."]
+    return ["No prompt is settled yet on these engines and markets, so all are asked."]
 
 
 def _check_stopping(proposal: Proposal, has_own_brand: bool) -> None:
@@ -274,7 +274,7 @@ def _check_stopping(proposal: Proposal, has_own_brand: bool) -> None:
     if (proposal.days or 1) < FEWEST_DAYS or proposal.runs <= FEWEST_RUNS:
         raise HowoftenError(
             f"Stopping early needs a rolling study of at least {FEWEST_DAYS} days, with more than "
-            f"{FEWEST_RUNS} runs a cell."
+            f"{FEWEST_RUNS} answers a prompt."
         )
     if not has_own_brand:
         raise HowoftenError("Stopping early watches your own brand's rate. Add the brand first.")

@@ -20,7 +20,7 @@ from howoften.data.store.bulk import storable
 
 BAD_ROWS_LISTED = 10_000
 NO_MARKET = Notice(
-    "It names no market, so its runs are filed as unknown.", Setting("values", "market=CODE")
+    "It names no market, so its answers are filed as unknown.", Setting("values", "market=CODE")
 )
 _EXCEL_CELL = 32_767
 _NAMES_KEPT = 300
@@ -36,9 +36,9 @@ _ODDITIES: dict[Oddity, tuple[str, Setting | None]] = {
         "Rows whose status says failed stay out of the rates, though they hold an answer",
         Setting("columns", "status="),
     ),
-    "error as answer": ("Rows with an error in place of the answer are failed runs", None),
+    "error as answer": ("Rows with an error in place of the answer count as failed", None),
     "own status": ("Rows with an unfamiliar status were counted, as they hold an answer", None),
-    "damaged link": ("Damaged citations were left out, and their runs kept", None),
+    "damaged link": ("Damaged citations were left out, and their answers kept", None),
 }
 
 
@@ -118,14 +118,16 @@ def _on_columns(reading: Reading) -> Iterator[Notice]:
             )
     if reading.long_form and "named" not in fields:
         yield Notice(
-            "It has a row for each brand, gathered into runs. If answers that name no brand were "
+            "It has a row for each brand, gathered into answers. If those that name no brand were "
             "left out of it, every rate will be too high."
         )
         if "run_id" not in fields and "repeat" not in fields:
-            text = "No column numbers its runs, so a new run starts wherever a list starts again."
+            text = (
+                "No column numbers its answers, so a new one starts wherever a list starts again."
+            )
             yield Notice(text, Setting("columns", "run_id=COLUMN"))
     if reading.link_form:
-        yield Notice("It repeats each answer for each of its links. Those rows are one run.")
+        yield Notice("It repeats each answer for each of its links. Those rows are one answer.")
     if _has_text_only_where_named(reading):
         text = (
             "Only the rows that name the brand have text. The others stay out of the rates, which "
@@ -202,7 +204,7 @@ def _on_dates(reading: Reading) -> Iterator[Notice]:
 def _on_runs(reading: Reading, summary: Summary) -> Iterator[Notice]:
     if summary.outdated:
         yield Notice(
-            "Runs that were read differently when they were first imported stay as they were: "
+            "Answers that were read differently when they were first imported stay as they were: "
             f"{summary.outdated:,}. To correct them, undo every import of this file and import it "
             "again. That removes any corrections made to them by hand."
         )

@@ -61,4 +61,4 @@ def read_price(typed: str) -> float | None:
 
 def check_price(usd: float | None) -> None:
     if usd is not None and not (math.isfinite(usd) and usd >= 0):
-        raise HowoftenError(f"A price is in US dollars a run, zero or more, not {usd:g}.")
+        raise HowoftenError(f"A price is in US dollars an answer, zero or more, not {usd:g}.")

@@ -36,7 +36,9 @@ def require_project(db: Database, name: str | None = None) -> Project:
     if db.stands_in_for:
         raise HowoftenError(no_database(db))
     names = ", ".join(each.name for each in list_projects(db))
-    missing = f'There is no project "{name}".' if name else "The default project has no runs yet."
+    missing = (
+        f'There is no project "{name}".' if name else "The default project has no answers yet."
+    )
     if names:
         raise HowoftenError(f"{missing} The projects are: {names}.", Setting("project"))
     raise HowoftenError(f"{missing} Import a file, or try the demo.")

@@ -59,7 +59,7 @@ def consistency(
 ) -> Result:
     """How far repeats of a prompt give the same shortlist of brands."""
     found = shortlists.consistency(*select(project, brand, start, end, engines, markets, topics))
-    sentences = consistency_sentence(found), engines_sentence(found), slots_sentence(found)
+    sentences = consistency_sentence(found), slots_sentence(found), engines_sentence(found)
     return Result(
         joined(*sentences, NOT_CORRECT * bool(found.overall)),
         brand=found.brand,

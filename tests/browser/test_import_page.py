@@ -33,7 +33,7 @@ def test_a_file_is_corrected_imported_exported_and_undone(page, serve, tmp_path)
     page.get_by_text("3 April 2026").click()
     expect(page.get_by_text(f"Row 3: “{HOSTILE}” is not a date")).to_be_visible()
     start.click()
-    expect(page.get_by_text("Imported 1 run. 1 row could not be read.")).to_be_visible()
+    expect(page.get_by_text("Imported 1 answer. 1 row could not be read.")).to_be_visible()
     expect(page.get_by_role("button", name="Choose your brand")).to_be_visible()
     [run] = stored()
     assert (run.engine, run.answer, str(run.collected_at)) == ("claude", "Norvik.", "2026-04-03")
@@ -44,7 +44,7 @@ def test_a_file_is_corrected_imported_exported_and_undone(page, serve, tmp_path)
     assert counts(import_files(download.value.path())) == (0, 1, 0)
 
     press(page, "Undo")
-    press(page, "Remove the runs")
+    press(page, "Remove the answers")
     expect(page.get_by_text("Past imports")).to_have_count(0)
     assert stored() == []
 
@@ -82,7 +82,7 @@ def test_runs_go_to_the_project_on_the_screen_though_it_was_renamed(page, serve,
     rename_project(db, require_project(db, "Acme").id, "Borg")
 
     page.get_by_role("button", name="Import", exact=True).click()
-    expect(page.get_by_test_id("stMain").get_by_text("Imported 1 run.")).to_be_visible()
+    expect(page.get_by_test_id("stMain").get_by_text("Imported 1 answer.")).to_be_visible()
     assert [run.answer for run in stored("Borg & Sons")] == ["Borg", "Norvik."]
     assert [run.answer for run in stored("Borg")] == ["Acme"]
 
@@ -99,13 +99,13 @@ def test_beside_the_demo_the_page_names_its_target_and_offers_a_new_project(page
     drop(visit(page, link), save(tmp_path, answers("Norvik."), "new.csv"))
     page.get_by_label("Its name").fill("Acme")  # No Enter.
     page.get_by_role("button", name="Import", exact=True).click()
-    expect(page.get_by_test_id("stMain").get_by_text("Imported 1 run.")).to_be_visible()
+    expect(page.get_by_test_id("stMain").get_by_text("Imported 1 answer.")).to_be_visible()
     assert "project=Acme" in settle(page).url
 
     drop(visit(page, link), save(tmp_path, answers("Later."), "later.csv"))
     choose(page, "Import into", "default")
     page.get_by_role("button", name="Import", exact=True).click()
-    expect(page.get_by_test_id("stMain").get_by_text("Imported 1 run.")).to_be_visible()
+    expect(page.get_by_test_id("stMain").get_by_text("Imported 1 answer.")).to_be_visible()
     assert [[run.answer for run in stored(name)] for name in (DEMO_PROJECT, "Acme", None)] == [
         ["Zento."],
         ["Norvik."],
@@ -145,7 +145,7 @@ def test_a_yes_or_no_asks_for_its_brand_and_a_column_splits_the_file(page, serve
     choose(page, "Client (a project for each)", "shop")
     expect(page.get_by_text("Goes into 2 projects: Acme and Borg.")).to_be_visible()
     page.get_by_role("button", name="Import", exact=True).click()
-    expect(page.get_by_text("Imported 2 runs into 2 projects.")).to_be_visible()
+    expect(page.get_by_text("Imported 2 answers into 2 projects.")).to_be_visible()
     assert [stored(name)[0].brands for name in ("Acme", "Borg")] == [("Norvik",), ()]
 
 

@@ -1,5 +1,6 @@
 """The address holds what is on the screen, and no client is taken for another."""
 
+import re
 from datetime import timedelta
 
 from playwright.sync_api import expect
@@ -161,7 +162,8 @@ def test_choices_hold_across_pages_live_in_the_link_and_stay_with_their_project(
     choose(page, "Market", "United Kingdom")
     go_to(page, "Settings").reload()
     go_to(settle(page), "Prompts")
-    expect(lead).to_contain_text("Across 60 cells, Quorva")
+    expect(lead).to_contain_text("Counting each engine separately, Quorva is")
+    assert sum(map(int, re.findall(r"(?:for|Another) (\d+)", lead.inner_text()))) == 60
     click_row(press(page, "Grid", role="radio"))
     expect(page.get_by_role("dialog")).to_contain_text("United Kingdom")
 

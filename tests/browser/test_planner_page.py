@@ -11,14 +11,20 @@ from tests.support.browsing import press, settle, visit
 def test_a_plan_is_sized_priced_saved_and_quoted_without_any_data(serve, page):
     visit(page, serve() + "/planner")
     main = page.get_by_test_id("stMain")
-    expect(main).to_contain_text("±10 points takes 97 runs a cell, $2.33 in all")
+    expect(main).to_contain_text(
+        "±10 points takes 97 answers a prompt on each engine, $2.33 in all"
+    )
 
     page.get_by_role("slider", name="Margin").press("ArrowRight")
-    expect(main).to_contain_text("±11 points takes 80 runs a cell, $1.92 in all")
-    price = settle(page).get_by_label("Price of a run on Gemini")
+    expect(main).to_contain_text(
+        "±11 points takes 80 answers a prompt on each engine, $1.92 in all"
+    )
+    price = settle(page).get_by_label("Price of an answer on Gemini")
     price.fill("0.001")
     price.press("Enter")
-    expect(main).to_contain_text("±11 points takes 80 runs a cell, $2.56 in all")
+    expect(main).to_contain_text(
+        "±11 points takes 80 answers a prompt on each engine, $2.56 in all"
+    )
 
     press(settle(page), "Save plan")
     dialog = page.get_by_role("dialog")
@@ -34,13 +40,13 @@ def test_a_plan_is_sized_priced_saved_and_quoted_without_any_data(serve, page):
     expect(main).to_contain_text("Spotting a change of 5 points in the headline")
     expect(main).to_contain_text("Simulated: a real change of 5 points")
     page.get_by_text("What does my budget buy?").click()
-    expect(main).to_contain_text("$10.00 buys 312 runs a cell")
+    expect(main).to_contain_text("$10.00 buys 312 answers a prompt")
 
 
 def test_prices_and_saved_plans_keep_the_second_value(serve, page):
     visit(page, serve() + "/planner?plan_engine=gemini")
     main, dialog = page.get_by_test_id("stMain"), page.get_by_role("dialog")
-    price = page.get_by_label("Price of a run on Gemini")
+    price = page.get_by_label("Price of an answer on Gemini")
     for typed, cost, name in ("0.001", "$1.94", "First"), ("0.002", "$3.88", "Second"):
         price.fill(typed)
         press(page, "Save plan")

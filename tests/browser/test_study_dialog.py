@@ -21,7 +21,7 @@ def fill(page, label, text, key="Enter"):
 
 
 def started(page, project_id):
-    expect(page.get_by_test_id("stMain")).to_contain_text("runs collected")
+    expect(page.get_by_test_id("stMain")).to_contain_text("answers collected")
     (study,) = study_progress(open_database(), project_id)
     assert len(study_progress(open_database(), None)) == 1
     return study
@@ -36,12 +36,12 @@ def test_start_without_enter_never_spends_more_than_was_shown(serve, page, held_
     dialog = press(page, "New study").get_by_role("dialog")
     start = dialog.get_by_role("button", name="Start collecting")
     fill(page, "Prompts, one to a line", "Best invoicing tool?", "Control+Enter")
-    fill(page, "Runs a cell", "50")
-    expect(dialog).to_contain_text("50 runs over 7 days will cost $0.03.")
+    fill(page, "Answers a prompt", "50")
+    expect(dialog).to_contain_text("50 answers over 7 days will cost $0.03.")
 
-    fill(page, "Runs a cell", "430", key=None)
+    fill(page, "Answers a prompt", "430", key=None)
     start.click(delay=held_for)
-    expect(dialog).to_contain_text("430 runs over 7 days will cost $0.258.")
+    expect(dialog).to_contain_text("430 answers over 7 days will cost $0.258.")
     settle(page)
     assert study_progress(db, None) == []
     if not held_for:
@@ -61,14 +61,14 @@ def test_a_pilot_from_the_demo_has_its_price_a_named_project_and_no_invented_siz
     demo_db, serve, page
 ):
     visit(page, serve() + "/planner?project=demo&plan_stored=True&plan_engine=chatgpt")
-    expect(page.get_by_test_id("stMain")).to_contain_text("This plan rests on simulated runs")
-    expect(page.locator(".st-key-lead")).not_to_contain_text("takes 97 runs")
-    fill(page, "Price of a run on ChatGPT", "0.002", key=None)
+    expect(page.get_by_test_id("stMain")).to_contain_text("This plan rests on simulated answers")
+    expect(page.locator(".st-key-lead")).not_to_contain_text("takes 97 answers")
+    fill(page, "Price of an answer on ChatGPT", "0.002", key=None)
     dialog = press(page, "Start this pilot").get_by_role("dialog")
-    expect(dialog.get_by_label("Runs a cell")).to_have_value("97")
-    expect(dialog).to_contain_text("Simulated runs cannot size a paid study")
+    expect(dialog.get_by_label("Answers a prompt")).to_have_value("97")
+    expect(dialog).to_contain_text("Simulated answers cannot size a paid study")
     fill(page, "Prompts, one to a line", "Best invoicing tool?", "Control+Enter")
-    expect(dialog).to_contain_text("97 runs over 14 days will cost $0.194.")
+    expect(dialog).to_contain_text("97 answers over 14 days will cost $0.194.")
     expect(dialog).to_contain_text("The answers go into a new project, “default”.")
     choose(page, "Put this study in the project", "Acme", within=dialog)
     expect(dialog).to_contain_text("The answers go into a new project, “Acme”.")
@@ -88,9 +88,9 @@ def test_a_pilot_for_classes_gives_its_runs_to_the_undecided_cells(serve, page):
         ingest(db, project.id, runs(named, total, prompt=prompt, market="DE"))
     visit(page, serve() + "/planner?plan=classed")
     expect(page.locator(".st-key-lead")).to_contain_text("nine prompts in ten have a class")
-    page.get_by_text("Only undecided cells").click()
+    page.get_by_text("Only undecided prompts").click()
     dialog = press(settle(page), "Start this pilot").get_by_role("dialog")
-    expect(dialog).to_contain_text("They go to the 2 undecided cells of 3.")
+    expect(dialog).to_contain_text("They go to the 2 undecided prompts of 3.")
     press(page, "Start collecting", within=dialog)
     study = started(page, project.id)
     assert (study.tasks.total(), study.study.markets) == (2 * study.study.days, ["DE"])

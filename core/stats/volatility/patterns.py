@@ -19,12 +19,23 @@ Figures = Mapping[Metric, Interval | None]
 # A figure is low if its whole range is up to the first, and high if it is from the second.
 _BANDS: dict[Metric, tuple[float, float]] = {
     "mention_instability": (0.15, 0.15),
+    "flip_rate": (0.15, 0.15),
+    "rank_churn": (0.25, 0.5),
+    "abstention_variance": (0.02, 0.05),
     "domain_churn": (0.3, 0.5),
     "rank_moved": (0.25, 0.4),
     "top_three_changed": (0.25, 0.4),
     "sentiment_drift": (0.15, 0.15),
     "text_similarity": (0.5, 0.8),
 }
+# What matters most to a brand comes first. Citation similarity only mirrors site churn.
+_MAY_LEAD: tuple[Metric, ...] = (
+    "domain_churn",
+    "flip_rate",
+    "rank_churn",
+    "sentiment_drift",
+    "abstention_variance",
+)
 
 
 def readable_designs(overall: Mapping[Design, Figures]) -> list[Design]:
@@ -45,6 +56,25 @@ def band(figures: Figures, metric: Metric) -> Band | None:
     if high <= low_to or not figure.value:  # With no change at all, that is simply a fact.
         return "low"
     return "high" if low >= high_from else "between"
+
+
+def leading_metrics(overall: Mapping[Design, Figures]) -> list[Metric]:
+    """The two or three metrics to show first.
+
+    Whether the brand comes and goes always leads. Then come those that clearly move, and those
+    that may. If all else holds still, the next that was measured shows that it does. Wording
+    differs on every engine, so it is the last resort.
+    """
+    readable = [overall[design] for design in readable_designs(overall)]
+
+    def movement(metric: Metric) -> int:
+        bands = {band(figures, metric) for figures in readable}
+        return 2 if "high" in bands else int("between" in bands)
+
+    moving = sorted(filter(movement, _MAY_LEAD), key=movement, reverse=True)
+    others: tuple[Metric, ...] = (*_MAY_LEAD, "text_similarity")
+    measured = [each for each in others if any(figures[each] for figures in overall.values())]
+    return ["mention_instability", *(moving[:2] or measured[:1])]
 
 
 def presence(figures: Figures, named: Interval | None) -> Presence:

@@ -33,7 +33,7 @@ def show(context: Context) -> None:
         lead(
             say.studies_sentence(studies),
             "A study asks your prompts again and again, within a spending cap that you set. The "
-            "Planner works out how many runs you need. To try it without a key, choose the "
+            "Planner works out how many answers you need. To try it without a key, choose the "
             "simulated engine.",
         )
     with st.container(horizontal=True, vertical_alignment="center"):

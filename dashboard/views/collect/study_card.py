@@ -87,7 +87,7 @@ def _controls(context: Context, progress: StudyProgress) -> None:
                 st.rerun()
     if standing != "finished":
         with st.popover("Cancel", key=f"cancelling_{study.id}"):
-            st.write("Unsent runs are dropped for good. Collected answers stay.")
+            st.write("What has not been asked yet is dropped for good. Collected answers stay.")
             if st.button("Cancel this study", f"cancel_{study.id}", type="primary"):
                 studies.cancel(*which)
                 st.rerun()
@@ -102,12 +102,12 @@ def _failures(context: Context, progress: StudyProgress) -> None:
         if study.state == "cancelled":
             return
         again = bool(unknown) and st.checkbox(
-            f"Include {count(unknown, 'run')} whose reply was lost, which may be paid twice",
+            f"Include {count(unknown, 'lost answer')}, which may be paid for twice",
             key=f"unknown_{study.id}",
         )
         runs = progress.failed - unknown * (not again)
         if spend_button(
-            f"Retry {count(runs, 'run')}", f"retry_{study.id}", runs, disabled=not runs
+            f"Retry {count(runs, 'answer')}", f"retry_{study.id}", runs, disabled=not runs
         ):
             with refusals():
                 studies.retry(context.db, study.project_id, study.name, unknown=again)
@@ -116,7 +116,7 @@ def _failures(context: Context, progress: StudyProgress) -> None:
 
 def _details(progress: StudyProgress, zone: ZoneInfo) -> None:
     study = progress.study
-    details = st.expander("Engines, next runs and prompts", key=f"of_{study.id}", on_change="rerun")
+    details = st.expander("Engines, schedule and prompts", key=f"of_{study.id}", on_change="rerun")
     if not details.open:
         return
     with details:
@@ -133,6 +133,6 @@ def _details(progress: StudyProgress, zone: ZoneInfo) -> None:
         ]
         table(pd.DataFrame(lanes), f"engines-{study.id}", simulated=progress.simulated)
         if upcoming := [(say.time_text(at, zone), runs) for at, runs in progress.upcoming]:
-            table(pd.DataFrame(upcoming, columns=[f"Due ({zone})", "Runs"]), f"next-{study.id}")
+            table(pd.DataFrame(upcoming, columns=[f"Due ({zone})", "Answers"]), f"next-{study.id}")
         if study.prompts:
             table(pd.DataFrame({"Prompt": study.prompts}), f"prompts-{study.id}")

@@ -31,7 +31,7 @@ def shortlists(context: Context) -> None:
         return
     st.caption(md(f"{words.slots_sentence(found)} {words.NOT_CORRECT}"))
     _engines_and_positions(context, found)
-    section("Each cell", "Least consistent first. Click a row to read its answers.")
+    section("Each prompt", "Least consistent first. Click a row to read its answers.")
     cells = found.cells.sort_values("consistency", kind="stable")
     table(
         cells,
@@ -47,6 +47,7 @@ def _engines_and_positions(context: Context, found: Consistency) -> None:
         open_answers(context, title, Which(cell_ids=tuple(cells["cell_id"].tolist())))
 
     engines, cells = list(found.by_engine), found.cells
+    section("Each engine", "How far two of its shortlists overlap.")
     plot(
         interval_bars([Bar(engine_label(name), found.by_engine[name]) for name in engines]),
         "engine_overlap",
@@ -55,13 +56,13 @@ def _engines_and_positions(context: Context, found: Consistency) -> None:
             engine_label(engines[row]), cells[cells["engine"] == engines[row]]
         ),
     )
-    section("Each place on the list", "How often two runs put the same brand there.")
+    section("Each place on the list", "How often two answers put the same brand there.")
     places = enumerate(found.positions[:POSITIONS_SHOWN], 1)
     plot(
         interval_bars([Bar(f"Place {number}", mean, QUIET) for number, mean in places]),
         "positions",
         alt="The stability of each list position",
-        on_pick=lambda _: open_cells("Answers in the cells compared", cells),
+        on_pick=lambda _: open_cells("The answers compared", cells),
     )
 
 
@@ -72,8 +73,8 @@ def openings(context: Context) -> None:
     if (cells := found.openings).empty:
         return
     st.caption(
-        "Loose places are those in an average answer that go to tail brands, or to brands on under "
-        "half the lists. Most room first; click a row to read its answers."
+        "Loose places are those in an average answer that go to brands listed only once, or on "
+        "under half the lists. Most room first; click a row to read its answers."
     )
     table(
         cells,

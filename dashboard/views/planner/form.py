@@ -54,7 +54,7 @@ def ask_brief(
         asked["days"] = _slider("Days", "days", 1, 90, Brief.days, why=why)
     if not (stored and _ask_to_use(stored)):
         stored = None
-        why = "If unsure, keep 50%: it needs the most runs."
+        why = "If unsure, keep 50%: it needs the most answers."
         if question == "classed":
             why = "Over all prompts. Most of them are taken to be near 0% or 100%."
         asked["rates"] = (_slider("Expected rate", "rate", 0, 100, 50, "%d%%", why) / 100,)
@@ -94,18 +94,19 @@ def _ask_target(question: PlanQuestion) -> dict[str, Any]:
     target = _slider("Change to spot", "change", 1, 40, 5, "%d points") / 100
     places: dict[ChangeIn, str] = {where: f"In {words}" for where, words in CHANGE_IN.items()}
     why = (
-        "Watching every cell takes more runs than watching one chosen in advance, "
-        "because each extra cell is another chance of a false alarm."
+        "Watching every prompt takes more answers than watching one chosen in advance, "
+        "because each extra one is another chance of a false alarm."
     )
     return {"target": target, "change_in": inputs.pick("Where", "plan_where", places, help=why)}
 
 
 def _ask_to_use(stored: History) -> bool:
     """Real runs are used unless the user says no, and simulated ones only if asked for."""
-    label = f"Plan from {stored.brand}'s stored runs"
+    label = f"Plan from {stored.brand}'s stored answers"
     why = "Uses the rates in all of them, and how alike each engine's answers are."
     if stored.simulated:
-        label, why = f"Try it on {stored.brand}'s simulated runs", "They never size a paid study."
+        label = f"Try it on {stored.brand}'s simulated answers"
+        why = "They never size a paid study."
     value, first, wiring = _held("stored", (True, False), not stored.simulated)
     st.toggle(md(label), first, help=why, **wiring)
     return value

@@ -58,7 +58,8 @@ def show(context: Context) -> None:
     with costs:
         if chosen:
             section(
-                "Cost by engine", "Prices are for one run. Type your own, or clear one to reset it."
+                "Cost by engine",
+                "Prices are for one answer. Type your own, or clear one to reset it.",
             )
             price_rows(context, chosen, plan)
     if plan and stored and plan.runs_per_cell:
@@ -76,7 +77,7 @@ def _figures(plan: Plan) -> None:
             for label, value in say.schedule(plan).items():
                 st.metric(label, md(value), width="content")
     if plan.classed:
-        plot(class_curve(plan), "class_curve", alt="The share of cells with a class, day by day")
+        plot(class_curve(plan), "class_curve", alt="The share of prompts with a class, day by day")
     else:
         plot(cost_curve(plan), "cost_curve", alt="What more or less money would buy")
     st.caption(md(say.reach_sentence(plan)))
@@ -92,11 +93,11 @@ def _actions(context: Context, quote: PlanQuote, asked: Brief, stored: History |
     early = undecided = False
     with st.container(horizontal=True):
         if asked.question == "margin":
-            why = "The pilot leaves each cell as soon as it is precise enough."
+            why = "The pilot leaves each prompt as soon as it is precise enough."
             early = inputs.toggle("Stop early", "plan_early", help=why)
         if stored and stored.settled(asked) and not invented:
-            why = "The pilot leaves out the cells whose class is already settled."
-            undecided = inputs.toggle("Only undecided cells", "plan_undecided", help=why)
+            why = "The pilot leaves out a prompt wherever its class is already settled."
+            undecided = inputs.toggle("Only undecided prompts", "plan_undecided", help=why)
     if save:
         save_dialog(context, quote)
     elif start:
@@ -126,7 +127,9 @@ def _savings(plan: Plan, stored: History, chosen: dict[str, Price]) -> None:
     if stored.settled(plan.brief) and (settling := stored.of(chosen).settling(chosen)):
         tips["Ask only the undecided"] = say.undecided_sentence(plan, stored, settling)
     if tips:
-        section("Ways to spend less", SIMULATED if stored.simulated else "From your stored runs.")
+        section(
+            "Ways to spend less", SIMULATED if stored.simulated else "From your stored answers."
+        )
         for column, (title, tip) in zip(
             st.columns(len(tips), border=True), tips.items(), strict=True
         ):

@@ -47,9 +47,9 @@ def price_rows(context: Context, prices: Mapping[str, Price], plan: Plan | None)
             first, wiring = inputs.showing(name, shown, partial(save, engine))
             # Text, since a number field that starts with a value cannot be cleared.
             st.text_input(
-                md(f"Price of a run on {engine_label(engine)}, in US dollars"),
+                md(f"Price of an answer on {engine_label(engine)}, in US dollars"),
                 first,
-                placeholder="Price a run",
+                placeholder="Price of one",
                 icon=":material/attach_money:",
                 label_visibility="collapsed",
                 width=140,

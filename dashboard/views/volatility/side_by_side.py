@@ -14,7 +14,7 @@ from howoften.dashboard.widgets import inputs
 from howoften.data.analysis.two_runs import CellRun, Side, compare_runs, runs_in_cell, telling_pair
 
 
-@st.dialog("Two runs side by side", width="large", on_dismiss="rerun")
+@st.dialog("Two answers side by side", width="large", on_dismiss="rerun")
 def open_side_by_side(context: Context, cells: pd.DataFrame, design: Design) -> None:
     side_by_side(context, cells, design, _pick_in_dialog)
 
@@ -36,19 +36,18 @@ def side_by_side(
         for cell in cells.to_dict("records")
     }
     if not labels:
-        st.caption("No cell has two such runs.")
+        st.caption("No prompt has two such answers.")
         return
-    cell_id = pick("Cell", "cell", labels)
+    cell_id = pick("Prompt", "cell", labels)
     runs = context.load(runs_in_cell, cell_id)
     if len(runs) < 2:
         return
     names = {run.id: _run_label(number, run) for number, run in enumerate(runs, 1)}
     columns, chosen = st.columns(2, border=True), []
-    for column, title, run in zip(
-        columns, ("This run", "Against"), telling_pair(runs, design), strict=True
-    ):
+    sides = {"this_run": "This answer", "against": "Against"}
+    for column, side_name, run in zip(columns, sides, telling_pair(runs, design), strict=True):
         with column:
-            chosen.append(pick(title, title.lower().replace(" ", "_"), names, run.id))
+            chosen.append(pick(sides[side_name], side_name, names, run.id))
     for column, side in zip(columns, context.load(compare_runs, *chosen), strict=False):
         column.html(_side_html(side))
     st.caption("Marked brands, sites and words are in that answer only.")
@@ -56,7 +55,7 @@ def side_by_side(
 
 def _run_label(number: int, run: CellRun) -> str:
     named = f"named, rank {run.rank}" if run.rank else "not named"
-    return f"Run {number} · {moment_text(run.when)} · {named}"
+    return f"Answer {number} · {moment_text(run.when)} · {named}"
 
 
 def _side_html(side: Side) -> str:

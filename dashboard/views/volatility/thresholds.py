@@ -22,7 +22,7 @@ DIRECTIONS: tuple[Direction, ...] = ("above", "below")
 def thresholds(context: Context) -> None:
     st.caption(
         "No limit suits every team, so set your own. Each is checked on all the project's prompts, "
-        "comparing each run with the next, and a breach shows on the Overview."
+        "comparing each answer with the next, and a breach shows on the Overview."
     )
     checks = load_checks(context)
     for check in checks:

@@ -127,6 +127,7 @@ OTHER_PAGES = {
 JARGON = re.compile(
     r"interval|significan|p-value|ρ|Wilson|Jaccard|variance|\bnan\b|\bNone\b(?! of)"
 )
+OUR_WORDS = re.compile(r"\b(run|cell|slot)s?\b", re.IGNORECASE)
 
 
 @pytest.mark.parametrize("state", ["no project", "no brand", *STATES])
@@ -146,8 +147,16 @@ def test_every_page_and_tab_says_something_plain_and_shows_no_error(state):
             assert "likely" not in first
             assert app.main.caption[0].value.startswith(f"Likely {under}"), title
         assert not JARGON.search(first), (title, first)
+        assert not OUR_WORDS.search(first), (title, first)
         for label in [tab.label for tab in app.tabs][1:]:
             assert open_page(title, **{f"{title.split()[-1].lower()}_tab": label}).tabs
+
+
+@pytest.mark.parametrize("title", TITLES)
+def test_no_page_opens_with_runs_or_cells(demo_db, title):
+    app = open_page(title)
+    for text in sentences(app)[0], *(each.value for each in app.main.caption[:1]):
+        assert not OUR_WORDS.search(text), text
 
 
 def test_a_link_to_a_missing_project_says_so(demo_db):

@@ -47,7 +47,7 @@ def test_the_saving_from_asking_only_undecided_cells_is_that_of_the_study(client
     track(db, client, "Norvik")
     ingest(db, client.id, runs(20, 20, prompt="A?") + runs(1, 2, prompt="B?"))
     tips = " ".join(sentences(open_page("Planner", project="Client"))).replace("\\", "")
-    assert "1 settled cell saves 50% of the runs, bringing the cost to $0.058." in tips
+    assert "1 settled rate saves 50% of the answers, bringing the cost to $0.058." in tips
     assert add(prompts=None, runs=97, undecided=True, project="Client").cost == 0.0582
 
 
@@ -69,9 +69,9 @@ def test_simulated_runs_size_a_plan_only_when_asked_to(client):
     track(open_database(), client, "Norvik")
     ingest(open_database(), client.id, runs(0, 40, simulated=True))
     app = open_page("Planner", project="Client")
-    assert "97 runs a cell" in sentences(app)[0]
-    checked(labelled(app.toggle, "simulated runs").set_value(True).run())
-    assert "97 runs a cell" not in sentences(app)[0]
+    assert "97 answers a prompt" in sentences(app)[0]
+    checked(labelled(app.toggle, "simulated answers").set_value(True).run())
+    assert "97 answers a prompt" not in sentences(app)[0]
     assert "Do not size a paid study" in app.info[0].value
 
 

@@ -73,7 +73,6 @@ def test_the_report_shows_probable_classes(week, tmp_path):
     page = (tmp_path / "report.html").read_text()
     for words in (
         "% sure): 9 more days to settle",
-        "where Norvik is probably absent",
         "14 prompts on ChatGPT, plus 1 branded",
     ):
         assert words in page

@@ -20,7 +20,7 @@ from tests.support.server import free_port
 
 def test_the_cap_stops_a_study_evenly_and_a_higher_one_lets_it_go_on(db, answerline, cli):
     options = {"prompts": ["A?", "B?"], "engines": ["chatgpt", "gemini"], "runs": 10}
-    assert "about 20 of the 40 runs" in add(cap=20 * PRICE, **options).warnings[0]
+    assert "about 20 of the 40 answers" in add(cap=20 * PRICE, **options).warnings[0]
     done = collect()
     assert (done.collected, done.pending, done.spent) == (20, 20, 0.012)
     assert "reached its cap" in done.warnings[0]

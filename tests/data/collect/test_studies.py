@@ -52,7 +52,7 @@ def test_a_study_is_fixed_unless_days_or_the_design_say_otherwise(options, desig
         ({"cap": -1}, "A cap is"),
         ({"prompts": [" "]}, "at least one prompt"),
         ({"prompts": "x" * 10_001}, "10,000 characters"),
-        ({"runs": 0}, "at least one run"),
+        ({"runs": 0}, "at least one answer"),
         ({"runs": 10**9}, "Split it"),
         ({"days": 0}, "from 1 to 366 days"),
         ({"days": 7, "every": 3}, "must not overlap"),

@@ -23,12 +23,12 @@ def tracked(db, project):
 def test_only_undecided_and_new_cells_are_priced_and_asked(db, project, tracked, answerline):
     added = add(prompts=[" A? ", "B?"], engines=["chatgpt", "gemini"], runs=5, undecided=True)
     assert (added.total_runs, added.cost, added.warnings) == (10, 0.006, [])
-    assert "the 2 undecided cells of 4" in added.summary
+    assert "the 2 undecided prompts of 4" in added.summary
     assert collect().spent == 0.006
     asked = Counter((run.prompt, run.engine) for run in stored()[43:])
     assert asked == {("B?", "chatgpt"): 5, ("A?", "gemini"): 5}
     assert standing()["state"] == "finished"
-    assert "only 2 undecided cells" in design_sentence(study_progress(db, project.id)[0])
+    assert "only 2 undecided rates" in design_sentence(study_progress(db, project.id)[0])
 
 
 def test_the_command_takes_the_projects_prompts(tracked, cli):

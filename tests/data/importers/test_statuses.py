@@ -60,7 +60,7 @@ def test_an_error_in_place_of_the_answer_is_kept_and_counted_as_failed(tmp_path)
     found, said = statuses(tmp_path, rows)
     assert found == ["ok", "failed", "no_overview"]
     assert stored()[1].error == "[ERROR] Read timed out"
-    assert "in place of the answer are failed runs: 1." in said
+    assert "in place of the answer count as failed: 1." in said
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from tests.support.runs import START, runs, track
 pytestmark = pytest.mark.slow
 
 EARLIER, IMPORTED, COLLECTED = 20, 5 * RUNS_PER_COMMIT, 600
-HEADLINE = re.compile(r"^Norvik is named in (\d+)% of answers \(.* ([\d,]+) runs\)")
+HEADLINE = re.compile(r"Norvik is named in (\d+)% of answers\.\s*Likely \S+, ([\d,]+) answers")
 PATHS = [""] * 5 + ["prompts", "competitors", "sources", "collect", "import"]
 
 
@@ -28,7 +28,8 @@ def load_at_once(tabs, url):
 
 def runs_shown(tab):
     """Half of every transaction's runs name the brand, so any other rate mixes two moments."""
-    rate, shown = HEADLINE.search(tab.get_by_text(HEADLINE).inner_text()).groups()
+    tab.get_by_text(re.compile("^Likely ")).first.wait_for()
+    rate, shown = HEADLINE.search(tab.get_by_test_id("stMain").inner_text()).groups()
     assert rate == "50"
     return int(shown.replace(",", ""))
 

@@ -96,8 +96,8 @@ def test_the_confirmation_counts_only_the_runs_that_will_go(db, project, add):
     add("ABC")
     add("BCD", name="b.csv")
     first = uploads.list_uploads(db, project.id)[1]
-    assert "removes 1 run that a.csv added" in undo_warning(first)
-    assert "2 runs that another import also held will stay" in undo_warning(first)
+    assert "removes 1 answer that a.csv added" in undo_warning(first)
+    assert "2 answers that another import also held will stay" in undo_warning(first)
     assert howoften.undo_import(first.id).removed == 1
     assert [(each.runs, each.kept) for each in uploads.list_uploads(db, project.id)] == [(3, 0)]
 
@@ -112,7 +112,7 @@ def test_an_interrupted_import_is_marked_until_the_same_file_finishes_it(db, add
         add("ABCDE")
     add("XY")  # Another file of that name does not finish it.
     assert [(each["runs"], each["unfinished"]) for each in past()] == [(2, None), (2, "import")]
-    assert "only partly in, with 2 runs" in howoften.imports().summary
+    assert "only partly in, with 2 answers" in howoften.imports().summary
     assert "import the same file again" in howoften.imports().summary
     add("ABCDE")
     assert [(each["runs"], each["unfinished"]) for each in past()] == [(2, None), (5, None)]

@@ -18,7 +18,7 @@ def test_json_has_counts_and_bad_rows(cli, tmp_path):
 def test_text_says_how_the_file_was_read(cli, tmp_path):
     text = cli.text("import", save(tmp_path, TEXT), *OPTIONS, "--dry-run")
     for line in (
-        "Would import 1 run.",
+        "Would import 1 answer.",
         "ChatGPT, 3 Apr 2026",
         "engine=LLM",
         "Row 3:",

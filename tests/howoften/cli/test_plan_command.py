@@ -37,7 +37,7 @@ def test_planning_needs_no_data_and_makes_no_project(cli, db):
 
 
 def test_all_three_questions_are_answered(cli):
-    assert "62 runs a cell" in cli.text("plan", "--margin", 0.1, "--rate", 0.2)
+    assert "62 answers a prompt" in cli.text("plan", "--margin", 0.1, "--rate", 0.2)
     change = cli("plan", "--change", 0.1, "--change-in", "cell", "--rate", 0.45, "--prompts", 1)
     assert (change["runs_per_cell"], change["total_runs"]) == (392, 784)
     budget = cli("plan", "--budget", 2, "--price", 0.001)
@@ -159,7 +159,7 @@ def test_a_plan_saved_by_the_first_release_opens_with_its_figures(db, project):
     assert (saved.plan.cost, saved.plan.finish) == (6.12, date(2026, 3, 28))
     assert saved.plan.margin == pytest.approx(0.100748, abs=1e-6)
     assert make_plan(saved.plan.brief) == saved.plan
-    assert "255 runs a cell before and as many after, $6.12" in quote_html(saved, None)
+    assert "255 answers a prompt before and as many after, $6.12" in quote_html(saved, None)
 
 
 def test_the_days_until_nine_prompts_in_ten_have_a_class(cli):
