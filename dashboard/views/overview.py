@@ -1,25 +1,37 @@
-"""How often the brand is named, whether that moved, and where to work next."""
+"""How often the brand is named, what matters most, where it stands, and what to do."""
 
+import pandas as pd
 import streamlit as st
 
+from howoften.core.findings.moves import Move, Steady
+from howoften.core.stats.periods import Periods
 from howoften.dashboard.charts.bars import Bar, interval_bars
+from howoften.dashboard.charts.small import Share, share_bars
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
-from howoften.dashboard.palette import CLASS_MARKS, VERDICT_MARKS
+from howoften.dashboard.palette import BRAND, CLASS_MARKS, QUIET, VERDICT_MARKS
 from howoften.dashboard.sentences import change as change_words
 from howoften.dashboard.sentences import rates as words
-from howoften.dashboard.sentences.words import group_label, joined, rate_text
+from howoften.dashboard.sentences.competitors import head_to_head_sentence, leaderboard_sentence
+from howoften.dashboard.sentences.findings import nothing_found
+from howoften.dashboard.sentences.words import count, group_label, joined, rate_text
+from howoften.dashboard.tables.findings import ACTIONS, action_rows
 from howoften.dashboard.widgets.answers import open_answers
 from howoften.dashboard.widgets.breaches import show_breaches
-from howoften.dashboard.widgets.cells import cell_bars
+from howoften.dashboard.widgets.findings.actions import action_cards, work_cards
+from howoften.dashboard.widgets.findings.cards import SAMPLED, finding_card, load_findings
 from howoften.dashboard.widgets.plots import plot
+from howoften.dashboard.widgets.tables import download
 from howoften.dashboard.widgets.text import lead, method, note, refusals, section
 from howoften.dashboard.widgets.trend import show_trend
 from howoften.data.analysis.answers import Which
 from howoften.data.analysis.change import changes
+from howoften.data.analysis.competitors import Leaderboard, answers_naming, competitors
+from howoften.data.analysis.findings.summary import Findings
 from howoften.data.analysis.rates import Rates, rates
 
-CELLS_SHOWN = 5
+FINDINGS_UNFOLDED = 5
+RIVALS_SHOWN = 5
 
 
 def show(context: Context) -> None:
@@ -28,6 +40,10 @@ def show(context: Context) -> None:
     if not found.overall:
         context.link("prompts", "See each prompt")
         return
+    periods = None
+    with refusals():
+        if periods := context.periods():
+            _verdict(context, periods)
     if not found.cells["mentions"].any():
         note(
             f"No answer names {found.brand}. If answers spell it another way, add that as an alias."
@@ -36,31 +52,95 @@ def show(context: Context) -> None:
     show_breaches(context)
     if found.snapshot:
         note(words.SNAPSHOT)
-    with refusals():
-        _movement(context, found)
+    story = load_findings(context, periods)
+    _findings(context, story)
+    _among_rivals(context, found, periods)
+    _work(context, story)
     _classes(context, found)
     _groups(context, found)
-    _next_steps(context, found)
     method(words.rates_method(found))
 
 
-def _movement(context: Context, found: Rates) -> None:
-    periods = context.periods()
-    if periods is None or found.span is None:
-        return
+def _verdict(context: Context, periods: Periods) -> None:
     compared = context.load(changes, periods)
     mark = VERDICT_MARKS[compared.overall.verdict]
-    with st.container(border=True):
-        with st.container(gap="xxsmall"):
-            sentence = md(change_words.verdict_sentence(compared))
-            st.markdown(f':color[{mark.glyph}]{{foreground="{mark.colour}"}} **{sentence}**')
-            details = [f"{change_words.periods_text(periods)}.", *change_words.caveats(compared)]
-            st.caption(md(" ".join(details)))
-        show_trend(context, min(found.span.first, periods.before.first), found.span.last)
+    with st.container(gap="xxsmall"):
+        sentence = md(change_words.verdict_sentence(compared))
+        st.markdown(f':color[{mark.glyph}]{{foreground="{mark.colour}"}} **{sentence}**')
+        details = [f"{change_words.periods_text(periods)}.", *change_words.caveats(compared)]
+        st.caption(md(" ".join(details)))
+
+
+def _findings(context: Context, story: Findings) -> None:
+    # The verdict above has already said that nothing moved.
+    told = list(enumerate(each for each in story.findings if not isinstance(each, Steady)))
+    hint = joined("Click a bar to read its answers.", SAMPLED * story.sampled)
+    section("What matters most", hint if told else nothing_found(story))
+    for number, finding in told[:FINDINGS_UNFOLDED]:
+        finding_card(context, finding, f"finding_{number}")
+    if rest := told[FINDINGS_UNFOLDED:]:
+        with st.expander(count(len(rest), "more finding"), type="compact"):
+            for number, finding in rest:
+                finding_card(context, finding, f"finding_{number}")
+    if any(isinstance(finding, Move) for _, finding in told):
+        context.link("changes", "See what went with the move →")
+
+
+def _among_rivals(context: Context, found: Rates, periods: Periods | None) -> None:
+    board = context.load(competitors)
+    rivals = [each.name for each in board.entries if each.against and each.named]
+    section("Among your rivals" if rivals else "Over time")
+    st.markdown(md(leaderboard_sentence(board)))
+    trend = st.container()
+    if rivals:
+        standings, trend = trend.columns([2, 3], gap="medium") if periods else (trend, trend)
+        with standings:
+            _standings(context, board, rivals[:RIVALS_SHOWN])
+    if periods and found.span:
+        with trend:
+            first = min(found.span.first, periods.before.first)
+            show_trend(context, first, found.span.last, rivals=rivals)
+    context.link("competitors", "See all competitors →" if rivals else "Find competitors →")
+
+
+def _standings(context: Context, board: Leaderboard, rivals: list[str]) -> None:
+    shown = [
+        (each, each.named)
+        for each in board.entries
+        if each.named and (each.name in rivals or not each.against)
+    ]
+
+    def open_brand(row: int) -> None:
+        entry, _ = shown[row]
+        open_answers(
+            context,
+            f"Answers that name {entry.name}",
+            Which(run_ids=context.load(answers_naming, entry.name, False)),
+            detail=head_to_head_sentence(board.brand, entry),
+        )
+
+    shares = [Share(each.name, named, QUIET if each.against else BRAND) for each, named in shown]
+    plot(share_bars(shares), "standings", alt="How often each brand is named", on_pick=open_brand)
+
+
+def _work(context: Context, story: Findings) -> None:
+    if story.actions:
+        section(
+            "What to do",
+            "The most promising first. Each figure is a ceiling, and they overlap: do not add them.",
+        )
+        action_cards(context, story.actions)
+        download(pd.DataFrame(action_rows(story)), "actions", ACTIONS, simulated=story.simulated)
+    else:
+        section("What to do", "These answers point to no new page, site or prompt to work on.")
+        context.link("planner", "Price a proper pilot →")
+    if story.done:
+        section("Work done", "Each is checked on its own prompts, whatever the filters above.")
+        work_cards(context, story.done)
 
 
 def _classes(context: Context, found: Rates) -> None:
-    section("Where you stand", f"{words.classes_sentence(found)} {words.CELL_MEANING}")
+    section("Prompt by prompt", words.classes_sentence(found))
     meanings = words.class_meanings(found.thresholds)
     for column, (name, (number, of_which)) in zip(
         st.columns(4, border=True), words.class_counts(found).items(), strict=True
@@ -73,8 +153,10 @@ def _classes(context: Context, found: Rates) -> None:
             st.caption("  \n".join(filter(None, [meanings[name], of_which and f"**{of_which}**"])))
             if st.button("See them →", key=f"see_{name}", type="tertiary", disabled=not number):
                 context.open("prompts", classes=name, probable=None, prompts_search=None)
-    if doubts := joined(words.probable_sentence(found), words.persistence_sentence(found)):
-        st.caption(md(doubts))
+    counted = "A prompt counts once for each engine and market that it is asked on."
+    st.caption(
+        md(joined(counted, words.probable_sentence(found), words.persistence_sentence(found)))
+    )
 
 
 def _groups(context: Context, found: Rates) -> None:
@@ -93,22 +175,6 @@ def _groups(context: Context, found: Rates) -> None:
         which = Which(cell_ids=tuple(cells.loc[cells[grouping] == name, "cell_id"].tolist()))
         open_answers(context, group_label(grouping, name), which, detail=rate_text(rate))
 
-    section(
-        "By " + " and ".join(dict.fromkeys(row[0] for row in rows)),
-        "Click a row to read its answers.",
-    )
     bars = [Bar(group_label(grouping, name), rate) for grouping, name, rate in rows]
-    plot(interval_bars(bars), "groups", alt="The rate by engine and market", on_pick=open_group)
-
-
-def _next_steps(context: Context, found: Rates) -> None:
-    if not (contested := found.worth_working_on).empty:
-        section(
-            "Worth working on",
-            "Contested prompts, where the assistants have not made up their minds.",
-        )
-        cell_bars(context, contested.drop_duplicates("prompt").head(CELLS_SHOWN), "contested")
-    with st.container(horizontal=True):
-        context.link("prompts", "See every prompt")
-        context.link("changes", "See what changed")
-        context.link("planner", "Price a proper pilot")
+    with st.expander("By " + " and ".join(dict.fromkeys(row[0] for row in rows))):
+        plot(interval_bars(bars), "groups", alt="The rate by engine and market", on_pick=open_group)

@@ -30,7 +30,7 @@ def cell_bars(context: Context, cells: pd.DataFrame, name: str) -> None:
     plot(
         interval_bars(bars),
         name,
-        alt="The rate and likely range of each cell",
+        alt="The rate and likely range of each prompt on each engine",
         on_pick=lambda row: open_cell(context, rows[row]),
     )
 

@@ -29,11 +29,11 @@ def ask_for_answers(context: Context) -> None:
     demo, plan = st.columns(2, border=True)
     with demo:
         st.subheader("Look around first", anchor=False)
-        st.write("Ten weeks of simulated answers about invented brands, in a project of their own.")
+        st.write("Simulated answers for two invented clients: a software firm and a local roofer.")
         demo_button(context)
     with plan:
         st.subheader("No answers yet?", anchor=False)
-        st.write("See how many runs you need and what they cost, then start collecting.")
+        st.write("See how many answers you need and what they cost, then start collecting.")
         with st.container(horizontal=True):
             context.link("planner", "Plan a pilot")
             context.link("collect", "Follow a running study")

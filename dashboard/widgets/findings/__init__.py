@@ -1,0 +1,1 @@
+"""Findings and actions, as the Overview, Changes and Sources show them."""
