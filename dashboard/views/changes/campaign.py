@@ -5,6 +5,7 @@ import streamlit as st
 from howoften.core.stats.periods import around
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
+from howoften.dashboard.sentences.actions import rebound_note
 from howoften.dashboard.sentences.change import (
     DRIFT_WARNING,
     campaign_sentence,
@@ -14,6 +15,7 @@ from howoften.dashboard.sentences.change import (
 from howoften.dashboard.views.changes.bars import change_bars
 from howoften.dashboard.widgets import inputs
 from howoften.dashboard.widgets.forms import form, saved
+from howoften.dashboard.widgets.text import note
 from howoften.data.analysis.change import campaign
 from howoften.data.store.events import add_event, list_events, remove_event
 from howoften.data.store.prompts import list_prompts
@@ -41,6 +43,8 @@ def campaign_check(context: Context) -> None:
         return
     found = context.load(campaign, around(start, days), targeted)
     answer.markdown(f"**{md(campaign_sentence(found))}**")
+    if rebound := rebound_note(found.lift):
+        note(rebound)
     if found.lift.drifting:
         st.warning(DRIFT_WARNING, icon=":material/warning:")
     rows = [

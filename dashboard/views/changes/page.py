@@ -1,5 +1,6 @@
-"""Did it really change?"""
+"""Did it really change, and what went with it?"""
 
+from collections.abc import Callable
 from typing import get_args
 
 import streamlit as st
@@ -7,11 +8,13 @@ import streamlit as st
 from howoften.core.stats.periods import Step
 from howoften.dashboard.context import Context
 from howoften.dashboard.sentences import change as words
-from howoften.dashboard.sentences.words import count, group_label
+from howoften.dashboard.sentences.words import group_label
 from howoften.dashboard.tables.results import CHANGES
 from howoften.dashboard.views.changes.bars import cell_change_bars, change_bars
 from howoften.dashboard.views.changes.campaign import campaign_check, events_editor
+from howoften.dashboard.views.changes.why import show_why
 from howoften.dashboard.widgets import inputs
+from howoften.dashboard.widgets.findings.cards import load_findings
 from howoften.dashboard.widgets.periods import choose_periods
 from howoften.dashboard.widgets.tables import download, table
 from howoften.dashboard.widgets.tabs import lazy_tabs
@@ -26,7 +29,7 @@ def show(context: Context) -> None:
     if periods is None:
         with top:
             lead(words.NOTHING_TO_COMPARE, "Choose a longer period, or collect more answers.")
-        context.link("planner", "Plan enough runs to see a change")
+        context.link("planner", "Plan enough answers to see a change")
         return
     found = context.load(changes, periods)
     with top:
@@ -34,6 +37,7 @@ def show(context: Context) -> None:
         if caveats := words.caveats(found):
             note(" ".join(caveats))
     views = {
+        **_why(context, found),
         "Prompts": _cells,
         "Engines, markets and topics": _groups,
         "Trend": _trend,
@@ -43,25 +47,33 @@ def show(context: Context) -> None:
     method(words.change_method(found.confidence))
 
 
+def _why(context: Context, found: Changes) -> dict[str, Callable[..., None]]:
+    """A tab only where there is a real move to explain."""
+    groups = [change for members in found.groups.values() for change in members.values()]
+    if any(change.real for change in (found.overall, *groups)):
+        story = load_findings(context, found.periods)
+        if story.move:
+            return {"Why": lambda *_: show_why(context, story)}
+    return {}
+
+
 def _cells(context: Context, found: Changes) -> None:
     st.markdown(
         f"**{words.cells_sentence(found)}** Grey is before. Click a row to read its answers."
     )
     compared, moves = found.compared, found.class_moves
-    if len(moves) and inputs.toggle(
-        f"Only the {count(len(moves), 'cell')} that moved class", "moved"
-    ):
+    if len(moves) and inputs.toggle(f"Only the {len(moves):,} that moved class", "moved"):
         st.caption(words.CLASS_MOVES)
         compared = moves
     if len(compared):
         cell_change_bars(context, found, compared, "cell_changes")
         download(found.cells, "changes", CHANGES, simulated=found.simulated)
     if len(found.branded):
-        title = f"{count(len(found.branded), 'branded cell')}, kept out of the verdict"
+        title = f"Prompts that name the brand, kept out of the verdict ({len(found.branded):,})"
         with st.expander(title):
             cell_change_bars(context, found, found.branded, "branded_changes")
     if len(unshared := found.of_kind("unshared")):
-        with st.expander(f"{count(len(unshared), 'cell')} measured in only one period"):
+        with st.expander(f"Asked in only one period ({len(unshared):,})"):
             shape = CHANGES.only(
                 "prompt", "engine", "market", "measured_in", "before_rate", "after_rate"
             )
