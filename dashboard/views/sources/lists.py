@@ -1,4 +1,4 @@
-"""Cited sites and pages: their rates, their changes, their owners and the action list."""
+"""Cited sites and pages: their rates, their changes and whose domains they are."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ from howoften.dashboard.palette import BRAND, QUIET, VERDICT_MARKS, Mark
 from howoften.dashboard.sentences import sources as words
 from howoften.dashboard.sentences.change import verdict_text
 from howoften.dashboard.sentences.words import dotted, rate_text
-from howoften.dashboard.tables.results import cited_sources, sites_to_go_after
+from howoften.dashboard.tables.results import cited_sources
 from howoften.dashboard.widgets.answers import open_answers
 from howoften.dashboard.widgets.periods import choose_periods
 from howoften.dashboard.widgets.plots import plot
@@ -22,7 +22,6 @@ from howoften.data.analysis.scope import Scope
 from howoften.data.analysis.sources import Sources, answers_citing, answers_citing_owner, sources
 
 SOURCES_PER_PAGE = 8
-ACTIONS_PER_PAGE = 5
 OWNER_MARKS: dict[Owner, Mark] = {
     "own": BRAND._replace(symbol="star", glyph="★"),
     "competitor": VERDICT_MARKS["down"]._replace(symbol="square", glyph="■"),
@@ -59,7 +58,14 @@ def changes(context: Context, level: Level) -> None:
     if not (found.periods and moved):
         return
     bars = [
-        Bar(name, move.after, VERDICT_MARKS[move.verdict], "", verdict_text(move), move.before)
+        Bar(
+            name,
+            move.after,
+            VERDICT_MARKS[move.verdict],
+            "",
+            verdict_text(move, "cited"),
+            move.before,
+        )
         for name, move in sorted(moved, key=lambda pair: not pair[1].real)
     ]
     both = context.scope.during(found.periods.before.first, found.periods.after.last)
@@ -84,31 +90,6 @@ def _paged_bars(
         )
 
 
-def actions(context: Context, found: Sources) -> None:
-    st.markdown(md(words.actions_sentence(found)))
-    if found.gaps is None:
-        context.link("competitors", "Find competitors")
-    if not found.actions:
-        return
-    st.caption(words.NOT_CAUSE)
-    cards = st.container(gap="xsmall")
-    for action in found.actions[page_of(len(found.actions), ACTIONS_PER_PAGE, "actions")]:
-        badges = " :orange-badge[More than chance explains]" * action.linked
-        badges += " :gray-badge[A competitor's site]" * (action.owner == "competitor")
-        detail = words.action_text(found, action)
-        with cards.container(border=True, gap="xxsmall"):
-            title_row = st.container(horizontal=True, vertical_alignment="center")
-            title_row.markdown(f"**{md(action.site)}**{badges}", width="stretch")
-            pressed = title_row.button("Read the answers", key=f"gaps_{action.site}", size="small")
-            st.caption(md(detail))
-        if pressed:
-            which = Which(run_ids=context.load(answers_citing, "site", action.site, True))
-            title = f"Answers that cite {action.site} and name only competitors"
-            open_answers(context, title, which, detail=detail)
-    shape = sites_to_go_after(found)
-    download(found.action_table(), "sites-to-act-on", shape, simulated=found.simulated)
-
-
 def owners(context: Context, found: Sources) -> None:
     kinds = list(found.by_owner)
 
@@ -118,8 +99,11 @@ def owners(context: Context, found: Sources) -> None:
         title = f"Answers that cite a site of this kind: {words.OWNER_WORDS[owner].lower()}"
         open_answers(context, title, which, detail=rate_text(found.by_owner[owner]))
 
-    st.markdown("The share of answers that cite at least one site of each kind.")
-    bars = [Bar(words.OWNER_WORDS[kind], found.by_owner[kind], OWNER_MARKS[kind]) for kind in kinds]
-    plot(interval_bars(bars), "owners", alt="Citations by kind of site", on_pick=open_owner)
+    if len(kinds) > 1:
+        st.markdown("**By the sites listed on Brands**, among all answers.")
+        bars = [
+            Bar(words.OWNER_WORDS[kind], found.by_owner[kind], OWNER_MARKS[kind]) for kind in kinds
+        ]
+        plot(interval_bars(bars), "owners", alt="Citations by kind of site", on_pick=open_owner)
     if len(kinds) < len(OWNER_MARKS):
         context.link("brands", "Add each brand's sites to tell them from third parties")

@@ -1,16 +1,26 @@
-"""Which sites the answers cite, and which go with being left out."""
+"""Which sites the answers cite, whose they are, and which to work on."""
 
 import streamlit as st
 
 from howoften.dashboard.context import Context
 from howoften.dashboard.sentences import sources as words
 from howoften.dashboard.sentences.rates import SNAPSHOT
-from howoften.dashboard.views.sources.lists import actions, changes, owners, source_bars
+from howoften.dashboard.sentences.sites import sites_basis, sites_sentence
+from howoften.dashboard.sentences.words import joined
+from howoften.dashboard.views.sources.acting import searches, where_to_act
+from howoften.dashboard.views.sources.lists import changes, owners, source_bars
+from howoften.dashboard.views.sources.sites import (
+    cited_site_profiles,
+    kind_bars,
+    site_bars,
+    site_editor,
+)
 from howoften.dashboard.widgets import inputs
 from howoften.dashboard.widgets.tabs import lazy_tabs
 from howoften.dashboard.widgets.text import lead, method, note
+from howoften.data.analysis.findings.sites import Sites, ranked_sites
 from howoften.data.analysis.queries.cited import Level
-from howoften.data.analysis.sources import sources
+from howoften.data.analysis.sources import Sources, sources
 
 LEVELS: dict[Level, str] = {"site": "Sites", "page": "Pages"}
 
@@ -24,17 +34,35 @@ def show(context: Context) -> None:
             context.link("collect", "Collect answers")
         return
     level = inputs.pick_button("List", "list", LEVELS)
-    found = context.load(sources, level)
-    with top:
-        lead(words.sources_sentence(found), f"{words.sources_basis(found)} {words.NOT_OWNERS}")
-        if found.snapshot:
+    found, ranked = context.load(sources, level), context.load(ranked_sites)
+    if level == "site" and ranked.top:
+        with top:
+            lead(sites_sentence(ranked), sites_basis(ranked))
+        site_bars(context, ranked)
+    else:
+        with top:
+            lead(words.sources_sentence(found), words.sources_basis(found))
+        if found.top:
+            source_bars(context, found)
+    if found.snapshot:
+        with top:
             note(SNAPSHOT)
-    if found.top:
-        source_bars(context, found)
     views = {
-        "Where to act": lambda: actions(context, sites),
+        "Where to act": lambda: where_to_act(context, sites),
         "What changed": lambda: changes(context, level),
-        "Whose sites": lambda: owners(context, sites),
+        "Whose sites": lambda: _whose(context, ranked, sites),
+        "Searches": lambda: searches(context, sites.simulated),
     }
     lazy_tabs(views, "sources_tab")
-    method(words.sources_method(found))
+    method(
+        joined(words.sources_sentence(found), words.sources_basis(found)),
+        words.sources_method(found),
+    )
+
+
+def _whose(context: Context, ranked: Sites, sites: Sources) -> None:
+    if profiles := context.load(cited_site_profiles):
+        site_editor(context, profiles)
+    if ranked.by_kind:
+        kind_bars(context, ranked)
+    owners(context, sites)
