@@ -84,7 +84,7 @@ def choose_context(
             "period",
             {each: each for each in get_args(Stretch)},
             view.period,
-            help="Counted back from the latest run.",
+            help="Counted back from the latest answer.",
         )
         dates = st.container(width=250) if view.period == "Custom" else row
         engines = _filter("engine", view.engine, whole.engines, engine_label, warnings)

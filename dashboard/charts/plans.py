@@ -30,14 +30,14 @@ def cost_curve(plan: Plan) -> go.Figure:
             "y": [reach * 100 for _, reach in shown],
             "hovertext": [
                 f"{'±' * (not of_change)}{points(reach)}<br>"
-                f"{count(one.runs_per_cell, 'run')} a cell<br>Cost: {money(one.cost)}"
+                f"{count(one.runs_per_cell, 'answer')} a prompt<br>Cost: {money(one.cost)}"
                 for one, reach in shown
             ],
             "hoverinfo": "text",
         }
 
     axis = {"rangemode": "tozero", "gridcolor": GRID, "showgrid": True, "zeroline": False}
-    spend = {"title": "Cost", "tickprefix": "$"} if plan.cost else {"title": "Runs in all"}
+    spend = {"title": "Cost", "tickprefix": "$"} if plan.cost else {"title": "Answers in all"}
     reach = {"title": "Change spotted, in points" if of_change else "Margin, in ± points"}
     return figure(
         [

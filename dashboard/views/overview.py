@@ -1,9 +1,12 @@
 """How often the brand is named, what matters most, where it stands, and what to do."""
 
+from dataclasses import replace
+
 import pandas as pd
 import streamlit as st
 
-from howoften.core.findings.moves import Move, Steady
+from howoften.core.findings.moves import Flips, Move, Steady
+from howoften.core.findings.results import Finding
 from howoften.core.stats.periods import Periods
 from howoften.dashboard.charts.bars import Bar, interval_bars
 from howoften.dashboard.charts.small import Share, share_bars
@@ -67,13 +70,17 @@ def _verdict(context: Context, periods: Periods) -> None:
     with st.container(gap="xxsmall"):
         sentence = md(change_words.verdict_sentence(compared))
         st.markdown(f':color[{mark.glyph}]{{foreground="{mark.colour}"}} **{sentence}**')
-        details = [f"{change_words.periods_text(periods)}.", *change_words.caveats(compared)]
-        st.caption(md(" ".join(details)))
+        details = [
+            f"{change_words.periods_text(periods)}.",
+            change_words.change_range_sentence(compared.overall),
+            *change_words.caveats(compared),
+        ]
+        st.caption(md(joined(*details)))
 
 
 def _findings(context: Context, story: Findings) -> None:
     # The verdict above has already said that nothing moved.
-    told = list(enumerate(each for each in story.findings if not isinstance(each, Steady)))
+    told = list(enumerate(_brief(each) for each in story.findings if not isinstance(each, Steady)))
     hint = joined("Click a bar to read its answers.", SAMPLED * story.sampled)
     section("What matters most", hint if told else nothing_found(story))
     for number, finding in told[:FINDINGS_UNFOLDED]:
@@ -82,8 +89,13 @@ def _findings(context: Context, story: Findings) -> None:
         with st.expander(count(len(rest), "more finding"), type="compact"):
             for number, finding in rest:
                 finding_card(context, finding, f"finding_{number}")
-    if any(isinstance(finding, Move) for _, finding in told):
-        context.link("changes", "See what went with the move →")
+    if any(isinstance(finding, Move | Flips) for _, finding in told):
+        context.link("changes", "See more on what changed →")
+
+
+def _brief(finding: Finding) -> Finding:
+    """Of several prompts that flipped, chart the one in the sentence. Changes has them all."""
+    return replace(finding, rows=finding.rows[:2]) if isinstance(finding, Flips) else finding
 
 
 def _among_rivals(context: Context, found: Rates, periods: Periods | None) -> None:
@@ -127,7 +139,7 @@ def _work(context: Context, story: Findings) -> None:
     if story.actions:
         section(
             "What to do",
-            "The most promising first. Each figure is a ceiling, and they overlap: do not add them.",
+            "The most promising first. The points are ceilings and overlap, so do not add them up.",
         )
         action_cards(context, story.actions)
         download(pd.DataFrame(action_rows(story)), "actions", ACTIONS, simulated=story.simulated)
@@ -153,9 +165,14 @@ def _classes(context: Context, found: Rates) -> None:
             st.caption("  \n".join(filter(None, [meanings[name], of_which and f"**{of_which}**"])))
             if st.button("See them →", key=f"see_{name}", type="tertiary", disabled=not number):
                 context.open("prompts", classes=name, probable=None, prompts_search=None)
-    counted = "A prompt counts once for each engine and market that it is asked on."
     st.caption(
-        md(joined(counted, words.probable_sentence(found), words.persistence_sentence(found)))
+        md(
+            joined(
+                words.CELL_MEANING,
+                words.probable_sentence(found),
+                words.persistence_sentence(found),
+            )
+        )
     )
 
 

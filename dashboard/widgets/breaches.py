@@ -1,4 +1,4 @@
-"""Thresholds that the latest runs have passed."""
+"""Thresholds that the latest answers have passed."""
 
 import streamlit as st
 

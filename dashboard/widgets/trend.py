@@ -11,13 +11,15 @@ from howoften.dashboard.charts.trend import RIVAL_LINES, happenings_key, trend_c
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
 from howoften.dashboard.sentences.change import trend_notes
-from howoften.dashboard.sentences.words import period_text, rate_text
+from howoften.dashboard.sentences.words import joined, period_text, rate_text
 from howoften.dashboard.widgets.answers import open_answers
 from howoften.dashboard.widgets.plots import plot
 from howoften.data.analysis.answers import Which
 from howoften.data.analysis.timeline import timeline
 
 LEAST_DAYS = 70
+FEWEST_A_DAY, MOST_THIN_DAYS = 30, 14
+"""Days with fewer answers zigzag by chance, so more than two weeks of them are drawn by week."""
 
 
 def show_trend(
@@ -27,6 +29,9 @@ def show_trend(
     first = min(first, last - timedelta(LEAST_DAYS - 1))
     scope = context.scope.during(calendar_period(first, step or "week").first, last)
     found = context.load(timeline, step, scope=scope)
+    thin = sum(point.rate.n for point in found.points) < FEWEST_A_DAY * len(found.points)
+    if not step and found.step == "day" and thin and len(found.points) > MOST_THIN_DAYS:
+        found = context.load(timeline, "week", scope=scope)
     if len(found.points) < 2:
         st.caption(f"A trend appears once there are answers from more than one {found.step}.")
         return
@@ -42,4 +47,5 @@ def show_trend(
         open_answers(context, title, Which(), detail=rate_text(point.rate), scope=during)
 
     plot(trend_chart(found, lines), "trend", alt=f"The rate by {found.step}", on_pick=open_point)
-    st.caption("  \n".join(map(md, [*happenings_key(found), trend_notes(found)])))
+    notes = joined(trend_notes(found), "Rivals’ lines are about as uncertain." * bool(lines))
+    st.caption("  \n".join(map(md, [*happenings_key(found), notes])))

@@ -66,7 +66,7 @@ def _ask_when(context: Context, action: Action) -> None:
     st.markdown(f"**{md(title)}**")
     st.caption(
         "From that day on, its prompts are compared with your others. "
-        f"A first result takes {LOOKS[0]} days of answers."
+        f"A first result takes at least {LOOKS[0]} days of answers."
     )
     with form(context, "action_done", today(context.ensure_project())) as marking:
         day = st.date_input("Done on", marking.stored, EARLIEST, LATEST, format="YYYY-MM-DD")
