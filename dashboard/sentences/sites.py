@@ -11,6 +11,12 @@ from howoften.dashboard.sentences.words import (
 )
 from howoften.data.analysis.findings.sites import RankedSite, Searches, Sites
 
+SITES_METHOD = (
+    "Sites are ranked by their share of the answers that searched the web, leaving out prompts "
+    "that name the brand. Repeats of a prompt on one day share search results, so they narrow the "
+    "range little. Pages, and changes, are counted among all answers, as follows."
+)
+
 
 def sites_sentence(found: Sites) -> str:
     share = found.top[0].cited.value

@@ -5,12 +5,10 @@ import streamlit as st
 from howoften.dashboard.context import Context
 from howoften.dashboard.sentences import sources as words
 from howoften.dashboard.sentences.rates import SNAPSHOT
-from howoften.dashboard.sentences.sites import sites_basis, sites_sentence
-from howoften.dashboard.sentences.words import joined
+from howoften.dashboard.sentences.sites import SITES_METHOD, sites_basis, sites_sentence
 from howoften.dashboard.views.sources.acting import searches, where_to_act
 from howoften.dashboard.views.sources.lists import changes, owners, source_bars
 from howoften.dashboard.views.sources.sites import (
-    cited_site_profiles,
     kind_bars,
     site_bars,
     site_editor,
@@ -18,7 +16,7 @@ from howoften.dashboard.views.sources.sites import (
 from howoften.dashboard.widgets import inputs
 from howoften.dashboard.widgets.tabs import lazy_tabs
 from howoften.dashboard.widgets.text import lead, method, note
-from howoften.data.analysis.findings.sites import Sites, ranked_sites
+from howoften.data.analysis.findings.sites import Sites, cited_site_profiles, ranked_sites
 from howoften.data.analysis.queries.cited import Level
 from howoften.data.analysis.sources import Sources, sources
 
@@ -54,10 +52,7 @@ def show(context: Context) -> None:
         "Searches": lambda: searches(context, sites.simulated),
     }
     lazy_tabs(views, "sources_tab")
-    method(
-        joined(words.sources_sentence(found), words.sources_basis(found)),
-        words.sources_method(found),
-    )
+    method(SITES_METHOD, words.sources_method(found))
 
 
 def _whose(context: Context, ranked: Sites, sites: Sources) -> None:

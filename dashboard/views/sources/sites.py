@@ -16,15 +16,8 @@ from howoften.dashboard.widgets.findings.cards import open_behind
 from howoften.dashboard.widgets.forms import form, saved
 from howoften.dashboard.widgets.plots import plot
 from howoften.dashboard.widgets.tables import download, page_of
-from howoften.data.analysis.findings.sites import Sites, site_profiles
-from howoften.data.analysis.scope import Scope, reading
-from howoften.data.store.database import Database
+from howoften.data.analysis.findings.sites import Sites
 from howoften.data.store.work import LONGEST_OWNER, set_site
-
-
-def cited_site_profiles(db: Database, scope: Scope) -> dict[str, SiteProfile]:
-    with reading(db, scope) as reader:
-        return site_profiles(reader)
 
 
 def site_bars(context: Context, found: Sites) -> None:
