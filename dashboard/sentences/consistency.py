@@ -3,7 +3,7 @@
 from typing import Any
 
 from howoften.core.engines import engine_label
-from howoften.dashboard.sentences.words import count, joined, rate_text, some_of
+from howoften.dashboard.sentences.words import count, joined, listed, rate_text, some_of
 from howoften.data.analysis.consistency import Consistency
 
 NOT_CORRECT = "Stable does not mean correct: an engine can repeat the same mistake every time."
@@ -20,7 +20,7 @@ _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nin
 
 
 def consistency_sentence(found: Consistency) -> str:
-    """A title. Its figures open `slots_sentence`, which goes under it."""
+    """A title. Its figures open `returning_basis`, which goes under it."""
     if not found.returning:
         return (
             "Shortlists cannot be compared yet. That takes two answers to one prompt that each "
@@ -45,24 +45,29 @@ def _come_back(share: float) -> str:
     return f"{_NUMBERS[tenths - 1]} {names} in ten {come} back"
 
 
-def slots_sentence(found: Consistency) -> str:
+def returning_basis(found: Consistency) -> str:
     """The figures behind `consistency_sentence`, and the sample if there is one."""
     if not found.overall:
         return ""
     sample = f"Based on an even sample of {found.read:,} of the {found.runs:,} answers."
     return joined(
         f"That is {rate_text(found.returning)}.",
-        f"Taking all the shortlists together, {count(found.core, 'name is', 'names are')} there "
-        f"every time and {found.tail:,} only once, out of {found.slots:,}.",
         f"Two shortlists overlap by {rate_text(found.overall)}.",
         sample if found.read < found.runs else "",
     )
 
 
+def slots_sentence(found: Consistency) -> str:
+    """The core and the tail, which only a command's summary gives."""
+    return (
+        f"Counting each shortlist's names separately, {found.core:,} of {found.slots:,} are there "
+        f"every time and {found.tail:,} only once."
+    ) * bool(found.overall)
+
+
 def engines_sentence(found: Consistency) -> str:
-    return " ".join(
-        f"{engine_label(engine)}: {rate_text(mean)}." for engine, mean in found.by_engine.items()
-    )
+    each = (f"{rate_text(mean)} on {engine_label(name)}" for name, mean in found.by_engine.items())
+    return f"The overlap is {listed(each)}." if found.by_engine else ""
 
 
 def openings_sentence(found: Consistency) -> str:

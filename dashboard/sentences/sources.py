@@ -17,7 +17,7 @@ OWNER_WORDS: dict[Owner, str] = {
     "competitor": "Competitor",
     "third_party": "Third party",
 }
-NOT_OWNERS = "Sites are not owners: one company can run many, and one site can host many authors."
+NOT_OWNERS = "Sites are not owners: one company can have many, and one site can host many authors."
 NOT_CAUSE = "These go together; that does not show that a site causes a brand to be named."
 
 

@@ -12,6 +12,7 @@ from howoften.dashboard.sentences.consistency import (
     NOT_CORRECT,
     consistency_sentence,
     engines_sentence,
+    returning_basis,
     slots_sentence,
 )
 from howoften.dashboard.sentences.rates import SNAPSHOT
@@ -59,7 +60,10 @@ def consistency(
 ) -> Result:
     """How far repeats of a prompt give the same shortlist of brands."""
     found = shortlists.consistency(*select(project, brand, start, end, engines, markets, topics))
-    sentences = consistency_sentence(found), slots_sentence(found), engines_sentence(found)
+    sentences = [
+        say(found)
+        for say in (consistency_sentence, returning_basis, engines_sentence, slots_sentence)
+    ]
     return Result(
         joined(*sentences, NOT_CORRECT * bool(found.overall)),
         brand=found.brand,

@@ -29,7 +29,7 @@ def shortlists(context: Context) -> None:
     st.markdown(md(words.consistency_sentence(found)))
     if not found.overall:
         return
-    st.caption(md(f"{words.slots_sentence(found)} {words.NOT_CORRECT}"))
+    st.caption(md(f"{words.returning_basis(found)} {words.NOT_CORRECT}"))
     _engines_and_positions(context, found)
     section("Each prompt", "Least consistent first. Click a row to read its answers.")
     cells = found.cells.sort_values("consistency", kind="stable")
