@@ -13,24 +13,34 @@ from howoften.dashboard.sentences.rates import headline_sentence
 from howoften.dashboard.sentences.words import dotted, group_label, period_text, some_of
 
 LONGEST_COMMENT = 5000
-_COMMENT_BESIDE_VERDICT = 200
+_SHORT_COMMENT = 200
 
 
 def compose(found: Analyses, comment: str = "") -> Report:
     """A section with nothing to show gets no page, and the report says why."""
     rates, comment = found.rates, comment.strip()
     if rates.span is None:
-        raise HowoftenError("There are no runs for these dates and filters, so nothing to report.")
+        raise HowoftenError(
+            "There are no answers for these dates and filters, so nothing to report."
+        )
     if len(comment) > LONGEST_COMMENT:
         raise HowoftenError(
             f"The comment has {len(comment):,} characters; a report holds {LONGEST_COMMENT:,}."
         )
     dates = period_text(rates.span)
     made = [each.page(found, dates) for each in chosen_sections(found) if each.page]
-    pages = [each for each in made if isinstance(each, ReportPage)]
+    pages = sorted(
+        (
+            page
+            for each in made
+            if not isinstance(each, LeftOut)
+            for page in (each if isinstance(each, list) else [each])
+        ),
+        key=lambda page: page.appendix,
+    )
     left_out = list(dict.fromkeys(each.reason for each in made if isinstance(each, LeftOut)))
     if comment:
-        pages = _with_comment(pages, comment, dates, "verdict" in found.sections)
+        pages = _with_comment(pages, comment, dates)
     lines = _cover_lines(found)
     if "method" in found.sections:
         pages.append(method_page(found, dates, left_out))
@@ -59,12 +69,12 @@ def _cover_lines(found: Analyses) -> list[str]:
     ]
 
 
-def _with_comment(
-    pages: list[ReportPage], comment: str, dates: str, has_verdict: bool
-) -> list[ReportPage]:
+def _with_comment(pages: list[ReportPage], comment: str, dates: str) -> list[ReportPage]:
     items = [Item("", line) for line in comment.splitlines() if line.strip()]
-    if has_verdict and len(comment) <= _COMMENT_BESIDE_VERDICT and len(items) <= 2:
-        verdict, *rest = pages
-        return [replace(verdict, side=[Prose("Our comment", items), *verdict.side]), *rest]
+    opening = [page for page in pages[:1] if page.name in ("Summary", "Verdict")]
+    if opening and len(comment) <= _SHORT_COMMENT and len(items) <= 2:
+        first, *rest = pages
+        return [replace(first, side=[Prose("Our comment", items), *first.side]), *rest]
     page = ReportPage("Our comment", "What we make of these results", dates, Prose("", items))
-    return [*pages[:has_verdict], page, *pages[has_verdict:]]
+    at = sum(not each.appendix for each in opening)
+    return [*pages[:at], page, *pages[at:]]

@@ -7,6 +7,8 @@ from howoften.core.stats.intervals import Interval
 from howoften.dashboard.palette import Mark
 from howoften.dashboard.reports.analyses import Analyses
 
+APPENDIX = "Appendix: the figures behind the findings"
+
 
 class Tile(NamedTuple):
     """A large figure."""
@@ -84,13 +86,24 @@ class Item(NamedTuple):
     heading: str
     text: str
     source: str = ""
-    """Where a quotation comes from."""
+    """A quieter line, such as where a quotation comes from."""
+
+    @property
+    def quotation(self) -> bool:
+        return bool(self.source) and self.text.startswith("“")
 
 
 @dataclass(frozen=True)
 class Prose:
     heading: str
     items: list[Item]
+
+
+@dataclass(frozen=True)
+class Panels:
+    """Up to four blocks, two abreast."""
+
+    blocks: list[Prose]
 
 
 @dataclass(frozen=True)
@@ -108,7 +121,7 @@ class ReportPage:
     title: str
     """The finding."""
     dates: str
-    main: Bars | Trend | Prose
+    main: Bars | Trend | Prose | Panels
     lead: str = ""
     tiles: list[Tile] = field(default_factory=list)
     side: list[Prose] = field(default_factory=list)
@@ -117,6 +130,15 @@ class ReportPage:
     """For the speaker's notes, and on request on the web page."""
     table: Listing | None = None
     """Everything of which the chart shows a few, on request on the web page."""
+    appendix: bool = False
+    """It holds statistics, and comes after the story."""
+
+    @property
+    def blocks(self) -> list[Prose]:
+        """All its prose."""
+        main = self.main
+        own = main.blocks if isinstance(main, Panels) else [main] if isinstance(main, Prose) else []
+        return [*own, *self.side]
 
 
 class LeftOut(NamedTuple):
@@ -140,6 +162,12 @@ class Report:
     @property
     def method(self) -> ReportPage | None:
         return self.pages[-1] if "method" in self.analyses.sections else None
+
+    @property
+    def appendix_start(self) -> ReportPage | None:
+        """The first page of statistics, where a story comes before it."""
+        first = next((page for page in self.pages if page.appendix), None)
+        return None if not self.pages or first is self.pages[0] else first
 
     @property
     def simulated(self) -> bool:

@@ -135,8 +135,7 @@ class _Writer:
                 items.append(Item(page.name, joined(page.title, page.lead, f"({page.dates})")))
                 items += [
                     Item(block.heading, dotted(*item))
-                    for block in (page.main, *page.side)
-                    if isinstance(block, Prose)
+                    for block in page.blocks
                     for item in block.items
                 ]
         items += [Item("Not in this report", reason) for reason in report.left_out]

@@ -43,7 +43,7 @@ def show(context: Context) -> None:
     words, looks = st.columns([3, 2])
     comment = words.text_area(
         "Your comment",
-        placeholder="What you make of it. It goes with the verdict.",
+        placeholder="What you make of it. It goes with the summary.",
         max_chars=LONGEST_COMMENT,
         height=68,
         key=f"report_comment_{context.scope.project_id}",

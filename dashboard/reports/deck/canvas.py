@@ -75,6 +75,18 @@ def new_deck(style: Style) -> Any:
     return deck
 
 
+def declare_notes_master(deck: Any) -> None:
+    """python-pptx adds the part but does not list it, and Keynote is reported to need the list."""
+    relations = deck.part.rels.values()
+    found = [each.rId for each in relations if each.reltype == RELATIONSHIP_TYPE.NOTES_MASTER]
+    if found and not deck.element.xpath("p:notesMasterIdLst"):
+        listing = (
+            f"<p:notesMasterIdLst {nsdecls('p', 'r')}>"
+            f'<p:notesMasterId r:id="{found[0]}"/></p:notesMasterIdLst>'
+        )
+        deck.element.sldMasterIdLst.addnext(parse_xml(listing))
+
+
 class Canvas:
     """One slide."""
 

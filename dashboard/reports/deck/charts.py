@@ -25,7 +25,7 @@ from howoften.dashboard.reports.fitting import LEADING, Paragraph, fitted, text_
 from howoften.dashboard.reports.style import MUTED, RULE, TEXT, WHITE
 from howoften.dashboard.sentences.words import dotted
 
-_AXIS, _GUTTER, _TALLEST_ROW = 20, 20, 60
+_AXIS, _GUTTER, _TALLEST_ROW = 20, 20, 72
 """Room for an axis's labels, and beside a plot for the half of its end labels that sticks out."""
 _FORMATS = {"rate": "0%", "points": '+0;"−"0;0'}
 
@@ -75,7 +75,7 @@ def draw_bars(canvas: Canvas, box: Box, bars: Bars) -> None:
     chart.category_axis.reverse_order = True
     chart.category_axis.tick_label_position = XL_TICK_LABEL_POSITION.NONE
     chart.value_axis.tick_label_position = XL_TICK_LABEL_POSITION.HIGH
-    chart.plots[0].gap_width = round(100 * max(step / 18 - 1, 0.4))
+    chart.plots[0].gap_width = round(100 * max(step / (18 if prompts else 26) - 1, 0.6))
     series = chart.plots[0].series[0]
     series.invert_if_negative = False
     canvas.fill(series.format.fill, canvas.style.tint)
@@ -172,7 +172,7 @@ def _data(name: str, labels: list[str], figures: Sequence[Sequence[float]], unit
     data.add_series(one_line(name), values)
     data.add_series("Likely range, plus", plus)
     data.add_series("Likely range, minus", minus)
-    data.add_series("Runs", runs, "#,##0")
+    data.add_series("Answers", runs, "#,##0")
     return data
 
 

@@ -6,27 +6,48 @@ from typing import Any, BinaryIO
 
 from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
 
-from howoften.dashboard.reports.content import Bars, Item, Prose, Report, ReportPage, Tile
+from howoften.dashboard.reports.content import (
+    APPENDIX,
+    Bars,
+    Item,
+    Panels,
+    Prose,
+    Report,
+    ReportPage,
+    Tile,
+    Trend,
+)
 from howoften.dashboard.reports.deck import canvas as sizes
-from howoften.dashboard.reports.deck.canvas import INNER, MARGIN, Box, Canvas, new_deck, one_line
+from howoften.dashboard.reports.deck.canvas import (
+    INNER,
+    MARGIN,
+    Box,
+    Canvas,
+    declare_notes_master,
+    new_deck,
+    one_line,
+)
 from howoften.dashboard.reports.deck.charts import draw_bars, draw_trend
 from howoften.dashboard.reports.fitting import Paragraph, columns, fitted, height
 from howoften.dashboard.reports.style import MUTED, ON_WARNING, PANEL, TEXT, WARNING, Style
 from howoften.dashboard.sentences.words import SIMULATED, dotted
 
 _GAP, _PADDING, _TILE = 14, 14, 78
-_SIDE, _QUOTES = 270, 400
-"""The width of the panel beside a chart, and beside prose."""
+_SIDE, _WIDE_SIDE = 270, 360
+"""The width of the panel beside a chart, and where it has much to hold."""
 
 
 def write(report: Report, style: Style, out: BinaryIO) -> None:
     deck = new_deck(style)
     _cover(Canvas(deck, sizes.COVER_LAYOUT, style), report)
     for page in report.pages:
+        if page is report.appendix_start:
+            _divider(deck, report, style)
         if isinstance(page.main, Prose) and not (page.side or page.tiles):
             _prose_slides(deck, report, style, page, page.main)
         else:
             _fill(*_slide(deck, report, style, page), page)
+    declare_notes_master(deck)
     about = deck.core_properties
     about.title, about.author = one_line(report.title)[:255], ""
     about.comments, about.last_modified_by = SIMULATED * report.simulated, "howoften"
@@ -52,6 +73,12 @@ def _cover(canvas: Canvas, report: Report) -> None:
     canvas.text(Box(MARGIN, 400, 640, 98), fitted(lines, 640, 98))
     canvas.logo(Box(sizes.WIDTH - MARGIN - 200, 404, 200, 72))
     _simulated_label(canvas, report)
+
+
+def _divider(deck: Any, report: Report, style: Style) -> None:
+    contents = Prose("", [Item(page.name, page.title) for page in report.pages if page.appendix])
+    page = ReportPage("Appendix", APPENDIX, report.dates, contents)
+    _prose_slides(deck, report, style, page, contents)
 
 
 def _simulated_label(canvas: Canvas, report: Report) -> None:
@@ -102,12 +129,15 @@ def _put(canvas: Canvas, box: Box, text: list[Paragraph], gap: float = 0, shape:
 
 def _fill(canvas: Canvas, body: Box, page: ReportPage) -> None:
     main, style = page.main, canvas.style
+    if isinstance(main, Panels):
+        _panels(canvas, body, main.blocks, page.side)
+        return
     if page.tiles:
         _tiles(canvas, body._replace(height=_TILE), page.tiles)
         body = body.below(_TILE + _GAP)
     if page.side:
         prose = isinstance(main, Prose)
-        width = _QUOTES if prose else _SIDE
+        width = _WIDE_SIDE if prose or _words(page.side) > 55 else _SIDE
         side = body._replace(left=body.left + body.width - width, width=width)
         inside = side.inset(_PADDING)
         text = [*chain(*(_prose(each, 15 if prose else 14, style) for each in page.side))]
@@ -124,6 +154,33 @@ def _fill(canvas: Canvas, body: Box, page: ReportPage) -> None:
         draw_bars(canvas, body, main)
     else:
         draw_trend(canvas, body, main)
+
+
+def _words(blocks: list[Prose]) -> int:
+    return sum(len(item.text.split()) for block in blocks for item in block.items)
+
+
+def _panels(canvas: Canvas, box: Box, blocks: list[Prose], above: list[Prose]) -> None:
+    """Two abreast, all in one size of type, in rows as tall as their text needs."""
+    rows = [*([each] for each in above), *(blocks[at : at + 2] for at in range(0, len(blocks), 2))]
+    room = box.height - 12 * (len(rows) - 1)
+    widths = [(box.width + 12) / len(row) - 12 for row in rows]
+    for size in range(18, 10, -1):
+        texts = [[_prose(block, size, canvas.style) for block in row] for row in rows]
+        needed = [
+            max(height(text, width - 2 * _PADDING) for text in row) + 2 * _PADDING + 1
+            for row, width in zip(texts, widths, strict=True)
+        ]
+        if sum(needed) <= room:
+            break
+    for row, width, wanted in zip(texts, widths, needed, strict=True):
+        tall = wanted * min(room / sum(needed), 1.15)
+        for number, text in enumerate(row):
+            place = Box(box.left + number * (width + 12), box.top, width, tall)
+            inside = place.inset(_PADDING)
+            shown = fitted(text, inside.width, inside.height)
+            canvas.text(place, shown, shape=canvas.panel(place, PANEL), padding=_PADDING)
+        box = box.below(tall + 12)
 
 
 def _tiles(canvas: Canvas, box: Box, tiles: list[Tile]) -> None:
@@ -148,21 +205,19 @@ def _prose(prose: Prose, size: float, style: Style) -> list[Paragraph]:
 
 
 def _item(item: Item, size: float, heading_colour: str) -> list[Paragraph]:
+    source = [Paragraph(item.source, max(size - 3, 10), MUTED, gap=3)] * bool(item.source)
     if not item.heading:
-        return [Paragraph(item.text, size, gap=size * 0.6)]
-    return [
-        Paragraph(item.heading, size, heading_colour, True, gap=size),
-        Paragraph(item.text, size - 1, gap=1),
-        *[Paragraph(item.source, size - 3, MUTED, gap=3)] * bool(item.source),
-    ]
+        return [Paragraph(item.text, size, gap=size * 0.6), *source]
+    heading = Paragraph(item.heading, size, heading_colour, True, gap=size)
+    return [heading, Paragraph(item.text, size - 1, gap=1), *source]
 
 
 def _prose_slides(deck: Any, report: Report, style: Style, page: ReportPage, prose: Prose) -> None:
     """Prose on its own is never cut: it runs on to another slide."""
     canvas, body = _slide(deck, report, style, page)
-    across = 3 if len(prose.items) > 6 and prose.items[0].heading else 1
-    width = min((body.width - 24 * (across - 1)) / across, 760)
-    for size in range(14, 10, -1) if across > 1 else range(20, 13, -1):
+    across = 3 if page is report.method else 1
+    width = (body.width - 24 * (across - 1)) / across
+    for size in range(14, 10, -1) if across > 1 else range(18, 12, -1):
         groups = [_item(each, size, style.ink) for each in prose.items]
         poured = columns(groups, width, body.height)
         if len(poured) <= across:
@@ -184,9 +239,8 @@ def _notes(page: ReportPage) -> str:
     lines = [page.title, page.lead]
     if isinstance(page.main, Bars):
         lines += [dotted(row.label, row.place, row.text, row.detail) for row in page.main.rows]
-    elif isinstance(page.main, Prose):
-        lines += [" ".join(item).strip() for item in page.main.items if page.side]
-    elif page.table:
+    elif isinstance(page.main, Trend) and page.table:
         lines += [dotted(*row) for row in page.table.rows]
-    lines += [" ".join(item).strip() for prose in page.side for item in prose.items]
+    if page.side or not isinstance(page.main, Prose):
+        lines += [" ".join(item).strip() for prose in page.blocks for item in prose.items]
     return "\n".join(one_line(line) for line in (*lines, page.footnote, page.method) if line)

@@ -82,6 +82,7 @@ def method_page(found: Analyses, dates: str, left_out: list[str]) -> ReportPage:
         Prose("", [Item(heading, text) for heading, text in facts.items() if text]),
         method=rates_method(rates),
         table=full_table("prompt", CELLS.in_words(prompts, "prompt", "topic")),
+        appendix=True,
     )
 
 
@@ -89,7 +90,7 @@ def _title(rates: Rates) -> str:
     cells = rates.headline_cells if rates.overall else rates.cells
     return (
         f"The {'headline' if rates.overall else 'report'} rests on "
-        f"{count(int(cells['n'].sum()), 'usable run')} of "
+        f"{count(int(cells['n'].sum()), 'usable answer')} of "
         f"{count(cells['prompt_id'].nunique(), 'prompt')} on "
         f"{count(cells['engine'].nunique(), 'engine')}."
     )
@@ -131,8 +132,8 @@ def _conditions(name: str, use: EngineUse) -> str:
 def _design(how: Disclosure) -> str:
     fewest, most = how.runs_a_day
     if not most:
-        return "No usable runs."
-    runs = count_range(fewest, most, "run")
+        return "No usable answers."
+    runs = count_range(fewest, most, "answer")
     seen = ["fixed"] * (most > 1) + ["rolling"] * (how.days > 1) or ["a single pass"]
     meanings = {"fixed": "fixed (repeats within a day)", "rolling": "rolling (repeats across days)"}
     names = listed(meanings.get(design, design) for design in how.designs or seen)
@@ -145,7 +146,7 @@ def _design(how: Disclosure) -> str:
 
 def _exclusions(rates: Rates) -> str:
     return joined(
-        excluded_sentence(rates) or "No run was excluded.",
+        excluded_sentence(rates) or "No answer was excluded.",
         "A refusal counts as not named.",
         branded_sentence(rates),
     )
@@ -161,7 +162,8 @@ def _labels(brand: str, how: Disclosure) -> str:
     tone = origins("recommendation", "sentiment")
     return joined(
         f"Whether {brand}{also} is named comes from {named}.",
-        f"{count(how.without_text, 'run has', 'runs have')} no text." * bool(how.without_text),
+        f"{count(how.without_text, 'answer has', 'answers have')} no text."
+        * bool(how.without_text),
         f"Any recommendation or sentiment label comes from {tone}." if tone else "",
         f"{count(how.reviewed, 'answer was', 'answers were')} reviewed." * bool(how.reviewed),
     )

@@ -92,6 +92,7 @@ def verdict_page(found: Analyses, dates: str) -> ReportPage:
         [Prose("Bear in mind", [Item("", each) for each in caveats])] if caveats else [],
         joined(basis if overall else "", rate_words.CELL_MEANING),
         rate_words.rates_method(rates),
+        appendix=True,
     )
 
 
@@ -142,6 +143,8 @@ def trend_page(found: Analyses, _dates: str) -> ReportPage | LeftOut:
     if len(line.points) < 2 or span is None:
         too_short = "There is no trend: too few days have usable answers."
         return LeftOut(too_short if found.periods else ONE_PERIOD)
+    if len({point.rate.value for point in line.points}) == 1 and "summary" in found.sections:
+        return LeftOut(f"The trend is flat at {percent(line.points[0].rate.value)}.")
     marked = _marked(line)
     events = [
         Item("", f"{number}. {words.happening_text(each)}") for number, each in enumerate(marked, 1)
@@ -150,7 +153,7 @@ def trend_page(found: Analyses, _dates: str) -> ReportPage | LeftOut:
         events.append(Item("", f"Not marked: {count(unmarked, 'other')}."))
     compared = words.compared_sentence(found.periods)
     sizes = [point.rate.n for point in line.points]
-    runs = count_range(min(sizes), max(sizes), "run")
+    runs = count_range(min(sizes), max(sizes), "answer")
     return ReportPage(
         "Trend",
         _trend_title(line, found.changes),
@@ -174,6 +177,7 @@ def trend_page(found: Analyses, _dates: str) -> ReportPage | LeftOut:
                 for point in line.points
             ),
         ),
+        appendix=not (found.changes and found.changes.overall.real),
     )
 
 
@@ -181,9 +185,14 @@ def _trend_title(line: Timeline, changes: Changes | None) -> str:
     """The verdict again, because the line by itself is not a test."""
     if changes is None or changes.overall.verdict == "insufficient":
         return f"It is too early to call a trend for {line.brand}."
-    how = {"up": "rose", "down": "fell"}.get(changes.overall.verdict, "shows no clear rise or fall")
-    title = f"{line.brand} {how} between the two periods"
-    return f"{title}, and a model changed along the way." if changes.new_models else f"{title}."
+    change = changes.overall
+    title = f"{line.brand} shows no clear rise or fall"
+    if change.real and change.before and change.after:
+        title = (
+            f"Across all prompts, {line.brand} {'rose' if change.verdict == 'up' else 'fell'} "
+            f"from {percent(change.before.value)} to {percent(change.after.value)} of answers"
+        )
+    return f"{title}."
 
 
 def events_in(line: Timeline, period: Period) -> str:
@@ -237,6 +246,8 @@ def changes_page(found: Analyses, _dates: str) -> ReportPage | LeftOut:
         if change.real
         for size, *span in [_difference(change)]
     ]
+    if not moved and changes.of_kind("real", "watch").empty and "summary" in found.sections:
+        return LeftOut("No single prompt, engine, market or topic clearly changed.")
     by_group = "No engine, market or topic clearly changed as a whole." * bool(groups)
     if moved:
         by_group = f"Real changes by engine, market or topic: {some_of(moved, 2)}."
@@ -264,6 +275,7 @@ def changes_page(found: Analyses, _dates: str) -> ReportPage | LeftOut:
         table=cells_table(
             changes.cells, CHANGES.in_words(changes.cells, *CHANGES.brief[:-1], _IN_FULL)
         ),
+        appendix=True,
     )
 
 
@@ -280,7 +292,7 @@ def _change_bar(label: str, change: Change, place: str = "") -> ReportBar:
     rates = [rate for rate in (change.before, change.after) if rate]
     size, low, high = (100 * number for number in _difference(change))
     detail = " → ".join(
-        f"{percent(rate.value)} ({likely(rate.low, rate.high)}, {count(rate.n, 'run')})"
+        f"{percent(rate.value)} ({likely(rate.low, rate.high)}, {count(rate.n, 'answer')})"
         for rate in rates
     )
     mark = _mark(change)

@@ -1,7 +1,7 @@
 """The workbook's sheets: every figure in full, under the headings that a client reads."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -9,13 +9,17 @@ import pandas as pd
 from howoften.core.stats.volatility.metrics import METRICS
 from howoften.dashboard.reports.analyses import Analyses
 from howoften.dashboard.reports.sections.movement import events_in
+from howoften.dashboard.reports.sections.work import outcomes
 from howoften.dashboard.sentences import change as change_words
+from howoften.dashboard.sentences import said as said_words
 from howoften.dashboard.sentences import sources as source_words
 from howoften.dashboard.sentences.competitors import leaderboard_sentence
 from howoften.dashboard.sentences.rates import classes_sentence
 from howoften.dashboard.sentences.volatility import pattern_sentence
 from howoften.dashboard.sentences.words import count, group_label, period_text
-from howoften.dashboard.tables.columns import ResultTable
+from howoften.dashboard.tables import findings as found_tables
+from howoften.dashboard.tables import said as said_tables
+from howoften.dashboard.tables.columns import Column, ResultTable, table_of
 from howoften.dashboard.tables.results import (
     CELLS,
     CHANGES,
@@ -48,6 +52,37 @@ class Sheet:
     detail: str
     table: ResultTable
     rows: pd.DataFrame | Iterable[Mapping[Any, Any]]
+
+
+def findings(found: Analyses, dates: str) -> Iterator[Sheet]:
+    if rows := found_tables.finding_rows(found.findings):
+        table = found_tables.FINDINGS.led_by("sentence", "detail", "tone")
+        yield Sheet("Findings", "The findings, the most important first", dates, table, rows)
+
+
+def actions(found: Analyses, dates: str) -> Iterator[Sheet]:
+    if rows := found_tables.action_rows(found.findings):
+        table = found_tables.ACTIONS.led_by("title", "evidence", "gain")
+        yield Sheet("Actions", "What to do, the most promising first", dates, table, rows)
+
+
+def work_done(found: Analyses, dates: str) -> Iterator[Sheet]:
+    if rows := [each._asdict() for each in outcomes(found)]:
+        headings = {"work": "Work", "result": "Result", "detail": "Figures"}
+        table = table_of(*(Column(key, heading, "long") for key, heading in headings.items()))
+        yield Sheet("Work done", "Work done, and what came of it", dates, table, rows)
+
+
+def said(found: Analyses, dates: str) -> Iterator[Sheet]:
+    spoken, words, tables = found.said, said_words, said_tables
+    for name, title, table, rows in (
+        ("Themes", words.said_sentence, tables.THEMES, tables.theme_rows),
+        ("Objections", words.objections_sentence, tables.OBJECTIONS, tables.objection_rows),
+        ("Stated facts", words.claims_sentence, tables.FACTS, tables.fact_rows),
+    ):
+        if spoken.read and (listed := rows(spoken)):
+            detail = f"{dates}. Counted in {count(spoken.read, 'answer')} on {spoken.brand}"
+            yield Sheet(name, title(spoken), detail, table, listed)
 
 
 def headline(found: Analyses, dates: str) -> Iterator[Sheet]:
@@ -137,7 +172,8 @@ def sources(found: Analyses, dates: str) -> Iterator[Sheet]:
         cited_sources(cited).without("brand").led_by("name", "owner", "rate"),
         cited.table(),
     )
-    if cited.actions:
+    if cited.actions and found.open_sites:
+        cited = replace(cited, actions=[a for a in cited.actions if a.site in found.open_sites])
         title, detail = source_words.actions_sentence(cited), f"{dates}. {source_words.NOT_CAUSE}"
         table = sites_to_go_after(cited).led_by(
             "site", "owner", "gaps", "with_us", "linked", "prompts"
@@ -159,9 +195,9 @@ def volatility(found: Analyses, dates: str) -> Iterator[Sheet]:
 def runs(found: Analyses, dates: str) -> Iterator[Sheet]:
     how = found.disclosure
     with run_rows(found.db, found.whole_scope, MOST_ROWS) as (total, rows):
-        title = f"{count(total, 'run')}, newest first, scored for {found.rates.brand}"
+        title = f"{count(total, 'answer')}, newest first, scored for {found.rates.brand}"
         if total > MOST_ROWS:
-            title = f"Only the newest {MOST_ROWS:,} of {total:,} runs: a sheet holds no more."
+            title = f"Only the newest {MOST_ROWS:,} of {total:,} answers: a sheet holds no more."
         detail = f"{period_text(how.span) if how.span else dates}. Times are in {how.timezone}"
         yield Sheet(
             "Runs",

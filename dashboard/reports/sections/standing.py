@@ -3,11 +3,14 @@
 from itertools import chain, zip_longest
 from typing import Any
 
+import pandas as pd
+
+from howoften.core.engines import engine_label
 from howoften.core.stats.classes import CLASSES
 from howoften.core.stats.volatility.patterns import readable_designs
 from howoften.dashboard.palette import CLASS_MARKS, PROBABLE_MARKS, QUIET, class_mark
 from howoften.dashboard.reports.analyses import Analyses
-from howoften.dashboard.reports.content import Bars, Item, LeftOut, Prose, ReportPage, Tile
+from howoften.dashboard.reports.content import Bars, LeftOut, ReportPage, Tile
 from howoften.dashboard.reports.sections.rows import (
     cell_place,
     cells_table,
@@ -18,15 +21,15 @@ from howoften.dashboard.reports.sections.rows import (
 from howoften.dashboard.sentences import competitors as rival_words
 from howoften.dashboard.sentences import rates as rate_words
 from howoften.dashboard.sentences import sources as source_words
+from howoften.dashboard.sentences.actions import site_text
 from howoften.dashboard.sentences.change import ASSUMED
 from howoften.dashboard.sentences.volatility import pattern_sentence
-from howoften.dashboard.sentences.words import count, joined, rate_text, some_of
-from howoften.dashboard.tables.results import CELLS, LEADERBOARD, cited_sources
+from howoften.dashboard.sentences.words import count, joined, percent, rate_text, shorten, some_of
+from howoften.dashboard.tables.results import CELLS, LEADERBOARD
 from howoften.data.analysis.figures import figure_in
 from howoften.data.analysis.rates import Rates
-from howoften.data.analysis.sources import Action, Sources
 
-CELLS_SHOWN, BRANDS_SHOWN, SITES_SHOWN, TARGETS_SHOWN = 6, 8, 7, 3
+CELLS_SHOWN, BRANDS_SHOWN, SITES_SHOWN = 6, 8, 7
 
 
 def prompts_page(found: Analyses, dates: str) -> ReportPage | LeftOut:
@@ -69,6 +72,7 @@ def prompts_page(found: Analyses, dates: str) -> ReportPage | LeftOut:
             rate_words.classes_method(rates.thresholds), rate_words.persistence_sentence(rates)
         ),
         table=cells_table(rates.cells, CELLS.in_words(rates.cells)),
+        appendix=True,
     )
 
 
@@ -115,16 +119,15 @@ def competitors_page(found: Analyses, dates: str) -> ReportPage | LeftOut:
         rival_words.leaderboard_sentence(board),
         dates,
         Bars("Answers that name each brand", rows),
-        f"{board.brand} comes first in {rate_text(own.first_place)}. "
-        f"Share of voice: {rate_text(own.share_of_voice)}." * bool(own.first_place),
+        f"{board.brand} is the first brand named in {rate_text(own.first_place)}."
+        * bool(own.first_place and own.first_place.value),
         footnote=joined(
             shown_of(len(rows), len(measured), "brand"),
-            ASSUMED * board.assumed,
             "Ahead and behind compare two brands on the same answers, so they can be clear even "
-            "where the ranges overlap. Share of voice is a brand's part of all the tracked "
-            "brands' mentions.",
+            "where the ranges overlap.",
         ),
-        method=rival_words.leaderboard_method(board),
+        method=joined(rival_words.leaderboard_method(board), ASSUMED * board.assumed),
+        appendix=not (board.rivals("ahead") or board.rivals("behind")),
         table=full_table(
             "brand",
             LEADERBOARD.in_words(
@@ -135,55 +138,37 @@ def competitors_page(found: Analyses, dates: str) -> ReportPage | LeftOut:
 
 
 def sources_page(found: Analyses, dates: str) -> ReportPage | LeftOut:
-    cited = found.sources
-    if not cited.top:
-        return LeftOut(source_words.sources_sentence(cited))
+    sites = found.sites
+    if not sites.top:
+        return LeftOut(source_words.sources_sentence(found.sources))
     rows = [
         rate_bar(
-            each.name,
+            each.site.name,
             each.cited,
-            detail=source_words.OWNER_WORDS[each.owner],
-            mark=None if each.owner == "own" else QUIET,
+            detail=site_text(each.site),
+            mark=None if each.site.ours else QUIET,
         )
-        for each in cited.top[:SITES_SHOWN]
+        for each in sites.top
     ]
-    title, lead = source_words.sources_sentence(cited), ""
-    sites = targets(cited)[:TARGETS_SHOWN]
-    if linked := [each.site for each in sites if each.linked]:
-        lead = title
-        title = (
-            f"When competitors are named and {cited.brand} is not, answers cite "
-            f"{some_of(linked)} more often."
-        )
-    items = [Item(each.site, target_text(cited, each)) for each in sites]
+    most = max(row.value for row in rows)
+    first = [shorten(row.label, 60) for row in rows if row.value == most]
+    mute = [engine_label(name) for name in sites.engines_without_search]
     return ReportPage(
         "Sources",
-        title,
+        f"The assistants lean most on {some_of(first)}, "
+        f"{'each ' * (len(first) > 1)}cited in {percent(most)} of the answers that searched.",
         dates,
-        Bars("Answers that cite each site", rows),
-        lead,
-        side=[Prose("Sites to go after" if linked else "Sites worth a look", items)]
-        if items
-        else [],
+        Bars("Share of the answers that searched the web", rows[:SITES_SHOWN]),
+        joined(
+            f"{sites.searched:,} of {count(sites.answers, 'answer')} searched.",
+            f"{some_of(mute)} did not." * bool(mute),
+        ),
         footnote=joined(
-            source_words.sources_basis(cited),
-            source_words.NOT_CAUSE * bool(linked),
-            source_words.NOT_OWNERS,
+            "Counted on a sample of the days." * sites.sampled, source_words.NOT_OWNERS
         ),
-        method=source_words.sources_method(cited),
         table=full_table(
-            "leading site", cited_sources(cited).in_words(cited.table(), "name", "owner", "rate")
+            "leading site",
+            pd.DataFrame({"Site": r.label, "Type": r.detail, "Cited in": r.text} for r in rows),
         ),
+        appendix=True,
     )
-
-
-def targets(cited: Sources) -> list[Action]:
-    return [each for each in cited.actions if each.owner == "third_party"]
-
-
-def target_text(cited: Sources, action: Action) -> str:
-    gaps = f"Cited in {action.gaps:,} of {count(cited.gaps or 0, 'answer')} naming only competitors"
-    if not cited.named:
-        return f"{gaps}."
-    link = "more than chance explains" if action.linked else "no clear link"
-    return f"{gaps}, against {action.with_us:,} of {cited.named:,} naming {cited.brand}: {link}."

@@ -1,4 +1,4 @@
-"""A report as one HTML file that loads nothing, runs nothing, and prints a section to a page."""
+"""A report as one HTML file that loads nothing, runs nothing, and prints well."""
 
 from base64 import b64encode
 from functools import cache
@@ -8,7 +8,7 @@ from typing import BinaryIO
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
 from howoften.dashboard.escaping import printable
-from howoften.dashboard.reports.content import Report
+from howoften.dashboard.reports.content import APPENDIX, Report
 from howoften.dashboard.reports.style import Style
 from howoften.dashboard.sentences.words import SIMULATED, rate_text
 
@@ -31,5 +31,5 @@ def _template() -> Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(SIMULATED=SIMULATED, rate_text=rate_text)
+    environment.globals.update(APPENDIX=APPENDIX, SIMULATED=SIMULATED, rate_text=rate_text)
     return environment.get_template("report.html.j2")

@@ -48,7 +48,7 @@ THIN = {
     "one run": (lambda: [run()], "only one period so far"),
     "no text": (
         lambda: [run(None, brands=("Norvik",), day=day) for day in range(3)],
-        "3 runs have no text",
+        "3 answers have no text",
     ),
     "no citations": (lambda: runs(3, 6), "Citations were not recorded"),
     "nothing cited": (lambda: runs(3, 6, citations=()), "No source is cited"),
@@ -100,7 +100,7 @@ def test_the_method_discloses_how_the_runs_were_made(db, project, cli, tmp_path)
     assert method["Models"] == "ChatGPT: m1 and m2."
     assert method["Markets"] == "Germany and United States."
     assert "2–3 Mar 2026" in method["Dates"]
-    assert method["Design"].startswith("Rolling (repeats across days): 1 to 3 runs")
+    assert method["Design"].startswith("Rolling (repeats across days): 1 to 3 answers")
     assert "adjacent" in method["Pairing rule"]
     assert "1 failed" in method["Exclusions"]
     assert "1 prompt that names Norvik" in method["Exclusions"]
@@ -131,14 +131,15 @@ def test_the_trend_breaks_at_a_gap_and_where_the_prompts_changed(cli, tmp_path):
 
 
 def test_sections_choose_slides_and_sheets(two_weeks, cli, tmp_path):
-    chosen = "--section", "prompts", "--section", "Next steps", "--comment", "Well done."
+    chosen = "--section", "prompts", "--section", "What they say", "--comment", "Well done."
     for name in ("r.pptx", "r.xlsx"):
         cli("report", "--out", tmp_path / name, *chosen)
-    assert list(slides(tmp_path / "r.pptx")) == ["Cover", "Our comment", "Prompts", "Next steps"]
-    assert list(sheet_rows(tmp_path / "r.xlsx")) == ["Summary", "Cells"]
-    steps = "\n".join(texts(slides(tmp_path / "r.pptx")["Next steps"]))
-    assert "Norvik is named\n“Norvik is a solid pick.”" in steps
-    assert "Norvik is not named\n“Zento is a solid pick.”" in steps
+    deck = slides(tmp_path / "r.pptx")
+    assert list(deck) == ["Cover", "Our comment", "In their words", "Appendix", "Prompts"]
+    assert list(sheet_rows(tmp_path / "r.xlsx")) == ["Summary", "Cells", "Themes"]
+    quoted = "\n".join(texts(deck["In their words"]))
+    assert "“Norvik is a solid pick.”" in quoted
+    assert "“Zento is a solid pick.”" in quoted
 
 
 def test_the_saved_style_is_used_and_flags_do_not_change_it(two_weeks, cli, tmp_path):
@@ -184,7 +185,7 @@ def test_a_white_logo_gets_a_dark_plate():
         (("--logo", "r.html"), "must be a PNG"),
         (("--section", "gossip"), "not a section"),
         (("--before", "2026-03-02..2026-03-08"), "both periods"),
-        (("--from", "2030-01-01"), "no runs for these dates"),
+        (("--from", "2030-01-01"), "no answers for these dates"),
         (("--comment", "x" * 5001), "5,001 characters"),
     ],
 )

@@ -64,17 +64,20 @@ def charts(demo):
         "Prompts": (by_place(rates["cells"]), RANGE),
         "Changes": (by_place(demo("change")["cells"]), MOVE),
         "Competitors": ({row["name"]: row for row in demo("competitors")["brands"]}, RANGE),
-        "Sources": ({row["name"]: row for row in demo("sources")["sources"]}, RANGE),
     }
 
 
 def test_the_deck_plots_the_commands_figures_with_their_ranges(demo, report):
     path = report("pptx")
     deck, rates, change = slides(path), demo("rates"), demo("change")
-    assert list(deck) == [
-        *("Cover", "Verdict", "Trend", "Changes", "Prompts"),
-        *("Competitors", "Sources", "Next steps", "Method"),
+    assert [name for name in deck if not name.startswith("Finding")] == [
+        *("Cover", "Summary", "Trend", "Competitors", "What they say", "In their words"),
+        *("Work done", "Next steps", "Appendix", "Verdict", "Changes", "Prompts", "Sources"),
+        "Method",
     ]
+    campaign = plotted(deck["Work done"])
+    assert campaign["Freelancers, since"][1] > campaign["Freelancers, before"][2]
+    assert deck["Work done"].shapes.title.text in "\n".join(texts(deck["Summary"]))
     for name, (expected, keys) in charts(demo).items():
         bars, words = plotted(deck[name]), "\n".join(texts(deck[name]))
         assert len(bars) >= 5
@@ -88,11 +91,11 @@ def test_the_deck_plots_the_commands_figures_with_their_ranges(demo, report):
     tiles = "\n".join(texts(deck["Verdict"]))
     for rate in (rates["overall"], change["overall"]["before"], change["overall"]["after"]):
         assert worded(rate).replace(" (", "\n").rstrip(")") in tiles
-    for name, number in rates["classes"].items():
-        assert f"{name.capitalize()}\n{number} cell" in "\n".join(texts(deck["Prompts"]))
 
     size = Presentation(path)
     assert size.slide_width / size.slide_height == pytest.approx(16 / 9)
+    for name, number in rates["classes"].items():
+        assert f"{name.capitalize()}\n{number} " in "\n".join(texts(deck["Prompts"]))
     for name, slide in deck.items():
         assert any(text.startswith("Simulated data") for text in texts(slide)), name
         assert any(change["after"][-10:-6] in text for text in texts(slide)), name
@@ -102,8 +105,10 @@ def test_a_point_of_the_trend_is_that_weeks_rate(demo, report):
     week = sheet_rows(report("xlsx", "--section", "trend"))["Trend"][-1]
     rate = demo("rates", "--from", week["From"].date(), "--to", week["To"].date())["overall"]
     *_, last = plotted(slides(report("pptx", "--section", "trend"))["Trend"]).values()
-    assert last == pytest.approx(pick(rate, *RANGE))
-    assert pick(week, "Named", "Likely from", "Likely to") == pytest.approx(pick(rate, *RANGE))
+    assert last[0] == pytest.approx(rate["rate"])
+    # How alike answers are is estimated from the days in view, which moves a range a little.
+    assert last == pytest.approx(pick(rate, *RANGE), abs=0.001)
+    assert pick(week, "Named", "Likely from", "Likely to") == pytest.approx(last)
     assert worded(rate) in WebPage(report("html", "--section", "trend")).cells["trend"][-1]
 
 
@@ -184,7 +189,8 @@ def test_sheets_are_formatted_frozen_and_marked_as_simulated(demo, report):
     for sheet in book:
         assert sheet.freeze_panes == "A4"
         assert sheet["A2"].value.startswith("Simulated data"), sheet.title
-    assert (book["Cells"]["G3"].value, book["Cells"]["G4"].number_format) == ("Named", "0.0%")
+    named = next(each for each in book["Cells"][3] if each.value == "Named")
+    assert named.offset(1).number_format == "0.0%"
 
 
 def test_chosen_periods_and_filters_reach_the_figures(demo, report):
@@ -207,5 +213,11 @@ def test_the_printed_page_loads_nothing_and_stays_within_its_margins(report, pag
     page.set_viewport_size({"width": 680, "height": 1000})
     assert requests == [path.as_uri()]
     assert page.evaluate("document.documentElement.scrollWidth") == 680
-    assert page.locator("section").count() == page.locator("section .simulated").count() == 8
+    assert page.locator("section").count() == page.locator("section .simulated").count() > 8
     assert page.locator("details:visible").count() == 0
+    tallest_unbreakable = page.evaluate(
+        """Math.max(...[...document.querySelectorAll("main *")]
+            .filter(each => getComputedStyle(each).breakInside === "avoid")
+            .map(each => each.getBoundingClientRect().height))"""
+    )
+    assert 0 < tallest_unbreakable < 1000 / 3  # so no sheet is left half empty to keep one whole

@@ -112,7 +112,7 @@ def test_what_excel_cannot_hold_is_cut_and_says_so(store, cli, tmp_path, monkeyp
     assert len(rows) == 3
     assert rows[0]["Answer"].endswith("😀 [cut: too long for an Excel cell]")
     assert len(rows[0]["Answer"].encode("utf-16-le")) <= 2 * 32_767
-    assert "newest 3 of 5 runs" in load_workbook(tmp_path / "r.xlsx")["Runs"]["A1"].value
+    assert "newest 3 of 5 answers" in load_workbook(tmp_path / "r.xlsx")["Runs"]["A1"].value
 
 
 def test_shapes_stay_on_the_slide_and_apart_with_long_text(store, cli, tmp_path):
