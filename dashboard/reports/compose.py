@@ -9,7 +9,7 @@ from howoften.dashboard.reports.content import Item, LeftOut, Prose, Report, Rep
 from howoften.dashboard.reports.sections.method import method_page
 from howoften.dashboard.reports.sections.registry import chosen_sections
 from howoften.dashboard.sentences.change import periods_text
-from howoften.dashboard.sentences.rates import headline_sentence
+from howoften.dashboard.sentences.rates import headline_with_range
 from howoften.dashboard.sentences.words import dotted, group_label, period_text, some_of
 
 LONGEST_COMMENT = 5000
@@ -48,7 +48,7 @@ def compose(found: Analyses, comment: str = "") -> Report:
         lines.append(" ".join(left_out))
     return Report(
         title=f"How often do AI assistants name {rates.brand}?",
-        headline=headline_sentence(rates),
+        headline=headline_with_range(rates),
         dates=dates,
         cover_lines=[line for line in lines if line],
         pages=pages,

@@ -38,7 +38,7 @@ def show(context: Context) -> None:
         {name: section.title for name, section in SECTIONS.items()},
         list(SECTIONS),
         pills=True,
-        help="Volatility is a line under Prompts and a sheet in Excel. Runs is only in Excel.",
+        help="Volatility is a line under Prompts and a sheet in Excel. Answers is only in Excel.",
     )
     words, looks = st.columns([3, 2])
     comment = words.text_area(

@@ -65,8 +65,8 @@ def method_page(found: Analyses, dates: str, left_out: list[str]) -> ReportPage:
         "Markets": f"{_sentence_case(some_of(markets, _NAMES_SHOWN))}.",
         "Dates": joined(f"Rates cover {dates}.", compared, f"Days are counted in {how.timezone}."),
         "Design": _design(how),
-        "Pairing rule": f"Volatility compares {RULE_WORDS['adjacent'].lower()} (adjacent) in one "
-        "cell. Pairs within a day and across days are never blended.",
+        "Pairing rule": f"Volatility compares {RULE_WORDS['adjacent'].lower()} (adjacent), for one "
+        "prompt, engine and market. Pairs within a day and across days are never blended.",
         "Exclusions": _exclusions(rates),
         "Label source": _labels(rates.brand, how),
         "Likely ranges": f"{rates.confidence:.0%} intervals, which allow for answers being alike "
@@ -139,8 +139,8 @@ def _design(how: Disclosure) -> str:
     names = listed(meanings.get(design, design) for design in how.designs or seen)
     stated = "" if how.designs else ", going by the dates"
     return (
-        f"{_sentence_case(names)}{stated}: {runs} a cell a day, on {count(how.days, 'day')}. "
-        "Every cell weighs the same."
+        f"{_sentence_case(names)}{stated}: {runs} a prompt a day, on {count(how.days, 'day')}. "
+        "Every prompt, engine and market weighs the same."
     )
 
 

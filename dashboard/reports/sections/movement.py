@@ -76,7 +76,7 @@ def verdict_page(found: Analyses, dates: str) -> ReportPage:
         caveats.insert(0, f"No answer names {rates.brand} under that spelling.")
     if changes and 0 < changes.overall.cells < len(rates.headline_cells):
         caveats.append(
-            f"Before and after cover only the {count(changes.overall.cells, 'cell')} measured in "
+            "Before and after cover only the prompts and engines measured in "
             "both, so they can differ from the overall rate."
         )
     if overall and rates.snapshot:
@@ -254,7 +254,7 @@ def changes_page(found: Analyses, _dates: str) -> ReportPage | LeftOut:
     if judged:
         title, lead = words.cells_sentence(changes), by_group
         rows = [_change_bar(c["prompt"], c["change"], cell_place(c)) for c in _telling(judged)]
-        shown = shown_of(len(rows), len(judged), "cell")
+        shown = shown_of(len(rows), len(judged), "result")
     else:
         title, lead = by_group, words.cells_sentence(changes)
         groups.sort(key=lambda group: not group[1].real)

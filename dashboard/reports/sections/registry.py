@@ -33,7 +33,7 @@ SECTIONS = {
     "next-steps": Section("Next steps", work.steps_page, sheets.actions),
     "volatility": Section("Volatility", sheets=sheets.volatility),  # Also a line under Prompts.
     "method": Section("Method"),  # `compose` adds its page last, to say what the others left out.
-    "runs": Section("Runs", sheets=sheets.runs),
+    "runs": Section("Answers", sheets=sheets.runs),
 }
 
 

@@ -33,8 +33,8 @@ def full_table(noun: str, rows: pd.DataFrame) -> Listing:
 
 def cells_table(cells: pd.DataFrame, rows: pd.DataFrame) -> Listing:
     """`rows` words `cells`. As everywhere, those whose prompts name the brand are counted apart."""
-    table, branded = full_table("cell", rows), int(cells["branded"].sum())
+    table, branded = full_table("result", rows), int(cells["branded"].sum())
     if not 0 < branded < len(cells) <= TABLE_ROWS:
         return table
-    counted = count(len(cells) - branded, "cell")
+    counted = count(len(cells) - branded, "result")
     return replace(table, heading=f"See all {counted}, plus {branded:,} branded")

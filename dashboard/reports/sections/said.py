@@ -69,7 +69,7 @@ def _examples(found: Analyses, dates: str) -> ReportPage | None:
     brand, excerpts = found.rates.brand, found.excerpts
     if not excerpts:
         return None
-    titles = {
+    titles: dict[tuple[bool, ...], str] = {
         (True,): f"This is how an assistant names {brand}.",
         (False,): f"This is what buyers read instead of {brand}.",
     }

@@ -37,11 +37,15 @@ def prompts_page(found: Analyses, dates: str) -> ReportPage | LeftOut:
     cells = _examples(rates)
     if not cells:
         return LeftOut("No prompt has a usable answer.")
-    meanings = rate_words.class_meanings(rates.thresholds)
+    meanings, total = rate_words.class_meanings(rates.thresholds), len(rates.headline_cells)
     tiles = [
-        Tile(name.capitalize(), count(number, "cell"), note or meanings[name], CLASS_MARKS[name])
+        Tile(
+            name.capitalize(), f"{number:,} of {total:,}", note or meanings[name], CLASS_MARKS[name]
+        )
         if rates.classes[name] or not number
-        else Tile(f"Probably {name}", count(number, "cell"), meanings[name], PROBABLE_MARKS[name])
+        else Tile(
+            f"Probably {name}", f"{number:,} of {total:,}", meanings[name], PROBABLE_MARKS[name]
+        )
         for name, (number, note) in rate_words.class_counts(rates).items()
     ]
     rows = [
@@ -64,7 +68,7 @@ def prompts_page(found: Analyses, dates: str) -> ReportPage | LeftOut:
         tiles=tiles if rates.overall else [],
         footnote=joined(
             pattern_sentence(found.volatility) if repeats else "",
-            shown_of(len(rows), len(rates.headline_cells) or len(rates.cells), "cell"),
+            shown_of(len(rows), total or len(rates.cells), "result"),
             rate_words.CELL_MEANING,
             rate_words.probable_sentence(rates),
         ),

@@ -95,7 +95,7 @@ def test_the_method_discloses_how_the_runs_were_made(db, project, cli, tmp_path)
     cli("report", "--out", tmp_path / "r.xlsx")
     book = sheet_rows(tmp_path / "r.xlsx")
     method = {row["About"]: row["Method"] for row in book["Method"]}
-    assert method["Prompts"].startswith("1 prompt in 2 cells, plus 1 branded prompt")
+    assert method["Prompts"].startswith("1 prompt on ChatGPT in 2 markets, plus 1 branded prompt")
     assert method["Engines and surfaces"] == "ChatGPT: surface app; search on."
     assert method["Models"] == "ChatGPT: m1 and m2."
     assert method["Markets"] == "Germany and United States."

@@ -7,6 +7,7 @@ from openpyxl import load_workbook
 from pptx import Presentation
 
 from howoften.core.stats.intervals import Interval
+from howoften.dashboard.sentences.change import VERDICT_WORDS
 from howoften.dashboard.sentences.words import group_label, place, point_number, rate_text
 from tests.support.reports import WebPage, plotted, sheet_rows, slides, texts
 
@@ -14,12 +15,6 @@ pytestmark = pytest.mark.slow
 
 RANGE = "rate", "low", "high"
 MOVE = "difference", "low", "high"
-VERDICTS = {
-    "up": "Up",
-    "down": "Down",
-    "noise": "Too close to call",
-    "insufficient": "Not enough data",
-}
 
 
 @pytest.fixture
@@ -87,7 +82,7 @@ def test_the_deck_plots_the_commands_figures_with_their_ranges(demo, report):
             )
             assert keys == MOVE or worded(expected[label]) in words
     assert rates["summary"].startswith(deck["Cover"].placeholders[1].text)
-    assert change["summary"].startswith(deck["Verdict"].shapes.title.text)
+    assert change["summary"].startswith(deck["Verdict"].shapes.title.text.rstrip("."))
     tiles = "\n".join(texts(deck["Verdict"]))
     for rate in (rates["overall"], change["overall"]["before"], change["overall"]["after"]):
         assert worded(rate).replace(" (", "\n").rstrip(")") in tiles
@@ -135,7 +130,7 @@ def test_the_web_page_shows_the_commands_figures(demo, report):
         label: [worded(cell, "before_"), worded(cell, "after_")] for label, cell in changes.items()
     }
     for command in ("rates", "change"):
-        assert demo(command)["summary"].partition(". ")[0] in page.text
+        assert demo(command)["summary"].partition(". ")[0].partition(" (")[0] in page.text
 
 
 def test_the_workbook_holds_every_figure_as_a_number(demo, report):
@@ -156,7 +151,7 @@ def test_the_workbook_holds_every_figure_as_a_number(demo, report):
     same("Changes", change["cells"], ("Change (points)", *moved), MOVE, 100)
     same("Changes", change["cells"], ("Before", "After: runs"), ("before_rate", "after_n"))
     assert [row["Verdict"] for row in book["Changes"]] == [
-        VERDICTS[cell["verdict"]] for cell in change["cells"]
+        VERDICT_WORDS[cell["verdict"]] for cell in change["cells"]
     ]
     brands, sites = demo("competitors")["brands"], demo("sources")["sources"]
     same("Competitors", brands, ("Brand", "Named", *likely), ("name", *RANGE, "n"))
