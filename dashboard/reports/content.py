@@ -164,6 +164,15 @@ class Report:
         return self.pages[-1] if "method" in self.analyses.sections else None
 
     @property
+    def summary(self) -> ReportPage | None:
+        return next((page for page in self.pages if page.name == "Summary"), None)
+
+    @property
+    def opening(self) -> str:
+        """For the cover, which must not give another figure than the summary after it."""
+        return self.summary.title if self.summary else self.headline
+
+    @property
     def appendix_start(self) -> ReportPage | None:
         """The first page of statistics, where a story comes before it."""
         first = next((page for page in self.pages if page.appendix), None)

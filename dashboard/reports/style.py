@@ -1,9 +1,10 @@
-"""A report's logo and colour, and shades of that colour that can always be read."""
+"""A report's logo, template and colour, and shades of that colour that can always be read."""
 
 import io
 import re
 from base64 import b64decode, b64encode
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from howoften.core.errors import HowoftenError
 from howoften.dashboard.palette import QUIET, Mark
@@ -14,9 +15,9 @@ WHITE, TEXT, MUTED, RULE, PANEL = "#ffffff", "#1d2130", "#5b6172", "#dfe2ea", "#
 WARNING, ON_WARNING = "#ffe9b3", "#5c3d00"
 READABLE = 4.5
 """The contrast that WCAG 2 asks of small text."""
-LOGO_MEGABYTES = 10
+LOGO_MEGABYTES = TEMPLATE_MEGABYTES = 10
 _LOGO_PIXELS = 900, 400
-_PREFERENCE = "report_style"
+_PREFERENCE, _TEMPLATE = "report_style", "report_template"
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class Style:
     colour: str = "#3730a3"
     logo: bytes | None = None
     """A PNG from `read_logo`."""
+    template: bytes | None = field(default=None, repr=False)
+    """A PowerPoint file to build the deck on. It is kept apart, by `save_template`."""
 
     @property
     def on_colour(self) -> str:
@@ -109,6 +112,21 @@ def saved_style(db: Database, project_id: int) -> Style:
     if not saved:
         return Style()
     return Style(read_colour(saved["colour"]), b64decode(saved["logo"]) or None)
+
+
+class SavedTemplate(NamedTuple):
+    name: str
+    data: bytes
+
+
+def saved_template(db: Database, project_id: int) -> SavedTemplate | None:
+    saved = get_preference(db, project_id, _TEMPLATE)
+    return SavedTemplate(saved["name"], b64decode(saved["file"])) if saved else None
+
+
+def save_template(db: Database, project_id: int, template: SavedTemplate | None) -> None:
+    saved = template and {"name": template.name, "file": b64encode(template.data).decode()}
+    set_preference(db, project_id, _TEMPLATE, saved or {})
 
 
 def save_style(db: Database, project_id: int, style: Style) -> None:

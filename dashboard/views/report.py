@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from howoften.dashboard.context import Context, cached
+from howoften.dashboard.escaping import md, printable
 from howoften.dashboard.reports.analyses import Analyses
 from howoften.dashboard.reports.compose import LONGEST_COMMENT, compose
 from howoften.dashboard.reports.content import Report
@@ -13,11 +14,15 @@ from howoften.dashboard.reports.formats import FORMATS
 from howoften.dashboard.reports.sections.registry import SECTIONS
 from howoften.dashboard.reports.style import (
     LOGO_MEGABYTES,
+    TEMPLATE_MEGABYTES,
+    SavedTemplate,
     Style,
     read_colour,
     read_logo,
     save_style,
+    save_template,
     saved_style,
+    saved_template,
 )
 from howoften.dashboard.reports.web.page import report_html
 from howoften.dashboard.widgets import inputs
@@ -52,6 +57,7 @@ def show(context: Context) -> None:
     words.button("Put it in the report")  # Leaving the field does it, so any click will do.
     with looks:
         style = _choose_style(context)
+        style = replace(style, template=_choose_template(context))
     found = Analyses(context.db, context.scope, periods, tuple(sections), cached)
     with top:
         report = compose(found, comment)
@@ -77,9 +83,10 @@ def _downloads(report: Report, style: Style) -> None:
             )
         ]
         for form in pressed:
-            with st.spinner("Making the file…"):
-                made = form.as_bytes(report, style)
-            hand_over(made, form.file_name(report), form.media_type)
+            with refusals():
+                with st.spinner("Making the file…"):
+                    made = form.as_bytes(report, style)
+                hand_over(made, form.file_name(report), form.media_type)
 
 
 def _choose_style(context: Context) -> Style:
@@ -113,3 +120,33 @@ def _choose_style(context: Context) -> Style:
             save(logo=read_logo(upload.getvalue()))
             st.rerun()
     return saved
+
+
+def _choose_template(context: Context) -> bytes | None:
+    db, project_id = context.db, context.scope.project_id
+    if saved := saved_template(db, project_id):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(f"The deck is built on {md(saved.name)}.", width="content")
+            st.button(
+                "Remove template",
+                on_click=save_template,
+                args=(db, project_id, None),
+                type="tertiary",
+                icon=":material/close:",
+            )
+        return saved.data
+    if upload := st.file_uploader(
+        "Your PowerPoint template",
+        ["pptx", "potx"],
+        key=picking_key("report_template"),
+        max_upload_size=TEMPLATE_MEGABYTES,
+        help="The deck takes its slide size, layouts, fonts and colours. Its slides are not kept.",
+    ):
+        from howoften.dashboard.reports.deck.template import read_template  # slow to load
+
+        with refusals():
+            kept = SavedTemplate(printable(upload.name), read_template(upload.getvalue()))
+            save_template(db, project_id, kept)
+            forget_pick("report_template")
+            st.rerun()
+    return None

@@ -25,7 +25,14 @@ from howoften.dashboard.reports.analyses import Analyses
 from howoften.dashboard.reports.compose import compose
 from howoften.dashboard.reports.formats import format_of
 from howoften.dashboard.reports.sections.registry import SECTIONS
-from howoften.dashboard.reports.style import LOGO_MEGABYTES, read_colour, read_logo, saved_style
+from howoften.dashboard.reports.style import (
+    LOGO_MEGABYTES,
+    TEMPLATE_MEGABYTES,
+    read_colour,
+    read_logo,
+    saved_style,
+    saved_template,
+)
 
 
 def report(
@@ -45,15 +52,21 @@ def report(
     comment: Annotated[str, Flag("--comment TEXT", "Your own words.")] = "",
     logo: Annotated[FilePath | None, Flag("--logo FILE", "A PNG or JPEG.")] = None,
     colour: Annotated[str | None, Flag("--colour HEX", "Like 0b6e4f.")] = None,
+    template: Annotated[
+        FilePath | None, Flag("--template FILE", "A .pptx or .potx to build the deck on.")
+    ] = None,
     project: ProjectName = None,
 ) -> Result:
     """Write a .pptx, .html or .xlsx report.
 
     Rates cover `start` to `end`; without those, the `after` period if it is given, or else all
-    runs. `logo` and `colour` replace those saved on the Report page, for this report only.
+    runs. `logo`, `colour` and `template` replace those saved on the Report page, for this report
+    only.
     """
     path = Path(out).expanduser()
     form, periods, chosen = format_of(path), read_periods(before, after), _sections(sections)
+    if template is not None and form.extension != ".pptx":
+        raise HowoftenError("A template is for a deck, so end the report's name in .pptx.")
     if periods and start is None and end is None:
         start, end = periods.after.first, periods.after.last
     db, scope = select(project, brand, start, end, engines, markets, topics)
@@ -61,7 +74,11 @@ def report(
     if colour is not None:
         style = replace(style, colour=read_colour(colour))
     if logo is not None:
-        style = replace(style, logo=_logo(Path(logo).expanduser()))
+        style = replace(style, logo=read_logo(_read("logo", logo, LOGO_MEGABYTES)))
+    if template is not None:
+        style = replace(style, template=_read("template", template, TEMPLATE_MEGABYTES))
+    elif saved := saved_template(db, scope.project_id):
+        style = replace(style, template=saved.data)
     made = compose(Analyses(db, scope, periods, chosen), comment)
     form.save(made, style, path)
     compared = made.analyses.periods
@@ -84,9 +101,11 @@ def _sections(names: Names) -> tuple[str, ...]:
     return chosen or tuple(SECTIONS)
 
 
-def _logo(path: Path) -> bytes:
+def _read(what: str, file_path: FilePath, megabytes: int) -> bytes:
+    """Up to a byte past the limit, which is enough to refuse it."""
+    path = Path(file_path).expanduser()
     try:
         with path.open("rb") as file:
-            return read_logo(file.read(LOGO_MEGABYTES * 2**20 + 1))
+            return file.read(megabytes * 2**20 + 1)
     except OSError as error:
-        raise HowoftenError(f"The logo {path} cannot be read: {error.strerror}.") from error
+        raise HowoftenError(f"The {what} {path} cannot be read: {error.strerror}.") from error

@@ -19,7 +19,8 @@ from pptx.oxml.ns import nsdecls, qn
 from pptx.util import Pt
 
 from howoften.dashboard.reports.content import Bars, ReportBar, Trend
-from howoften.dashboard.reports.deck.canvas import Box, Canvas, describe, one_line
+from howoften.dashboard.reports.deck.canvas import Canvas, describe, one_line
+from howoften.dashboard.reports.deck.stage import Box
 from howoften.dashboard.reports.excel_text import new_workbook, write_text
 from howoften.dashboard.reports.fitting import LEADING, Paragraph, fitted, text_width
 from howoften.dashboard.reports.style import MUTED, RULE, TEXT, WHITE
@@ -56,8 +57,10 @@ def draw_bars(canvas: Canvas, box: Box, bars: Bars) -> None:
     widest = max(text_width(f"● {p.text}", p.size, p.bold) for each in figures for p in each)
     right = min(widest * 1.03, box.width * 0.37)
     prompts = any(row.place for row in rows)
-    longest = max(text_width(text, 13) for row in rows for text in (row.label, row.place))
-    left = min(longest * 1.05 + 4, box.width * 0.27 + prompts * (box.width * 0.43 - right))
+    longest = max(
+        text_width(text, 13, row.strong) for row in rows for text in (row.label, row.place)
+    )
+    left = min(longest * 1.1 + 4, box.width * 0.27 + prompts * (box.width * 0.43 - right))
     labels = _labels(rows, left, step)
     for number, (label, words) in enumerate(zip(labels, figures, strict=True)):
         top = box.top + number * step
@@ -83,7 +86,7 @@ def draw_bars(canvas: Canvas, box: Box, bars: Bars) -> None:
         canvas.fill(point.format.fill, canvas.style.bar(row.mark))
     for index in series._element.xpath("c:dPt/c:idx"):  # or PowerPoint leaves a drop white
         index.addnext(_xml('<c:invertIfNegative val="0"/>'))
-    _error_bars(chart, TEXT, direction="")
+    _error_bars(chart, canvas.shown(TEXT), direction="")
 
 
 def _figures(row: ReportBar) -> list[Paragraph]:
@@ -95,7 +98,9 @@ def _figures(row: ReportBar) -> list[Paragraph]:
 def _labels(rows: list[ReportBar], room: float, tall: float) -> list[list[Paragraph]]:
     """All alike: a place goes under its prompt, or after it where long prompts need the line."""
     short = [
-        size for size in (13, 12) if all(text_width(r.label, size) < room * 0.97 for r in rows)
+        size
+        for size in (13, 12)
+        if all(text_width(r.label, size, r.strong) < room * 0.97 for r in rows)
     ]
     size = short[0] if short else 12 if tall >= 45 else 11
     lines = max(int(tall // (size * LEADING)), 1)
@@ -125,7 +130,7 @@ def draw_trend(canvas: Canvas, box: Box, trend: Trend) -> None:
     axis = chart.category_axis._element
     axis.find(qn("c:lblOffset")).addnext(_xml(f'<c:tickLblSkip val="{skip}"/>'))
     axis.xpath("c:txPr/a:bodyPr")[0].attrib.update({"rot": "0", "vert": "horz"})
-    _error_bars(chart, ink, direction='<c:errDir val="y"/>')
+    _error_bars(chart, canvas.shown(ink), direction='<c:errDir val="y"/>')
 
     line, *events = chart.plots[0].series
     line.smooth, line.format.line.width = False, Pt(2.25)
@@ -143,7 +148,7 @@ def draw_trend(canvas: Canvas, box: Box, trend: Trend) -> None:
         for number in flagged:
             label = series.points[number].data_label
             run = label.text_frame.paragraphs[0].add_run()
-            run.text, run.font.size, run.font.bold = slots[number].flag, Pt(11), True
+            run.text, run.font.size, run.font.bold = slots[number].flag, canvas.type_size(11), True
             label.position = XL_LABEL_POSITION.ABOVE
         for shown in series._element.xpath("c:dLbls/c:showVal"):
             shown.set("val", "0")
@@ -151,7 +156,7 @@ def draw_trend(canvas: Canvas, box: Box, trend: Trend) -> None:
             _xml(
                 '<c:errBars><c:errDir val="y"/><c:errBarType val="minus"/>'
                 '<c:errValType val="percentage"/><c:noEndCap val="1"/><c:val val="100"/>'
-                f"{_stroke(MUTED, 0.75, 'dash')}</c:errBars>"
+                f"{_stroke(canvas.shown(MUTED), 0.75, 'dash')}</c:errBars>"
             )
         )
 
@@ -185,11 +190,12 @@ def _chart(
     ticks: list[float],
     unit: str,
 ) -> Any:
-    frame = canvas.slide.shapes.add_chart(kind, *box.emu, data)
+    frame = canvas.slide.shapes.add_chart(kind, *canvas.emu(box), data)
     describe(frame, data[0].name)
     chart = frame.chart
     chart.has_legend = chart.has_title = chart.plots[0].vary_by_categories = False
-    chart.font.size = Pt(11)
+    chart.font.size = canvas.type_size(11)
+    chart.font.name = canvas.stage.font
     canvas.paint(chart.font.color, MUTED)
     scale, across = chart.value_axis, chart.category_axis
     scale.minimum_scale, scale.maximum_scale = ticks[0], ticks[-1]
@@ -200,7 +206,7 @@ def _chart(
     canvas.fill(scale.major_gridlines.format.line.fill, RULE)
     canvas.fill(across.format.line.fill, MUTED)
     scale.major_tick_mark = across.major_tick_mark = XL_TICK_MARK.NONE
-    across.tick_labels.font.size = Pt(11)
+    across.tick_labels.font.size = canvas.type_size(11)
 
     area = chart._chartSpace.chart.plotArea
     for old in area.findall(qn("c:layout")):

@@ -17,17 +17,20 @@ from howoften.dashboard.reports.content import (
     Tile,
     Trend,
 )
-from howoften.dashboard.reports.deck import canvas as sizes
-from howoften.dashboard.reports.deck.canvas import (
+from howoften.dashboard.reports.deck.canvas import Canvas, one_line
+from howoften.dashboard.reports.deck.charts import draw_bars, draw_trend
+from howoften.dashboard.reports.deck.stage import (
+    FOOTER,
     INNER,
     MARGIN,
+    TITLE,
+    WIDTH,
     Box,
-    Canvas,
+    Stages,
     declare_notes_master,
-    new_deck,
-    one_line,
+    plain_deck,
 )
-from howoften.dashboard.reports.deck.charts import draw_bars, draw_trend
+from howoften.dashboard.reports.deck.template import subtitle_of, template_deck
 from howoften.dashboard.reports.fitting import Paragraph, columns, fitted, height
 from howoften.dashboard.reports.style import MUTED, ON_WARNING, PANEL, TEXT, WARNING, Style
 from howoften.dashboard.sentences.words import SIMULATED, dotted
@@ -38,15 +41,16 @@ _SIDE, _WIDE_SIDE = 270, 360
 
 
 def write(report: Report, style: Style, out: BinaryIO) -> None:
-    deck = new_deck(style)
-    _cover(Canvas(deck, sizes.COVER_LAYOUT, style), report)
+    stages = plain_deck(style) if style.template is None else template_deck(style.template, style)
+    deck = stages.deck
+    (_template_cover if style.template else _cover)(Canvas(deck, stages.cover), report)
     for page in report.pages:
         if page is report.appendix_start:
-            _divider(deck, report, style)
+            _divider(stages, report)
         if isinstance(page.main, Prose) and not (page.side or page.tiles):
-            _prose_slides(deck, report, style, page, page.main)
+            _prose_slides(stages, report, page, page.main)
         else:
-            _fill(*_slide(deck, report, style, page), page)
+            _fill(*_slide(stages, report, page), page)
     declare_notes_master(deck)
     about = deck.core_properties
     about.title, about.author = one_line(report.title)[:255], ""
@@ -57,7 +61,7 @@ def write(report: Report, style: Style, out: BinaryIO) -> None:
 
 def _cover(canvas: Canvas, report: Report) -> None:
     style, room = canvas.style, INNER - 60
-    band = canvas.panel(Box(0, 0, sizes.WIDTH, 372), style.colour)._element
+    band = canvas.panel(Box(0, 0, WIDTH, 372), style.colour)._element
     band.getparent().insert(2, band)  # behind the title
     title, subtitle = canvas.slide.placeholders
     canvas.text(
@@ -66,24 +70,38 @@ def _cover(canvas: Canvas, report: Report) -> None:
         shape=title,
         anchor=MSO_ANCHOR.BOTTOM,
     )
-    headline = fitted([Paragraph(report.headline, 20, style.on_colour)], room, 90)
+    headline = fitted([Paragraph(report.opening, 20, style.on_colour)], room, 90)
     canvas.text(Box(MARGIN, 248, room, 90), headline, shape=subtitle)
     lines = [Paragraph(report.dates, 18, bold=True)]
     lines += [Paragraph(line, 14, MUTED, gap=4) for line in report.cover_lines]
     canvas.text(Box(MARGIN, 400, 640, 98), fitted(lines, 640, 98))
-    canvas.logo(Box(sizes.WIDTH - MARGIN - 200, 404, 200, 72))
-    _simulated_label(canvas, report)
+    canvas.logo(Box(WIDTH - MARGIN - 200, 404, 200, 72))
+    _simulated_label(canvas, report, MARGIN, FOOTER - 3)
 
 
-def _divider(deck: Any, report: Report, style: Style) -> None:
+def _template_cover(canvas: Canvas, report: Report) -> None:
+    body, subtitle = canvas.stage.body, subtitle_of(canvas.slide)
+    assert body is not None
+    canvas.placeholder(canvas.slide.shapes.title, [report.title], 54)
+    lines = [report.opening, report.dates]
+    if subtitle is None:
+        canvas.text(body, fitted([Paragraph(line, 20, gap=8) for line in lines], body.width, 200))
+    else:
+        canvas.placeholder(subtitle, lines, 24)
+    canvas.notes("\n".join(map(one_line, [*lines, *report.cover_lines])))
+    _simulated_label(canvas, report, body.left, 8)
+    canvas.finish_template()
+
+
+def _divider(stages: Stages, report: Report) -> None:
     contents = Prose("", [Item(page.name, page.title) for page in report.pages if page.appendix])
     page = ReportPage("Appendix", APPENDIX, report.dates, contents)
-    _prose_slides(deck, report, style, page, contents)
+    _prose_slides(stages, report, page, contents)
 
 
-def _simulated_label(canvas: Canvas, report: Report) -> None:
+def _simulated_label(canvas: Canvas, report: Report, left: float, top: float) -> None:
     if report.simulated:
-        box = Box(MARGIN, sizes.FOOTER - 3, 320, 20)
+        box = Box(left, top, 320, 20)
         canvas.text(
             box,
             [Paragraph(SIMULATED, 11, ON_WARNING, True)],
@@ -93,28 +111,37 @@ def _simulated_label(canvas: Canvas, report: Report) -> None:
         )
 
 
-def _slide(deck: Any, report: Report, style: Style, page: ReportPage) -> tuple[Canvas, Box]:
+def _slide(stages: Stages, report: Report, page: ReportPage) -> tuple[Canvas, Box]:
     """A slide with its headings and footer, and the room that is left."""
-    canvas = Canvas(deck, sizes.PAGE_LAYOUT, style)
-    canvas.panel(Box(0, 0, sizes.WIDTH, 6), style.colour)
-    kicker = Paragraph(f"{page.name}  ·  {page.dates}", 12, style.ink, True)
-    canvas.text(Box(MARGIN, 28, INNER - 130, 18), fitted([kicker], INNER - 130, 18))
-    canvas.logo(Box(sizes.WIDTH - MARGIN - 120, 18, 120, 30))
-    _simulated_label(canvas, report)
-    canvas.number(len(deck.slides))
-    canvas.slide.notes_slide.notes_text_frame.text = _notes(page)
-
-    body = sizes.TITLE._replace(height=sizes.FOOTER - 10 - sizes.TITLE.top)
-    titles = [Paragraph(page.title, size, bold=True) for size in (24, 23, 22, 21)]
-    on_one_line = [each for each in titles if each.lines(INNER) == 1]
-    title = on_one_line[:1] or fitted(titles[2:3], INNER, sizes.TITLE.height, 17)
-    body = _put(canvas, body, title, 5, canvas.slide.shapes.title)
+    canvas = Canvas(stages.deck, stages.page)
+    kicker = Paragraph(f"{page.name}  ·  {page.dates}", 12, canvas.style.ink, True)
+    canvas.notes(_notes(page))
+    if body := canvas.stage.body:
+        canvas.placeholder(canvas.slide.shapes.title, [page.title], 28)
+        canvas.finish_template()
+        taken = 330 * report.simulated + 100 * bool(canvas.style.logo)
+        line = body._replace(width=body.width - taken, height=18)
+        canvas.text(line, fitted([kicker], line.width, 18, 9))
+        _simulated_label(canvas, report, line.left + line.width + 10, body.top)
+        canvas.logo(Box(body.left + body.width - 90, body.top, 90, 20))
+        body = body.below(24)
+    else:
+        canvas.panel(Box(0, 0, WIDTH, 6), canvas.style.colour)
+        canvas.text(Box(MARGIN, 28, INNER - 130, 18), fitted([kicker], INNER - 130, 18))
+        canvas.logo(Box(WIDTH - MARGIN - 120, 18, 120, 30))
+        _simulated_label(canvas, report, MARGIN, FOOTER - 3)
+        canvas.number(len(stages.deck.slides))
+        titles = [Paragraph(page.title, size, bold=True) for size in (24, 23, 22, 21)]
+        on_one_line = [each for each in titles if each.lines(INNER) == 1]
+        title = on_one_line[:1] or fitted(titles[2:3], INNER, TITLE.height, 17)
+        body = TITLE._replace(height=FOOTER - 10 - TITLE.top)
+        body = _put(canvas, body, title, 5, canvas.slide.shapes.title)
     if page.lead:
-        body = _put(canvas, body, fitted([Paragraph(page.lead, 15, MUTED)], INNER, 40))
+        body = _put(canvas, body, fitted([Paragraph(page.lead, 15, MUTED)], body.width, 40))
     body = body.below(_GAP)
     if page.footnote:
-        footnote = fitted([Paragraph(page.footnote, 10.5, MUTED)], INNER, 42, 10)
-        tall = height(footnote, INNER)
+        footnote = fitted([Paragraph(page.footnote, 10.5, MUTED)], body.width, 42, 10)
+        tall = height(footnote, body.width)
         canvas.text(body.below(body.height - tall), footnote)
         body = body._replace(height=body.height - tall - 10)
     return canvas, body
@@ -137,7 +164,7 @@ def _fill(canvas: Canvas, body: Box, page: ReportPage) -> None:
         body = body.below(_TILE + _GAP)
     if page.side:
         prose = isinstance(main, Prose)
-        width = _WIDE_SIDE if prose or _words(page.side) > 55 else _SIDE
+        width = (_WIDE_SIDE if prose or _words(page.side) > 55 else _SIDE) * body.width / INNER
         side = body._replace(left=body.left + body.width - width, width=width)
         inside = side.inset(_PADDING)
         text = [*chain(*(_prose(each, 15 if prose else 14, style) for each in page.side))]
@@ -212,13 +239,13 @@ def _item(item: Item, size: float, heading_colour: str) -> list[Paragraph]:
     return [heading, Paragraph(item.text, size - 1, gap=1), *source]
 
 
-def _prose_slides(deck: Any, report: Report, style: Style, page: ReportPage, prose: Prose) -> None:
+def _prose_slides(stages: Stages, report: Report, page: ReportPage, prose: Prose) -> None:
     """Prose on its own is never cut: it runs on to another slide."""
-    canvas, body = _slide(deck, report, style, page)
+    canvas, body = _slide(stages, report, page)
     across = 3 if page is report.method else 1
     width = (body.width - 24 * (across - 1)) / across
     for size in range(14, 10, -1) if across > 1 else range(18, 12, -1):
-        groups = [_item(each, size, style.ink) for each in prose.items]
+        groups = [_item(each, size, canvas.style.ink) for each in prose.items]
         poured = columns(groups, width, body.height)
         if len(poured) <= across:
             break
@@ -230,7 +257,7 @@ def _prose_slides(deck: Any, report: Report, style: Style, page: ReportPage, pro
         poured = evener
     for number, column in enumerate(poured):
         if number and not number % across:
-            canvas, _ = _slide(deck, report, style, page)
+            canvas, _ = _slide(stages, report, page)
         left = body.left + number % across * (width + 24)
         canvas.text(body._replace(left=left, width=width), column)
 

@@ -57,7 +57,7 @@ THIN = {
     "too few to compare": (lambda: [run(), run(day=1)], "Not enough data to say whether"),
     "all failed": (
         lambda: [run(None, status="failed", day=day) for day in range(2)],
-        "None of these runs gave a usable answer",
+        "so Norvik is not measured",
     ),
     "all branded": (
         lambda: [run(prompt="Is Norvik good?", day=day) for day in range(12)],

@@ -1,5 +1,6 @@
 """Every form of a report holds the figures that the commands print."""
 
+from collections import Counter
 from datetime import datetime
 
 import pytest
@@ -81,7 +82,10 @@ def test_the_deck_plots_the_commands_figures_with_their_ranges(demo, report):
                 pick(expected[label], *keys, scale=100 if keys == MOVE else 1)
             )
             assert keys == MOVE or worded(expected[label]) in words
-    assert rates["summary"].startswith(deck["Cover"].placeholders[1].text)
+    opening = deck["Cover"].placeholders[1].text
+    assert opening == deck["Summary"].shapes.title.text
+    for side in ("before", "after"):
+        assert f"{change['overall'][side]['rate']:.0%}" in opening
     assert change["summary"].startswith(deck["Verdict"].shapes.title.text.rstrip("."))
     tiles = "\n".join(texts(deck["Verdict"]))
     for rate in (rates["overall"], change["overall"]["before"], change["overall"]["after"]):
@@ -89,7 +93,9 @@ def test_the_deck_plots_the_commands_figures_with_their_ranges(demo, report):
 
     size = Presentation(path)
     assert size.slide_width / size.slide_height == pytest.approx(16 / 9)
-    for name, number in rates["classes"].items():
+    probable = Counter(cell["probable_class"] for cell in rates["cells"] if not cell["branded"])
+    for name in ("stable", "contested", "absent"):
+        number = rates["classes"][name] + probable[name]
         assert f"{name.capitalize()}\n{number} " in "\n".join(texts(deck["Prompts"]))
     for name, slide in deck.items():
         assert any(text.startswith("Simulated data") for text in texts(slide)), name
@@ -129,8 +135,8 @@ def test_the_web_page_shows_the_commands_figures(demo, report):
     assert {f"{row[0]} · {row[1]}": row[2:4] for row in page.cells["changes"][1:]} == {
         label: [worded(cell, "before_"), worded(cell, "after_")] for label, cell in changes.items()
     }
-    for command in ("rates", "change"):
-        assert demo(command)["summary"].partition(". ")[0].partition(" (")[0] in page.text
+    assert demo("change")["summary"].partition(". ")[0] in page.text
+    assert worded(demo("rates")["overall"]).partition("(")[2].rstrip(")") in page.text
 
 
 def test_the_workbook_holds_every_figure_as_a_number(demo, report):
