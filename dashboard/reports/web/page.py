@@ -15,7 +15,7 @@ from howoften.dashboard.sentences.words import SIMULATED, rate_text
 
 def report_html(report: Report, style: Style) -> str:
     logo = style.logo and b64encode(style.logo).decode()
-    return printable(_template().render(report=report, style=style, logo=logo))
+    return printable(web_template("report.html.j2").render(report=report, style=style, logo=logo))
 
 
 def write(report: Report, style: Style, out: BinaryIO) -> None:
@@ -23,7 +23,7 @@ def write(report: Report, style: Style, out: BinaryIO) -> None:
 
 
 @cache
-def _template() -> Template:
+def web_template(name: str) -> Template:
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -32,4 +32,4 @@ def _template() -> Template:
         lstrip_blocks=True,
     )
     environment.globals.update(APPENDIX=APPENDIX, SIMULATED=SIMULATED, rate_text=rate_text)
-    return environment.get_template("report.html.j2")
+    return environment.get_template(name)

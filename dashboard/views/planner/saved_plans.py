@@ -1,4 +1,4 @@
-"""Saving a plan, and downloading it as a quote."""
+"""Saving a plan, and downloading it as a quote or a proposal."""
 
 import re
 from dataclasses import replace
@@ -6,7 +6,17 @@ from dataclasses import replace
 import streamlit as st
 
 from howoften.dashboard.context import Context
-from howoften.dashboard.escaping import md
+from howoften.dashboard.escaping import md, printable
+from howoften.dashboard.reports.style import Style, saved_style
+from howoften.dashboard.reports.web.proposal import (
+    BILLING,
+    LARGEST_FEE,
+    LONGEST_CURRENCY,
+    Terms,
+    proposal_html,
+    save_terms,
+    saved_terms,
+)
 from howoften.dashboard.reports.web.quote import quote_html
 from howoften.dashboard.sentences.plans import plan_sentence
 from howoften.dashboard.sentences.words import day_text
@@ -14,17 +24,59 @@ from howoften.dashboard.views.planner.prices import saving_to
 from howoften.dashboard.widgets.downloads import hand_over
 from howoften.dashboard.widgets.text import refusals, section
 from howoften.data.store.projects import DEFAULT_PROJECT
+from howoften.data.store.prompts import list_prompts
 from howoften.data.store.saved_plans import PlanQuote, delete_quote, save_quote, saved_quotes
 
 
 def download_quote(context: Context, quote: PlanQuote, key: str) -> None:
-    if not st.button("Download quote", key, icon=":material/download:"):
-        return
+    """At cost, for the agency; or as a proposal, for its client."""
+    if st.button("Download quote", key, icon=":material/download:"):
+        page = quote_html(quote, _client(context))
+        hand_over(page, _file_name(context, "quote", quote), "text/html")
+    if st.button("Client proposal", f"{key}_proposal", icon=":material/description:"):
+        _proposal_dialog(context, quote)
+
+
+def _client(context: Context) -> str | None:
     project = context.project
-    client = project.name if project and project.name != DEFAULT_PROJECT else None
-    words = re.findall(r"\w+", f"{client or ''} quote {quote.name}".lower())
-    name = "-".join([*words, f"{quote.plan.brief.start}.html"])
-    hand_over(quote_html(quote, client), name, "text/html")
+    return project.name if project and project.name != DEFAULT_PROJECT else None
+
+
+def _file_name(context: Context, kind: str, quote: PlanQuote) -> str:
+    words = re.findall(r"\w+", f"{_client(context) or ''} {kind} {quote.name}".lower())
+    return "-".join([*words, f"{quote.plan.brief.start}.html"])
+
+
+@st.dialog("A proposal for your client", width="medium")
+def _proposal_dialog(context: Context, quote: PlanQuote) -> None:
+    db, project, planned = context.db, context.project, quote.plan.brief.prompts
+    last = saved_terms(db, project.id) if project else Terms()
+    known = [prompt.text for prompt in list_prompts(db, project.id)] if project else []
+    st.caption("It shows your fee and the prompts, and no supplier or cost price.")
+    with st.form("proposal", border=False):
+        with st.container(horizontal=True):
+            fee = st.number_input("Your fee", 0.0, LARGEST_FEE, last.fee, 100.0, key="proposal_fee")
+            currency = st.text_input(
+                "Currency", last.currency, LONGEST_CURRENCY, "proposal_currency"
+            )
+            billing = st.selectbox(
+                "Charged", BILLING, BILLING.index(last.billing), key="proposal_billing"
+            )
+        agency = st.text_input("Your agency", last.agency, 100, "proposal_agency")
+        listed = st.text_area(
+            f"Prompts, one a line (the plan is for {planned:,})",
+            "\n".join(known[:planned]),
+            height=200,
+        )
+        pressed = st.form_submit_button("Download proposal", type="primary")
+    if pressed:
+        with refusals():
+            terms = Terms(fee, printable(currency), billing, printable(agency))
+            style = saved_style(db, project.id) if project else Style()
+            page = proposal_html(quote, _client(context), terms, listed.splitlines(), style)
+            if project:
+                save_terms(db, project.id, terms)
+            hand_over(page, _file_name(context, "proposal", quote), "text/html")
 
 
 @st.dialog("Save this plan")
