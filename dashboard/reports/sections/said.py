@@ -7,6 +7,7 @@ from howoften.dashboard.sentences import said as words
 from howoften.dashboard.sentences.findings import quoted
 from howoften.dashboard.sentences.words import day_text, dotted, joined, place
 from howoften.data.analysis.excerpts import Excerpt
+from howoften.data.analysis.said.sample import run_ids
 from howoften.data.analysis.said.summary import Said
 
 THEMES_SHOWN, QUOTES_SHOWN = 6, 2
@@ -28,7 +29,7 @@ def _themes_page(said: Said, dates: str) -> ReportPage | None:
             strong=each.standing > 0,
         )
         for each in said.themes
-        if each.rate and each.quotes and (each.standing > 0 or not each.suggested)
+        if each.rate and len(run_ids(each.quotes)) > 1 and (each.standing > 0 or not each.suggested)
     ]
     objections = [
         Item("", quoted(each.quote.text, 160), words.objection_text(each))
@@ -67,13 +68,15 @@ def _themes_page(said: Said, dates: str) -> ReportPage | None:
 
 def _examples(found: Analyses, dates: str) -> ReportPage | None:
     brand, excerpts = found.rates.brand, found.excerpts
+    if len({each.run.prompt for each in excerpts}) > 1:  # Then it may not belong in the other.
+        excerpts = [each for each in excerpts if each.named]
     if not excerpts:
         return None
     titles: dict[tuple[bool, ...], str] = {
         (True,): f"This is how an assistant names {brand}.",
-        (False,): f"This is what buyers read instead of {brand}.",
+        (False,): f"This is an answer that leaves {brand} out.",
     }
-    both = f"This is what buyers read, with {brand} and without it."
+    both = f"The same question can get an answer with {brand}, or without it."
     return ReportPage(
         "In their words",
         titles.get(tuple({each.named for each in excerpts}), both),

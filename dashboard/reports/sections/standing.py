@@ -37,6 +37,8 @@ def prompts_page(found: Analyses, dates: str) -> ReportPage | LeftOut:
     cells = _examples(rates)
     if not cells:
         return LeftOut("No prompt has a usable answer.")
+    if "summary" in found.sections and rates.overall and _all_undecided(rates):
+        return LeftOut("No single prompt has enough answers yet to be judged on its own.")
     meanings, total = rate_words.class_meanings(rates.thresholds), len(rates.headline_cells)
     tiles = [
         Tile(
@@ -78,6 +80,10 @@ def prompts_page(found: Analyses, dates: str) -> ReportPage | LeftOut:
         table=cells_table(rates.cells, CELLS.in_words(rates.cells)),
         appendix=True,
     )
+
+
+def _all_undecided(rates: Rates) -> bool:
+    return bool((rates.headline_cells["best_class"] == "undecided").all())
 
 
 def _examples(rates: Rates) -> list[dict[Any, Any]]:
@@ -159,12 +165,13 @@ def sources_page(found: Analyses, dates: str) -> ReportPage | LeftOut:
     mute = [engine_label(name) for name in sites.engines_without_search]
     return ReportPage(
         "Sources",
-        f"The assistants lean most on {some_of(first)}, "
-        f"{'each ' * (len(first) > 1)}cited in {percent(most)} of the answers that searched.",
+        f"{some_of(first)} {'are' if len(first) > 1 else 'is'} cited most, "
+        f"in {percent(most)} of the answers that searched the web.",
         dates,
         Bars("Share of the answers that searched the web", rows[:SITES_SHOWN]),
         joined(
-            f"{sites.searched:,} of {count(sites.answers, 'answer')} searched.",
+            f"{sites.searched:,} of {count(sites.answers, 'answer')} searched."
+            * (sites.searched < sites.answers),
             f"{some_of(mute)} did not." * bool(mute),
         ),
         footnote=joined(

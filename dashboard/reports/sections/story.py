@@ -4,7 +4,6 @@ from howoften.core.findings.evidence import label_of
 from howoften.core.findings.gaps import Gap
 from howoften.core.findings.moves import Move, Steady
 from howoften.core.findings.results import Finding
-from howoften.core.findings.sources import OwnSources
 from howoften.dashboard.palette import QUIET
 from howoften.dashboard.reports.analyses import Analyses
 from howoften.dashboard.reports.content import (
@@ -29,7 +28,7 @@ _SAMPLED = "Rivals and sources are counted on a sample of the days."
 
 def summary_page(found: Analyses, dates: str) -> ReportPage | LeftOut:
     rates, story = found.rates, found.findings
-    if not (overall := rates.overall):
+    if not (overall := rates.overall) or rates.span is None:
         return LeftOut(headline_sentence(rates))
     lists = {
         "Wins": _wins(found),
@@ -42,6 +41,10 @@ def summary_page(found: Analyses, dates: str) -> ReportPage | LeftOut:
         for heading, lines in lists.items()
         if lines
     ]
+    neutral = [f for f in story.findings if f.tone == "neutral" and not isinstance(f, Steady)]
+    if neutral and len(blocks) < len(lists):
+        others = [Item("", words.finding_sentence(each)) for each in neutral[:LINES_SHOWN]]
+        blocks.insert(len(blocks) - bool(story.actions), Prose("Worth knowing", others))
     asked = rates.headline_cells
     basis = (
         f"From {count(overall.n, 'answer')} by "
@@ -71,7 +74,7 @@ def summary_page(found: Analyses, dates: str) -> ReportPage | LeftOut:
         dates,
         Panels(blocks) if blocks else Prose("", [Item("", words.nothing_found(story))]),
         lead,
-        footnote=joined(basis, span),
+        footnote=joined(basis, span, "One day’s answers are a snapshot." * (rates.span.days == 1)),
     )
 
 
@@ -79,16 +82,19 @@ def _wins(found: Analyses) -> list[str]:
     """The findings that are wins, then the strong side of the others."""
     every, brand = found.findings.findings, found.rates.brand
     wins = [words.finding_sentence(each) for each in every if each.tone == "win"]
-    wins += [
-        f"{label_of('engine', gap.subject or '')} names {brand} in "
-        f"{percent(gap.rate.value)} of answers."
-        for gap in every
-        if isinstance(gap, Gap) and gap.grouping == "engine" and gap.tone != "win"
-        if gap.above and gap.rate.low >= 0.5
-    ]
+    wins += [_strong_side(each) for each in every if isinstance(each, Gap) and each.tone != "win"]
     if beaten := [entry.name for entry in found.competitors.rivals("ahead")]:
         wins.append(f"{brand} is named more often than {some_of(beaten)}.")
-    return wins + [words.finding_sentence(each) for each in every if isinstance(each, OwnSources)]
+    return list(filter(None, wins))
+
+
+def _strong_side(gap: Gap) -> str:
+    """Empty unless the brand is named in most answers there."""
+    rate, names = (gap.rate, [gap.subject or ""]) if gap.above else (gap.rest, gap.others)
+    where = {"engine": "on", "market": "in", "topic": "about"}[gap.grouping]
+    share = "every answer" if rate.value == 1 else f"{percent(rate.value)} of answers"
+    places = some_of([label_of(gap.grouping, name) for name in names])
+    return f"{gap.brand} is named in {share} {where} {places}." * (rate.low > 0.5)
 
 
 def finding_pages(found: Analyses, dates: str) -> list[ReportPage] | LeftOut:

@@ -149,13 +149,13 @@ def test_the_workbook_holds_every_figure_as_a_number(demo, report):
             assert pick(row, *headings) == pytest.approx(pick(figures, *keys, scale=scale))
 
     likely, moved = (
-        ("Likely from", "Likely to", "Runs"),
+        ("Likely from", "Likely to", "Answers"),
         ("Change: likely from", "Change: likely to"),
     )
     same("Cells", rates["cells"], ("Prompt", "Named", *likely), ("prompt", *RANGE, "n"))
-    same("Cells", rates["cells"], ("Runs naming the brand",), ("mentions",))
+    same("Cells", rates["cells"], ("Answers naming the brand",), ("mentions",))
     same("Changes", change["cells"], ("Change (points)", *moved), MOVE, 100)
-    same("Changes", change["cells"], ("Before", "After: runs"), ("before_rate", "after_n"))
+    same("Changes", change["cells"], ("Before", "After: answers"), ("before_rate", "after_n"))
     assert [row["Verdict"] for row in book["Changes"]] == [
         VERDICT_WORDS[cell["verdict"]] for cell in change["cells"]
     ]
@@ -172,7 +172,7 @@ def test_the_workbook_holds_every_figure_as_a_number(demo, report):
     )
     overall = book["Headline"][0]
     assert pick(
-        overall, "Named", "Named: likely from", "Named: likely to", "Named: runs"
+        overall, "Named", "Named: likely from", "Named: likely to", "Named: answers"
     ) == pytest.approx(pick(rates["overall"], *RANGE, "n"))
     assert pick(overall, "Change (points)", *moved) == pytest.approx(
         pick(change["overall"], *MOVE, scale=100)
@@ -200,7 +200,7 @@ def test_chosen_periods_and_filters_reach_the_figures(demo, report):
     chosen = "--before", before, "--after", after, "--engine", "gemini"
     overall = sheet_rows(report("xlsx", "--section", "verdict", *chosen))["Headline"][0]
     rate = demo("rates", "--from", after[:10], "--to", after[-10:], "--engine", "gemini")["overall"]
-    assert pick(overall, "Named", "Named: runs") == pytest.approx(pick(rate, "rate", "n"))
+    assert pick(overall, "Named", "Named: answers") == pytest.approx(pick(rate, "rate", "n"))
     assert overall["Change (points)"] == pytest.approx(
         100 * demo("change", *chosen)["overall"]["difference"]
     )

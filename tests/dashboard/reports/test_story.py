@@ -49,7 +49,7 @@ def test_every_form_tells_the_findings_and_the_actions(report, cli):
     deck, page, book = slides(report("pptx")), WebPage(report("html")), sheet_rows(report("xlsx"))
     assert list(deck)[:3] == ["Cover", "Summary", "Finding 1"]
     summary = "\n".join(texts(deck["Summary"]))
-    for heading in ("Wins", "Risks", "Next month"):
+    for heading in ("Wins", "Risks", "Worth knowing", "Next month"):
         assert f"{heading}\n" in summary
     assert found["findings"][0]["sentence"] in summary
     for number, finding in enumerate(found["findings"], 1):
