@@ -78,7 +78,7 @@ def draw_bars(canvas: Canvas, box: Box, bars: Bars) -> None:
     chart.category_axis.reverse_order = True
     chart.category_axis.tick_label_position = XL_TICK_LABEL_POSITION.NONE
     chart.value_axis.tick_label_position = XL_TICK_LABEL_POSITION.HIGH
-    chart.plots[0].gap_width = round(100 * max(step / (18 if prompts else 16 + step / 5) - 1, 0.6))
+    chart.plots[0].gap_width = round(100 * max(step / (12 + step / 5) - 1, 0.6))
     series = chart.plots[0].series[0]
     series.invert_if_negative = False
     canvas.fill(series.format.fill, canvas.style.tint)
