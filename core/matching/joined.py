@@ -21,6 +21,10 @@ _NEXT_ITEM = re.compile(r"[2-9][.)] [^\n]{1,200}?[a-z.][3-9][.)] ")
 _TITLE = re.compile(
     r"(?:^|(?<=[.!?\n]))[A-Z](?:[a-z]{2,} (?:[A-Za-z]+ ){0,3}(?:[A-Z]?[a-z]{5,}|you)|[a-z]{6,})\Z"
 )
+_AWARD_OR_PRICE = re.compile(
+    r"(?:(?:^|(?<=[.!?\n]))(?:Best|Beste[rs]?|Bedste?|Basta|Top) [A-Za-z][a-z]{2,}"
+    r"|[$€£][\d.,]*\d)\Z"
+)
 _SENTENCE = re.compile(r"(?:The|This|It|An?|Best|If) [a-z]")
 _SEAM = re.compile(r"(?<=[a-z\d)]{2})[.!?:][A-Z][a-z]++[ ,]| [a-z]{4,}+[A-Z][a-z]++(?=[ ,A-Z])")
 _REACH = 60
@@ -61,6 +65,8 @@ def _starts_afresh(folded: Folded, start: int, end: int) -> bool:
         if word.islower():
             return ends_title or _lost_breaks(folded, start)
         return (word.isdigit() or len(word) > 5) and _lost_breaks(folded, start)
+    if _AWARD_OR_PRICE.search(text, near, start):  # "Top PickNorvik", "£40Norvik"
+        return True
     if ends_title or (word.islower() and len(word) > 3):
         return True
     return (len(word) > 2 or not word.islower()) and _lost_breaks(folded, start)

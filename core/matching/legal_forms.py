@@ -44,12 +44,22 @@ def _closing_form(words: list[str]) -> int:
             continue
         if term in _ONLY_LEGAL or re.search(r"\w[./]\w", form[-1]):
             return size
-        if len(term) <= 2 and (rest[0][0].islower() or rest[-1][-1].isdigit()):
-            return 0  # A model, such as "iPhone SE".
+        if size == 1 and _ends_the_name(rest, form[0]):
+            return 0
         # In "Fast Company" and "Harbor Spa" it is a word of the name.
         is_word = not form[-1].isupper() and _is_plain_english(form)
         return 0 if is_word and _is_plain_english(rest) else size
     return 0
+
+
+def _ends_the_name(rest: list[str], last: str) -> bool:
+    """Whether a legal form's letters mean a model, a region or a trade here."""
+    if len(last.rstrip(".")) <= 2 and (rest[0][0].islower() or rest[-1][-1].isdigit()):
+        return True  # "iPhone SE"
+    if last in ("SE", "SA"):  # "Norvik Watch SE" and "Visit SA", but not "SAP SE".
+        words = rest[-1:] if last == "SE" else rest
+        return not rest[-1].isupper() and _is_plain_english(words)
+    return last == "Spa"  # The Italian form is S.p.A. or SpA.
 
 
 def _is_plain_english(words: list[str]) -> bool:

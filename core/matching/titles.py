@@ -53,11 +53,11 @@ def title_around(folded: Folded, start: int, end: int) -> Literal["section", "un
     among_names = names > 0 and 3 * names >= len(alike)
     if topic in _TOPICS_OR_FIRMS:
         return None if among_names and found.is_item else "section"
-    return (
-        None
-        if among_names or (found.is_item and len(alike) < 2) or (found.is_bold and not alike)
-        else "unclear"
-    )
+    # With no others like it, nothing shows a title to be one of an answer's sections.
+    word = text[start:end]
+    leads = found.words.startswith(word) and f" {word.lower()} " not in text
+    alone = not alike and (found.is_bold or (found.is_heading and leads))
+    return None if among_names or alone or (found.is_item and len(alike) < 2) else "unclear"
 
 
 class _Title(NamedTuple):
@@ -68,6 +68,7 @@ class _Title(NamedTuple):
     may_be_label: bool = False
     """A bullet such as "**Battery Life:** ten hours"."""
     is_bold: bool = False
+    is_heading: bool = False
 
 
 def _title_at(folded: Folded, position: int) -> _Title | None:
@@ -92,6 +93,7 @@ def _title_at(folded: Folded, position: int) -> _Title | None:
         is_item=bulleted or "0" in mark or text.endswith("[", 0, found.start("title")),
         may_be_label=bulleted and found[0].endswith((":", "|")),
         is_bold=mark.strip() in ("**", "__"),
+        is_heading="#" in mark,
     )
 
 

@@ -73,9 +73,10 @@ _BUYERS_VERDICTS = word_set(
     "excellent reliable unreliable affordable expensive pricey pricier overpriced durable"
 )
 _VERDICTS = _BUYERS_VERDICTS | word_set(
-    "good great best better solid fine decent popular worth cheap cheaper comfortable easy well "
-    "ideal recommended top superb poor worse worst choice option pick fast light quiet sturdy"
+    "good great best better solid fine decent popular worth cheap cheaper comfortable well "
+    "ideal recommended top superb poor worse worst choice option pick quiet sturdy"
 )
+"""Not "easy", "fast" or "light", which are said of anything: "Shell scripts are easy"."""
 _ARTICLE_BEFORE = re.compile(
     r"(?i)\b(?:d(?:er|ie|as|e[mns])|(?:k?ein|dies|welch|ihr)e?[mnrs]?) (?:(?-i:[a-z]+) )?$"
 )
@@ -155,7 +156,12 @@ def use_of(folded: Folded, start: int, end: int, form: Form, prompt: str = "") -
         return Use.NAME if _AFTER_A_COMMA.match(text, end) else Use.UNCLEAR
     in_title = following.istitle() or previous.istitle()
     if in_title and form is Form.CAPITALISED and (title := title_around(folded, start, end)):
-        return Use.WORD if title == "section" else Use.UNCLEAR
+        if title == "section":
+            return Use.WORD
+        # "Wave Accounting" is an option where the prompt asks about accounting.
+        offered = opens and following.istitle() and _is_asked_about(following, prompt)
+        is_name = offered and not _is_also_a_word(folded, prompt, written.lower())
+        return Use.NAME if is_name else Use.UNCLEAR
     if not opens or form is Form.TITLED:
         return Use.NAME
     use = _opening_use(following, third, mark, before[-1:])
@@ -189,11 +195,16 @@ def _makes_product(folded: Folded, start: int, end: int, prompt: str) -> bool:
         return False
     if _is_also_a_word(folded, prompt, written):
         return False
-    if re.search(rf"(?i)\b{re.escape(things[-1].removesuffix('s'))}s?\b", prompt):
+    if _is_asked_about(things[-1], prompt):
         return True
     if not things[-1].endswith("s"):  # "Apple pie is good" is about no product.
         return not _BUYERS_VERDICTS.isdisjoint(said)
     return verb in _OF_PRODUCTS or not _VERDICTS.isdisjoint(said)
+
+
+def _is_asked_about(thing: str, prompt: str) -> bool:
+    asked = rf"(?i)\b{re.escape(thing.removesuffix('s'))}s?\b"
+    return thing.lower() not in MINOR_WORDS and bool(re.search(asked, prompt))
 
 
 @lru_cache(maxsize=16)
