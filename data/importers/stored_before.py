@@ -102,7 +102,8 @@ def _former_readings(reading: Reading) -> Iterator[Reading]:
             continue
         if former.missing or former.date_doubt:
             continue
-        if plain is not table or _keyed_by(former) != _keyed_by(reading):
+        remapped = plain is not table or _keyed_by(former) != _keyed_by(reading)
+        if remapped or reading.reader.worded_ranks:
             yield former
 
 
@@ -113,7 +114,7 @@ def _by_name(file: InputFile, table: Table, now: Reading) -> Reading:
             {f: c for f, c in fields.columns.items() if f != "named"}, fields.defaults
         )
     former = Reading(file, table, now.choices, now.prompts, fields)
-    former.link_form = False
+    former.link_form = former.reader.worded_ranks = False
     return former
 
 

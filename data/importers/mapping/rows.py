@@ -55,6 +55,8 @@ class RowReader:
         self._has = frozenset({*fields.columns, *fields.defaults})
         self._detail_fields = [field for field in _DETAILS if field in fields]
         self._conditions = [field for field in CONDITIONS if field in fields]
+        self.worded_ranks = any(map(values.worded_rank, table.sampled(fields.column("rank") or "")))
+        """Whether ranks such as "2nd" are read. They can reorder a list, and so change a key."""
         lists = table.sampled(fields.column("brands") or "")
         self._splitter, self._has_lists = NameSplitter(lists), bool(lists)
 
@@ -109,6 +111,8 @@ class RowReader:
     def entry(self, row: Row) -> ListedBrand:
         """The one brand that a row speaks of."""
         found = {field: self.fields.value(row, field) for field in ("brand", *_BRAND_DETAILS)}
+        if self.worded_ranks:
+            found["rank"] = values.worded_rank(found["rank"]) or found["rank"]
         if "named" in self._has and self._has_text:  # The text decides.
             named = self._lenient("named", values.named, self.fields.value(row, "named"))
         else:

@@ -22,6 +22,14 @@ _MESSAGE = re.compile(
     | (?:[45]\d\d\W+)(?:too\ many|bad\ (?:req|gate)|unauthori|forbidden|not\ found|internal
         |service\ un|gateway|client\ error|server\ error|resource.exh|overloaded|rate.?limit)
     | (?:the\ )?(?:request|read|connection|operation|call)\ (?:has\ )?(?:timed\ out|failed|refused)
+    | https?connectionpool\(|urlopen\ error|connection\ (?:aborted|reset\ by)|errno\ -?\d
+    | (?:connect|read|getaddrinfo)\ (?-i:E[A-Z_]{6,})\b|socket\ hang\ up\W*$
+    | expecting\ value:\ line\ \d|\w+'\ object\ (?:has\ no\ attribute|is\ not\ subscriptable)
+    | (?:overloaded|bad\ gateway|gateway\ time-?out|undefined|object\ object)\W*$
+    | (?:the\ )?(?:model|server|engine)\ is\ (?:currently\ )?overloaded[.,]
+    | your\ credit\ balance\ is\ too\ low\ to\ access
+    | (?:\w+\.\w+:\ )?timeout\ (?:of\ )?\d+\ ?ms\ exceeded
+    | (?:api\ )?(?:call|request)\ failed\ after\ \d
     | (?:rate.?limit|quota).(?:exceeded|reached)|rate.?limited\W*$|timed\ out\b
     | too\ many\ requests(?:\W*$|[.,:]|\ in\ )|service\ unavailable|(?:invalid|incorrect)\ api\ key
     | (?:hmm\W+|sorry\W+)?something\ (?:went|seems\ to\ have\ gone)\ wrong(?:\W*$|[.,!]|\ while)

@@ -16,6 +16,8 @@ _DECIMAL = re.compile(r"\d{1,15}\.0+|\d(?:\.\d+)?[eE]\+\d\d?")
 _NAMED = re.compile(
     r"(no|not|un|ab(?=sent))?(?:mention(?:ed)?|named|found|(?:pre)?sent|visible|listed|ranked)"
 )
+_ORDINAL = r"(\d\d?)(?:st|nd|rd|th|er|re|e|ème|\.?[º°ª])(?: place)?"
+_WORDED_RANK = re.compile(rf"(?i){_ORDINAL}|#?(\d\d?)(?:st|nd|rd|th)? ?(?:(?:out )?of|/) ?\d\d?")
 _YES = "true yes y 1 t x on wahr ja vrai oui verdadero sí si ✓ ✔ ✅"
 _NO = "false no n 0 f off falsch nein faux non falso ✗ ✘ ❌"
 
@@ -107,12 +109,20 @@ def number(value: Any) -> float | None:
     return amount
 
 
+def worded_rank(value: Any) -> int | None:
+    """The rank in "2nd" or "2 of 5", or `None` for anything else."""
+    found = _WORDED_RANK.fullmatch(text(value))
+    return int(found[1] or found[2]) if found else None
+
+
 def named(value: Any) -> bool | None:
     """Whether a brand is named: from a yes or no, "not mentioned", a count or a position."""
     if reads(boolean, value):
         return boolean(value)
     if said := _NAMED.fullmatch(_word(text(value))):
         return not said[1]
+    if re.fullmatch(_ORDINAL, text(value), re.IGNORECASE):  # "2 of 5" may sum up five answers.
+        return True
     return text(value) != "-1" and bool(number(value))
 
 

@@ -73,7 +73,8 @@ def _as_named(guess: Guess, column: Column) -> float:
     if not _is_about_one_brand(guess) or "answer" in guess or "brands" in guess:
         return 0
     other = column.called(f"{RIVALS} {_OF_LINKS} search searched branded error truncated")
-    in_words = column.yes_no or not column.share(lambda cell: values.reads(values.number, cell))
+    counts = column.share(lambda cell: values.reads(values.number, cell) or _is_rank(cell))
+    in_words = column.yes_no or not counts
     return BY_CELLS * (in_words and not other)
 
 
@@ -84,9 +85,15 @@ def _as_brand(guess: Guess, column: Column) -> float:
 
 
 def _as_rank(guess: Guess, column: Column) -> float:
-    if not column.called("rank position pos") or column.called(_NOT_A_RANK):
+    if not column.called("rank ranking position pos placement") or column.called(_NOT_A_RANK):
         return 0
-    return BY_NAME * (column.share(lambda c: re.fullmatch(r"#?-?\d\d?(\.0)?", str(c))) > 0.5)
+    # Most rows may say "not listed", so only those with a number are judged.
+    numbered = Column(column.name, [cell for cell in column.cells if re.search(r"\d", str(cell))])
+    return BY_NAME * (numbered.share(_is_rank) > 0.5)
+
+
+def _is_rank(cell: object) -> bool:
+    return bool(re.fullmatch(r"#?-?\d\d?(\.0)?", str(cell)) or values.worded_rank(cell))
 
 
 def _as_sentiment(guess: Guess, column: Column) -> float:
