@@ -24,7 +24,7 @@ def demo(
     with reading(db, Scope(made.id)) as reader:
         runs = int(reader.tally["runs"].sum())
     return Result(
-        f'The project "{made.name}" holds {runs:,} runs about the invented brand {BRAND}. '
+        f'The project "{made.name}" holds {runs:,} answers about the invented brand {BRAND}. '
         + "".join(f'"{each.name}" is a small local firm. ' for each in small)
         + "Run howoften to see it.",
         project=made.name,

@@ -1,10 +1,11 @@
 """Turning a caller's arguments into a scope."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from datetime import date
 
 from howoften.api.flags import Day, Names, Range
-from howoften.core.engines import engine_name
+from howoften.core.engines import engine_among, engine_name
 from howoften.core.errors import HowoftenError
 from howoften.core.markets import market_code
 from howoften.core.stats.periods import Period, Periods, parse_period
@@ -41,10 +42,12 @@ def select(
     )
     if engines or markets or topics:
         known = outline(db, Scope(project_id))
+        engines = tuple(engine_among(each, known.engines) for each in scope.engines)
+        scope = replace(scope, engines=engines)
         for kind in ("engines", "markets", "topics"):
             if unknown := set(getattr(scope, kind)) - set(getattr(known, kind)):
                 choices = ", ".join(getattr(known, kind)) or "none"
-                raise HowoftenError(f'No run has "{min(unknown)}". The {kind} are: {choices}.')
+                raise HowoftenError(f'No answer has "{min(unknown)}". The {kind} are: {choices}.')
     return db, scope
 
 
