@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.navigation.page import StreamlitPage
 
-from howoften.core.engines import SIMULATED_ENGINE, engine_label
+from howoften.core.engines import SIMULATED_ENGINE, engine_labels
 from howoften.core.markets import market_label
 from howoften.core.stats.periods import Period
 from howoften.dashboard.address import change_view, current_view, switch_project
@@ -87,7 +87,8 @@ def choose_context(
             help="Counted back from the latest answer.",
         )
         dates = st.container(width=250) if view.period == "Custom" else row
-        engines = _filter("engine", view.engine, whole.engines, engine_label, warnings)
+        labels = engine_labels(whole.engines)
+        engines = _filter("engine", view.engine, whole.engines, labels.__getitem__, warnings)
         markets = _filter("market", view.market, whole.markets, market_label, warnings)
         topics = _filter("topic", view.topic, whole.topics, str, warnings)
     if SIMULATED_ENGINE in engines:

@@ -14,7 +14,7 @@ from howoften.data.analysis.findings.sites import RankedSite, Searches, Sites
 SITES_METHOD = (
     "Sites are ranked by their share of the answers that searched the web, leaving out prompts "
     "that name the brand. Repeats of a prompt on one day share search results, so they narrow the "
-    "range little. Pages, and changes, are counted among all answers, as follows."
+    "range little. Pages and changes are counted among all answers, as below."
 )
 
 

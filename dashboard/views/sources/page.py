@@ -52,7 +52,8 @@ def show(context: Context) -> None:
         "Searches": lambda: searches(context, sites.simulated),
     }
     lazy_tabs(views, "sources_tab")
-    method(SITES_METHOD, words.sources_method(found))
+    among_all = f"{words.sources_sentence(found)} {words.sources_basis(found)}"
+    method(SITES_METHOD, among_all, words.sources_method(found))
 
 
 def _whose(context: Context, ranked: Sites, sites: Sources) -> None:
