@@ -101,7 +101,7 @@ def _brief(finding: Finding) -> Finding:
 def _among_rivals(context: Context, found: Rates, periods: Periods | None) -> None:
     board = context.load(competitors)
     rivals = [each.name for each in board.entries if each.against and each.named]
-    section("Among your rivals" if rivals else "Over time")
+    section("Over time" if periods and not rivals else "Among your rivals")
     st.markdown(md(leaderboard_sentence(board)))
     trend = st.container()
     if rivals:

@@ -47,5 +47,6 @@ def show_trend(
         open_answers(context, title, Which(), detail=rate_text(point.rate), scope=during)
 
     plot(trend_chart(found, lines), "trend", alt=f"The rate by {found.step}", on_pick=open_point)
-    notes = joined(trend_notes(found), "Rivals’ lines are about as uncertain." * bool(lines))
+    hint = "Point at a rival’s line for its range." * bool(lines)
+    notes = joined(f"Each point is a {found.step}.", trend_notes(found), hint)
     st.caption("  \n".join(map(md, [*happenings_key(found), notes])))

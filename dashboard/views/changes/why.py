@@ -12,7 +12,7 @@ from howoften.dashboard.charts.bars import Bar, interval_bars
 from howoften.dashboard.charts.small import Contribution, contribution_bars
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
-from howoften.dashboard.palette import VERDICT_MARKS
+from howoften.dashboard.palette import BRAND, VERDICT_MARKS
 from howoften.dashboard.sentences import findings as words
 from howoften.dashboard.sentences.change import periods_text
 from howoften.dashboard.sentences.words import (
@@ -39,19 +39,19 @@ def show_why(context: Context, story: Findings) -> None:
     move = story.move
     assert move is not None
     finding_card(context, move, "move")
-    if move.why.prompts and len(move.why.parts["prompt"]) > 1:
-        prompts = (
-            f"- {md(words.quoted(part.name, 160))}: {_rates(part)}" for part in move.why.prompts
-        )
-        st.markdown(
-            "\n".join([f"It {'fell' if move.tone == 'risk' else 'rose'} most on:", *prompts])
-        )
     if model := move.why.new_model:
         st.markdown(
             md(
                 f"At about that time, on {day_text(model.day, year=False)}, "
                 f"{engine_label(model.engine)} changed its model from {model.old} to {model.new}."
             )
+        )
+    if move.why.prompts and len(move.why.parts["prompt"]) > 1:
+        prompts = (
+            f"- {md(words.quoted(part.name, 160))}: {_rates(part)}" for part in move.why.prompts
+        )
+        st.markdown(
+            "\n".join([f"It {'fell' if move.tone == 'risk' else 'rose'} most on:", *prompts])
         )
     _parts(context, move)
     _alongside(context, move)
@@ -141,7 +141,8 @@ def _shift_bars(context: Context, kind: str, shifts: Sequence[Shift]) -> None:
         Bar(
             shift.name,
             shift.after,
-            VERDICT_MARKS["up" if shift.difference > 0 else "down"],
+            # Neither green nor red: a rival or a site that rises need not be good news.
+            VERDICT_MARKS["up" if shift.difference > 0 else "down"]._replace(colour=BRAND.colour),
             note=points(shift.difference, signed=True),
             earlier=shift.before,
         )
