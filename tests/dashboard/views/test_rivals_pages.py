@@ -36,7 +36,8 @@ def test_the_leaderboard_shows_each_measure_and_a_table():
 def test_an_action_opens_its_answers():
     app = open_page("Sources")
     checked(labelled(app.button, "Read the answers").click().run())
-    assert "Cited in 14 of the 14 answers that name only" in " ".join(e.value for e in app.markdown)
+    said = " ".join(each.value for each in app.markdown)
+    assert "Norvik is missing from all 14 answers that cite forum.com" in said
     assert labelled(app.button_group, "Show").options[0] == "All (14)"
 
 
