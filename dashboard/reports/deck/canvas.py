@@ -92,7 +92,7 @@ class Canvas:
     def placeholder(self, shape: Any, lines: Sequence[str], largest: float) -> None:
         """In a template's own place, font and colour, and smaller if a sentence needs it."""
         box, frame = place_of(shape), shape.text_frame
-        usual = int(inherited(shape, "sz") or 1800) / 100
+        usual = int(inherited(shape, "sz") or 4400) / 100
         size = min(usual, round(largest * self.stage.scale))
         capitals = inherited(shape, "cap") == "all"
         measured = [Paragraph(line, size, bold=True, gap=size / 4) for line in lines]
@@ -101,8 +101,7 @@ class Canvas:
         for number, paragraph in enumerate(fitted(measured, room, box.height - 4, smallest)):
             run = (frame.add_paragraph() if number else frame.paragraphs[0]).add_run()
             run.text = one_line(paragraph.text)
-            if paragraph.size < usual:
-                run.font.size = Pt(max(paragraph.size, 1))
+            run.font.size = Pt(max(paragraph.size, 1))
 
     def finish_template(self) -> None:
         """Drop the placeholders that stay empty, and show the layout's footer and number."""

@@ -32,7 +32,7 @@ from howoften.dashboard.reports.deck.stage import (
 )
 from howoften.dashboard.reports.deck.template import subtitle_of, template_deck
 from howoften.dashboard.reports.fitting import Paragraph, columns, fitted, height
-from howoften.dashboard.reports.style import MUTED, ON_WARNING, PANEL, TEXT, WARNING, Style
+from howoften.dashboard.reports.style import MUTED, ON_WARNING, PANEL, TEXT, WARNING, WHITE, Style
 from howoften.dashboard.sentences.words import SIMULATED, dotted
 
 _GAP, _PADDING, _TILE = 14, 14, 78
@@ -119,6 +119,9 @@ def _slide(stages: Stages, report: Report, page: ReportPage) -> tuple[Canvas, Bo
     if body := canvas.stage.body:
         canvas.placeholder(canvas.slide.shapes.title, [page.title], 28)
         canvas.finish_template()
+        if canvas.stage.busy:
+            canvas.panel(body, WHITE)
+            body = body.inset(10)
         taken = 330 * report.simulated + 100 * bool(canvas.style.logo)
         line = body._replace(width=body.width - taken, height=18)
         canvas.text(line, fitted([kicker], line.width, 18, 9))

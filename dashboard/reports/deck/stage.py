@@ -54,6 +54,8 @@ class Stage:
     """What stands in for each of the plain deck's colours."""
     font: str | None = None
     """For a template whose text is not in its theme's font."""
+    busy: bool = False
+    """A picture or a shape lies behind `body`, so text there needs a plate of its own."""
 
 
 class Stages(NamedTuple):

@@ -133,7 +133,7 @@ def _cover_rank(layout: Any) -> tuple[bool, bool]:
 
 
 def _page_stage(deck: Any, layouts: list[Any], style: Style) -> Stage:
-    """On “Title Only”, or else the layout with a title at its top and the least besides."""
+    """On the layout with a title at its top and the least besides, as “Title Only” is."""
     slide = Box(0, 0, deck.slide_width.pt, deck.slide_height.pt)
     fitting = [
         layout
@@ -147,9 +147,9 @@ def _page_stage(deck: Any, layouts: list[Any], style: Style) -> Stage:
             "Add one, such as “Title Only”, under View > Slide Master."
         )
 
-    def clutter(layout: Any) -> tuple[bool, int]:
+    def clutter(layout: Any) -> tuple[bool, bool, int]:
         others = [s for s in layout.placeholders if _kind(s) not in (*FOOTERS, PP_PLACEHOLDER.DATE)]
-        return layout._element.get("type") != "titleOnly", len(others)
+        return _busy(layout, slide), layout._element.get("type") != "titleOnly", len(others)
 
     layout = min(fitting, key=clutter)
     body = _room(layout, slide)
@@ -175,17 +175,36 @@ def _page_stage(deck: Any, layouts: list[Any], style: Style) -> Stage:
         _WIDER_FONT,
         _stand_ins(layout, theme, style),
         font if font and not font.startswith("+") else None,
+        _busy(layout, slide),
     )
+
+
+def _busy(layout: Any, slide: Box) -> bool:
+    """Whether pictures or shapes cover more than a corner of the room for text."""
+    room, master = _room(layout, slide), layout.slide_master
+    sheets = [layout] if layout._element.get("showMasterSp") == "0" else [layout, master]
+    covered = sum(
+        max(min(box.left + box.width, room.left + room.width) - max(box.left, room.left), 0)
+        * max(min(box.bottom, room.bottom) - max(box.top, room.top), 0)
+        for sheet in sheets
+        for box in (place_of(shape) for shape in sheet.shapes if not shape.is_placeholder)
+    )
+    ground = layout if layout._element.xpath("p:cSld/p:bg") else master
+    pictured = ground._element.xpath("p:cSld/p:bg//a:blipFill")
+    return bool(pictured) or covered > 0.02 * room.width * room.height
 
 
 def _room(layout: Any, slide: Box) -> Box:
     """Where the template puts its own text, which keeps clear of its logo and footer."""
     title = place_of(_holds(layout, *TITLES)[0])
+    footers = (place_of(each).top for each in _holds(layout, *FOOTERS))
+    foot = min((top for top in footers if top > 0.8 * slide.height), default=slide.height)
     for text in map(place_of, [*_holds(layout, *_TEXTS), *_holds(layout.slide_master, *_TEXTS)]):
-        room = text.below(max(title.bottom - text.top, 0))
+        top = max(text.top, title.bottom)
+        room = text._replace(top=top, height=min(text.bottom, foot) - top)
         if room.width >= 0.6 * slide.width and room.height >= 0.45 * slide.height:
             return room
-    return title._replace(top=title.bottom, height=0.9 * slide.height - title.bottom)
+    return title._replace(top=title.bottom, height=min(0.9 * slide.height, foot) - title.bottom)
 
 
 _BODY_TEXT = (

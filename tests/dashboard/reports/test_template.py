@@ -135,6 +135,20 @@ def test_text_can_be_read_on_a_light_or_a_dark_template(dark):
         assert contrast(stage.colours[colour], stage.colours[PANEL]) >= 4.5
 
 
+def test_artwork_behind_the_text_is_avoided_or_else_covered():
+    def page_with_art_on(choose):
+        deck = Presentation(io.BytesIO(agency_file()))
+        art = deck.slides[0].shapes.add_shape(1, Pt(100), Pt(200), Pt(400), Pt(200))
+        choose(deck).shapes._spTree.append(art._element)
+        deck.save(out := io.BytesIO())
+        return template_deck(out.getvalue(), Style()).page
+
+    avoided = page_with_art_on(lambda deck: deck.slide_layouts.get_by_name("Title Only"))
+    assert (avoided.layout.name, avoided.busy) == ("Title and Content", False)
+    covered = page_with_art_on(lambda deck: deck.slide_master)
+    assert (covered.layout.name, covered.busy) == ("Title Only", True)
+
+
 def test_a_potx_gives_an_ordinary_deck(built_on):
     potx = of_type(b"openxmlformats-officedocument.presentationml.template.main")
     assert list(slides(built_on(potx, "--section", "summary"))) == ["Cover", "Summary"]
