@@ -110,10 +110,10 @@ def finding_pages(found: Analyses, dates: str) -> list[ReportPage] | LeftOut:
 
 
 def _why(move: Move) -> list[str]:
-    """Without the sums by engine, market and topic, unless there is little else."""
+    """Without the sums by engine, market and topic, unless there is nothing else."""
     lines = words.why_sentences(move)
     sums = sum(len(move.why.parts[grouping]) > 1 for grouping in ("engine", "market", "topic"))
-    return lines[sums:] if len(lines) - sums > 1 else lines
+    return lines[sums:] or lines
 
 
 def _finding_page(name: str, finding: Finding, dates: str, sampled: bool) -> ReportPage:

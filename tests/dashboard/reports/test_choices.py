@@ -217,7 +217,7 @@ def test_the_page_previews_remembers_the_logo_and_downloads(two_weeks, serve, pa
     visit(page, f"{serve()}/report")
     assert "Norvik is named in 50% of answers" in main_text(page)
     logo = {"name": "logo.png", "mimeType": "image/png", "buffer": picture("red")}
-    page.locator("input[type=file]").set_input_files(logo)
+    page.locator("input[type=file]").first.set_input_files(logo)
     preview = page.frame_locator("iframe")
     preview.get_by_alt_text("Logo").wait_for()
     assert saved_style(db, project.id).logo
