@@ -136,7 +136,7 @@ def _choose_template(context: Context) -> bytes | None:
             )
         return saved.data
     if upload := st.file_uploader(
-        "Your PowerPoint template",
+        "Your slide template",
         ["pptx", "potx"],
         key=picking_key("report_template"),
         max_upload_size=TEMPLATE_MEGABYTES,

@@ -220,5 +220,5 @@ def test_the_page_keeps_a_template_and_refuses_a_bad_one(client, serve, page):
         settle(page).get_by_role("button", name="PowerPoint").click()
     assert Presentation(download.value.path()).slide_width.pt == 720
     press(page, "Remove template")
-    page.get_by_text("Your PowerPoint template").wait_for()
+    page.get_by_text("Your slide template").wait_for()
     assert saved_template(db, project.id) is None
