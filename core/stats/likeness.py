@@ -9,6 +9,7 @@ import numpy as np
 
 from howoften.core.stats.counts import Bools, Counts, Floats, Likeness, divide
 from howoften.core.stats.periods import Period
+from howoften.core.stats.shared_steps import after_shared_step
 
 ASSUMED_RHO = 0.3
 """For a verdict on a single day's repeats, where no other days can show ρ."""
@@ -131,6 +132,7 @@ def _next_day(counts: Counts) -> Floats:
 
     With one run a day, that is the share of pairs in which only one day names the brand. Each row
     is compared with itself, with Mantel and Haenszel's weights, so gaps do not pass for likeness.
+    Nor does a step that all prompts took together: days on either side of it are not paired.
     """
     found = np.zeros((3, len(counts.runs)))
     hits = counts.hits.sum(axis=1)
@@ -140,11 +142,12 @@ def _next_day(counts: Counts) -> Floats:
     runs = counts.runs[varies].T
     rates, noise = divide(counts.hits[varies].T, runs), divide(1, runs, np.inf)
     gaps = counts.days - counts.days[:, None]
+    side = after_shared_step(counts.of_cells(varies)).T
 
     def apart(fewest: int, most: int) -> tuple[Floats, Floats, Floats]:
         earlier, later = np.nonzero((gaps >= fewest) & (gaps <= most))
         # Scaled by the pair's runs, so that light days do not seem to disagree more.
-        weights = 1 / (noise[earlier] + noise[later])
+        weights = (side[earlier] == side[later]) / (noise[earlier] + noise[later])
         squares = weights * (rates[earlier] - rates[later]) ** 2
         pairs, differing = (np.count_nonzero(each, axis=0) for each in (weights, squares))
         return pairs, divide(squares.sum(axis=0), pairs), divide(differing, pairs)

@@ -14,6 +14,7 @@ from howoften.core.stats.headline import headline
 from howoften.core.stats.intervals import cell_rates, effective_runs, wilson
 from howoften.core.stats.likeness import likeness
 from howoften.core.stats.periods import Period, Periods
+from howoften.core.stats.shared_steps import after_shared_step
 from howoften.core.stats.trend import trend
 from tests.support.counts import counts, halves, stepped
 
@@ -77,6 +78,24 @@ def test_a_real_change_is_not_taken_for_persistence():
     table, periods = stepped([0.1] * 200, [0.9] * 200, days=7, runs=1), halves(7)
     assert likeness(table).phi[0] > 0.3
     assert likeness(table, periods.before, periods.after).phi[0] < 0.1
+
+
+@pytest.mark.parametrize("prompts", [3, 10])
+def test_an_engine_that_drops_the_brand_in_mid_period_is_a_fall(prompts):
+    table = counts([[1] * 21 + [0] * 7] * prompts, 1)
+    found = compare(table, halves(14)).overall
+    assert (found.verdict, found.difference) == ("down", pytest.approx(-0.5))
+
+
+def test_persistence_is_still_measured_on_both_sides_of_a_shared_step():
+    rates = np.repeat([[0.85, 0.15]], 14, axis=1).repeat(200, axis=0)
+    asked = np.ones(rates.shape, np.int64)
+    table = simulate(np.random.default_rng(0), rates, asked, Noise(0, phi=0.3)).counts
+    assert likeness(table).phi[0] == pytest.approx(0.3, abs=0.1)
+
+
+def test_prompts_that_only_persist_share_no_step():
+    assert not after_shared_step(tracker(0.8, cells=30)).any()
 
 
 def test_persistence_widens_cells_the_headline_the_trend_and_the_lift():
