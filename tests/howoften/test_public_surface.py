@@ -69,6 +69,8 @@ def json_lines(cli, folder):
     file.write_text(
         "prompt,engine,date,answer,cost\nQ,chatgpt,2026-03-01,Norvik,lots\nQ,chatgpt,never,Zento,\n"
     )
+    brands = folder / "brands.csv"
+    brands.write_text("name,role\nZento,competitor\n")
     study = ("--prompt", "Q", "--engine", "simulated", "--market", "US", "--runs", 2, "--cap", 1)
     demo = ("--project", "demo")
     calls = [
@@ -77,12 +79,15 @@ def json_lines(cli, folder):
             (name, *demo)
             for name in ("rates", "change", "competitors", "consistency", "sources", "volatility")
         ),
+        *((name, *demo) for name in ("findings", "themes", "settings")),
+        ("search", "Tallivo", *demo),
         ("brand suggest", *demo),
         ("report", "--out", folder / "report.html", *demo),
         ("plan", "--margin", 0.1),
         ("import", file),
         ("imports",),
         ("brand add", "Norvik"),
+        ("brand import", brands),
         ("export", "--out", folder / "runs.jsonl"),
         ("label", "--cap", 1, "--dry-run"),
         ("study add", "trial", *study),

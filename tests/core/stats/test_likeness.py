@@ -75,8 +75,8 @@ def test_phi_is_unknown_without_days_that_could_show_it(table):
 
 
 def test_a_real_change_is_not_taken_for_persistence():
-    table, periods = stepped([0.1] * 200, [0.9] * 200, days=7, runs=1), halves(7)
-    assert likeness(table).phi[0] > 0.3
+    table, periods = stepped([0.05] * 200, [0.45] * 200, days=7, runs=1), halves(7)
+    assert likeness(table).phi[0] > 0.15
     assert likeness(table, periods.before, periods.after).phi[0] < 0.1
 
 
