@@ -95,8 +95,7 @@ def verdict_sentence(changes: Changes) -> str:
         return (
             f"{brand} is {change.verdict} {points(change.difference)}, more than chance explains."
         )
-    # Only what both periods measured is compared, and the rest may stand elsewhere.
-    where = " on what both periods measured" * bool(len(changes.of_kind("unshared")))
+    where = _what_was_compared(changes)
     if still := _still(change):
         return f"{brand} is {still.lower()}{where}."
     old, new, hiding = percent(change.before.value), percent(change.after.value), change.hiding or 0
@@ -107,6 +106,15 @@ def verdict_sentence(changes: Changes) -> str:
         )
     stands = "stands" if hiding > TOO_WIDE else "is steady"
     return f"{brand} {stands} at {new}{where}. A move of under {points(hiding)} would not show yet."
+
+
+def _what_was_compared(changes: Changes) -> str:
+    """Says why the rate compared may differ from the headline's, which counts everything."""
+    unshared = changes.of_kind("unshared")
+    shared = set(changes.cells.loc[changes.cells["measured_in"] == "both", "engine"])
+    if absent := sorted(set(unshared["engine"]) - shared):
+        return f" (leaving out {listed(map(engine_label, absent))}, measured in one period only)"
+    return " on what both periods measured" * bool(len(unshared))
 
 
 def _what_is_missing(change: Change) -> str:

@@ -60,6 +60,12 @@ def test_a_half_finished_batch_is_marked_and_no_drop_is_called(db, project):
     assert "down" not in {found.overall["verdict"], *found.cells["verdict"]}
 
 
+def test_an_engine_that_one_period_lacks_is_named_in_the_verdict(db, project):
+    ingest(db, project.id, daily(1, range(14)) + daily(0, range(7), engine="gemini"))
+    found = howoften.change("Norvik", **WEEKS)
+    assert "steady at 25% (leaving out Gemini, measured in one period only)." in found.summary
+
+
 def test_new_easy_prompts_are_listed_and_move_neither_verdict_nor_trend(db, project):
     ingest(db, project.id, daily(1, range(14)) + daily(4, range(7, 14), prompts=range(10, 20)))
     found = howoften.change("Norvik", **WEEKS)
