@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 import shutil
 import uuid
 from pathlib import Path
@@ -16,6 +17,7 @@ from howoften.data.store.projects import ensure_project
 from tests.support.browsing import CHROMIUM, launch
 from tests.support.server import Dashboard
 
+MAIN = sys.modules["__main__"]
 SHARED = Path(__file__).parents[2] / "shared"
 POSTGRES = os.environ.get("HOWOFTEN_TEST_POSTGRES")
 SLOW_FIXTURES = {"browser", "postgres_url", "serve", "spawn"}
@@ -50,6 +52,8 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
     yield
     close_databases()
+    # Streamlit leaves its script as `__main__`, which every later child process would run again.
+    sys.modules["__main__"] = MAIN
 
 
 @pytest.fixture(scope="session")
