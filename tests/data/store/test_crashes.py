@@ -13,9 +13,10 @@ from howoften.data.store.migrations import REVISIONS
 from tests.support.child import killed_after, refusal_with_room_for
 from tests.support.databases import connected, every_row, thaw
 
-pytestmark = pytest.mark.slow
-
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits"),
+]
 
 ROWS = 2 * RUNS_PER_COMMIT + 400
 EARLIER = ("rates", "--to", "2026-03-31")
@@ -33,6 +34,11 @@ def april(tmp_path):
     return path
 
 
+def counted_in_march(cli):
+    """Without the ranges, which also draw on April's answers to judge how alike days are."""
+    return [(cell["engine"], cell["mentions"], cell["n"]) for cell in cli(*EARLIER)["cells"]]
+
+
 def named_in_april(cli, brand="Norvik"):
     (cell,) = cli("rates", "--brand", brand, "--from", "2026-04-01")["cells"]
     return cell["mentions"], cell["n"]
@@ -41,7 +47,9 @@ def named_in_april(cli, brand="Norvik"):
 def assert_whole(target, earlier_rows):
     rows = every_row(target)
     for table in ("run", "answer", "mention", "citation", "brand"):
-        assert set(earlier_rows[table]) <= set(rows[table])
+        # A migration may have added columns, which come last.
+        width = len(next(iter(earlier_rows[table])))
+        assert set(earlier_rows[table]) <= {row[:width] for row in rows[table]}
     assert len(rows["answer"]) == len(rows["run"])
     if "://" not in target:
         with connected(target) as connection:
@@ -51,12 +59,12 @@ def assert_whole(target, earlier_rows):
 
 def test_a_killed_import_keeps_whole_runs_and_can_be_finished(db_target, cli, april):
     thaw(REVISIONS[-1], db_target)
-    rows, rates = every_row(db_target), cli(*EARLIER)
+    rows, counted = every_row(db_target), counted_in_march(cli)
     close_databases()
     # Its second transaction has stored runs and mentions, but not yet their answers.
     killed_after("INSERT INTO mention", 2, "import", april)
     assert_whole(db_target, rows)
-    assert cli(*EARLIER) == rates
+    assert counted_in_march(cli) == counted
     assert named_in_april(cli) == (RUNS_PER_COMMIT // 2, RUNS_PER_COMMIT)
     assert cli("import", april)["duplicates"] == RUNS_PER_COMMIT
     assert named_in_april(cli) == (ROWS // 2, ROWS)
