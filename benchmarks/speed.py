@@ -42,7 +42,7 @@ def fastest(work: Callable[[], object]) -> float:
 
 
 def overview_data(database: Path, days: int | None) -> None:
-    """What the Overview asks for, on the last days or on all of them."""
+    """The headline, its change and its trend, on the last days or on all of them."""
     db = open_database(database)
     whole = Scope(require_project(db).id)
     span = outline(db, whole).span
