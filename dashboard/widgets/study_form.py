@@ -253,7 +253,6 @@ def _confirm(context: Context, target: Project | str, priced: StudyQuote) -> Non
     project_id = _id_of(target)
     st.header(md(say.price_sentence(priced)), anchor=False)
     st.caption(md(joined(say.unit_prices_sentence(priced), _target_sentence(target))))
-    notes = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         usual = free_name(context.db, project_id, "Pilot")
         name = st.text_input("Study name", usual, key=f"study_name_{project_id}")
@@ -261,11 +260,12 @@ def _confirm(context: Context, target: Project | str, priced: StudyQuote) -> Non
         why = "Nothing is sent once this is used up. It covers every repeat of the study."
         cap = ask_cap(priced.safe_cap * rounds, "study_cap", why)
     quote = proposals.quote(context.db, project_id, replace(priced.proposal, cap=cap))
-    with notes:
-        for warning in quote.warnings:
-            note(warning)
     shown = project_id or target, priced.total_runs, priced.cost, priced.safe_cap, rounds
-    if spend_button("Start collecting", "study_start", shown):
+    pressed = spend_button("Start collecting", "study_start", shown)
+    # Above the button, a warning about a cap just typed would move it from under the click.
+    for warning in quote.warnings:
+        note(warning)
+    if pressed:
         _start(context, target, name, quote)
 
 
