@@ -16,7 +16,6 @@ class Mark(NamedTuple):
 
 BRAND = Mark("#6d6cf5", "circle", "●")
 QUIET = Mark("#8b90a0", "circle", "●")
-CAPTION = "#787e92"
 GRID = "rgba(139, 144, 160, 0.22)"
 
 CLASS_MARKS = {

@@ -103,10 +103,6 @@ def row_text(finding: Finding, row: Row) -> str:
     return figure(row.rate)
 
 
-def stake_text(finding: Finding) -> str:
-    return f"{points(finding.stake)} of the headline" if finding.stake >= 0.005 else ""
-
-
 # Gaps
 
 
