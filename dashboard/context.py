@@ -40,6 +40,11 @@ class Context:
     view: View
 
     @property
+    def may_edit(self) -> bool:
+        """False for a viewer, whose `db` refuses writes and whatever is the agency's own."""
+        return not self.db.restricted
+
+    @property
     def in_demo(self) -> bool:
         return bool(self.project and self.project.name in DEMO_PROJECTS and self.outline.simulated)
 
@@ -95,8 +100,9 @@ class Context:
         return project
 
     def link(self, page: str, label: str) -> None:
-        """A link to a page, by the name of its file."""
-        st.page_link(self.pages[page], label=label, query_params=current_view().address)
+        """A link to a page, by the name of its file. Nothing, if this visitor has no such page."""
+        if self.may_edit or page in self.pages:
+            st.page_link(self.pages[page], label=label, query_params=current_view().address)
 
     def open(self, page: str, **changes: Any) -> NoReturn:
         """Go to a page, with these parameters of the view changed."""

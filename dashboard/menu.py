@@ -17,6 +17,11 @@ class Page(NamedTuple):
     def name(self) -> str:
         return self.module.partition(".")[0]
 
+    @property
+    def agency_only(self) -> bool:
+        """Whether it is kept from viewers, for whom it is then neither listed nor routed."""
+        return self.group != "Results"
+
 
 PAGES = (
     Page("Results", "Overview", "home", "overview"),

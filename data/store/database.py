@@ -45,6 +45,9 @@ _ADVICE = {
 class Database:
     """A migrated SQLite or PostgreSQL database. Safe to share between threads."""
 
+    restricted = False
+    """Whether this is a viewer's handle, which reads one project's results and nothing else."""
+
     def __init__(self, url: URL) -> None:
         self.url = url
         self.is_sqlite = url.get_backend_name() == "sqlite"
