@@ -23,13 +23,11 @@ class Anthropic(model_provider.ModelProvider):
     )
     read = staticmethod(parse_anthropic)
 
-    def __init__(self, key: str) -> None:
+    def __init__(self, key: str, timeout: float | None = None) -> None:
         import anthropic
 
-        super().__init__(key)
-        self.client = anthropic.Anthropic(
-            api_key=key, max_retries=0, timeout=model_provider.TIMEOUT_SECONDS
-        )
+        super().__init__(key, timeout)
+        self.client = anthropic.Anthropic(api_key=key, max_retries=0, timeout=self.timeout)
 
     @classmethod
     def request(cls, question: Question) -> Json:

@@ -25,14 +25,14 @@ class Gemini(model_provider.ModelProvider):
     most_with_search = model_provider.Usage(60_000, model_provider.MOST_OUTPUT_TOKENS, 15)
     read = staticmethod(parse_gemini)
 
-    def __init__(self, key: str) -> None:
+    def __init__(self, key: str, timeout: float | None = None) -> None:
         from google import genai
 
-        super().__init__(key)
+        super().__init__(key, timeout)
         options = genai.types.HttpOptions(
             # Without it the SDK reads its own GOOGLE_GEMINI_BASE_URL.
             base_url=os.environ.get("GEMINI_BASE_URL"),
-            timeout=model_provider.TIMEOUT_SECONDS * 1000,
+            timeout=int(self.timeout * 1000),
             retry_options=genai.types.HttpRetryOptions(attempts=1),
         )
         self.client = genai.Client(api_key=key, vertexai=False, http_options=options)

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from howoften.core.engines import NO_SEARCH
 from howoften.core.markets import market_label
-from howoften.data.collect.providers.base import Failure, Json, Outcome, Provider, Reply
+from howoften.data.collect.providers.base import Failure, Json, Outcome, Provider, Question, Reply
 from howoften.data.collect.providers.failures import explained
 
 TIMEOUT_SECONDS = 300
@@ -26,6 +26,16 @@ class ModelProvider(Provider):
     """Its id in genai-prices, and in `core.engines`."""
     most_with_search: ClassVar[Usage] = Usage(60_000, MOST_OUTPUT_TOKENS, MOST_SEARCHES)
     """Pages that a search brings are billed as input, and no API puts a limit on them."""
+
+    def __init__(self, key: str, timeout: float | None = None) -> None:
+        super().__init__(key)
+        self.timeout = timeout or TIMEOUT_SECONDS
+
+    @classmethod
+    def plain_request(cls, prompt: str) -> Json:
+        """A question to its cheap model, with no web search."""
+        engine = next(iter(cls.engines)) + NO_SEARCH
+        return cls.request(Question("", prompt, engine, "US", cls.label_model))
 
     @abstractmethod
     def call(self, request: Json) -> Any:

@@ -16,13 +16,11 @@ class OpenAI(model_provider.ModelProvider):
     label_model = "gpt-6-luna"
     read = staticmethod(parse_openai)
 
-    def __init__(self, key: str) -> None:
+    def __init__(self, key: str, timeout: float | None = None) -> None:
         import openai
 
-        super().__init__(key)
-        self.client = openai.OpenAI(
-            api_key=key, max_retries=0, timeout=model_provider.TIMEOUT_SECONDS
-        )
+        super().__init__(key, timeout)
+        self.client = openai.OpenAI(api_key=key, max_retries=0, timeout=self.timeout)
 
     @classmethod
     def request(cls, question: Question) -> Json:

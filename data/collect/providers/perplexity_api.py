@@ -16,13 +16,11 @@ class Perplexity(model_provider.ModelProvider):
     calls_at_once = 1  # The lowest tier allows one request a second.
     read = staticmethod(parse_perplexity)
 
-    def __init__(self, key: str) -> None:
+    def __init__(self, key: str, timeout: float | None = None) -> None:
         import perplexity
 
-        super().__init__(key)
-        self.client = perplexity.Perplexity(
-            api_key=key, max_retries=0, timeout=model_provider.TIMEOUT_SECONDS
-        )
+        super().__init__(key, timeout)
+        self.client = perplexity.Perplexity(api_key=key, max_retries=0, timeout=self.timeout)
 
     @classmethod
     def request(cls, question: Question) -> Json:
