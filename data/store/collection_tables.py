@@ -81,6 +81,13 @@ class Lane(SQLModel, table=True):
     """Raised by a resume, which tells every collector to try again at once."""
     checked_at: datetime | None = time_field()
     """When adaptive stopping last looked at it."""
+    lost: int | None = None
+    """Replies lost since its last answer, each of which may have been billed."""
+    silent_since: datetime | None = time_field()
+    """When its provider was first called without a word coming back since."""
+    polled_at: datetime | None = time_field()
+    """When its queued tasks were last asked after, to the minute."""
+    answered_at: datetime | None = time_field()
 
 
 class Task(SQLModel, table=True):

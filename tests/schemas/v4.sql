@@ -46,18 +46,19 @@ INSERT INTO "answer" VALUES(22,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["https://ze
 INSERT INTO "answer" VALUES(23,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["https://zento.example/pricing", null, null, null]]',NULL,'Zento is a solid pick for a café.',NULL);
 INSERT INTO "answer" VALUES(24,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["https://zento.example/pricing", null, null, null]]',NULL,'Zento is a solid pick for a café.',NULL);
 INSERT INTO "answer" VALUES(25,NULL,NULL,NULL,NULL,NULL,'Timed out',NULL,NULL,NULL,NULL,NULL);
-INSERT INTO "answer" VALUES(26,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://smallbizforum.example/best-picks", "Best picks", null, null], ["https://stackcompare.example/user-reviews", "User reviews", null, null], ["https://plainreviews.example/compared", "Compared", null, null], ["https://tarnwick.example/pricing", "Tarnwick pricing", null, null]]',NULL,'There is no single winner. Here is a shortlist, based on recent reviews:
+INSERT INTO "answer" VALUES(26,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://toolverdict.example/best-picks", "Best picks", null, null], ["https://pricewatchers.example/buying-guide", "Buying guide", null, null]]',NULL,'It depends on your budget and on how much help you want, but these come up most often:
 
-1. **Tarnwick** – Well regarded for its speed and its helpful guides.
-2. **Quillmere** – Excellent value, and easy to set up in an afternoon.
-
-Prices change often, so check the current plans before you decide.',NULL);
-INSERT INTO "answer" VALUES(27,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[]',NULL,'It depends on your budget and on how much help you want, but these come up most often:
-
-- **Tarnwick**: Great for small teams, with clear pricing and a generous trial.
-- **Quillmere**: Excellent value, and easy to set up in an afternoon.
+1. **Tarnwick** – Good for the basics, although support can be slow.
+2. **Quillmere** – Well regarded for its speed and its helpful guides.
 
 Start with a free trial and test it on a week of real work before you commit.',NULL);
+INSERT INTO "answer" VALUES(27,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://brindlo.example/pricing", "Brindlo pricing", null, null]]',NULL,'These are the options that people in your position tend to compare:
+
+- **Tarnwick**: Capable, but the price climbs quickly as you add people.
+- **Quillmere**: The best all-rounder here. Reviewers praise how simple it is.
+- **Brindlo**: Great for small teams, with clear pricing and a generous trial.
+
+Prices change often, so check the current plans before you decide.',NULL);
 CREATE TABLE batch (
 	"key" VARCHAR NOT NULL,
 	lane_id INTEGER NOT NULL,
@@ -138,10 +139,9 @@ INSERT INTO "citation" VALUES(21,0,1,739686,1,'norvik.example','norvik.example/p
 INSERT INTO "citation" VALUES(22,0,1,739687,2,'zento.example','zento.example/pricing');
 INSERT INTO "citation" VALUES(23,0,1,739688,1,'zento.example','zento.example/pricing');
 INSERT INTO "citation" VALUES(24,0,1,739689,2,'zento.example','zento.example/pricing');
-INSERT INTO "citation" VALUES(26,0,2,739975,3,'smallbizforum.example','smallbizforum.example/best-picks');
-INSERT INTO "citation" VALUES(26,1,2,739975,3,'stackcompare.example','stackcompare.example/user-reviews');
-INSERT INTO "citation" VALUES(26,2,2,739975,3,'plainreviews.example','plainreviews.example/compared');
-INSERT INTO "citation" VALUES(26,3,2,739975,3,'tarnwick.example','tarnwick.example/pricing');
+INSERT INTO "citation" VALUES(26,0,2,739975,3,'toolverdict.example','toolverdict.example/best-picks');
+INSERT INTO "citation" VALUES(26,1,2,739975,3,'pricewatchers.example','pricewatchers.example/buying-guide');
+INSERT INTO "citation" VALUES(27,0,2,739975,3,'brindlo.example','brindlo.example/pricing');
 CREATE TABLE event (
 	id INTEGER NOT NULL,
 	project_id INTEGER NOT NULL,
@@ -174,12 +174,12 @@ CREATE TABLE lane (
 	problem VARCHAR,
 	problem_kind VARCHAR,
 	resumes INTEGER NOT NULL,
-	checked_at DATETIME,
+	checked_at DATETIME, lost INTEGER, silent_since DATETIME, polled_at DATETIME, answered_at DATETIME,
 	FOREIGN KEY(study_id) REFERENCES study (id) ON DELETE CASCADE,
 	UNIQUE (study_id, engine, labels)
 );
-INSERT INTO "lane" VALUES(1,1,'simulated',0,NULL,0,0,0,0,NULL,NULL,NULL,0,NULL);
-INSERT INTO "lane" VALUES(2,2,'simulated',0,NULL,0,0,0,0,NULL,NULL,NULL,0,NULL);
+INSERT INTO "lane" VALUES(1,1,'simulated',0,NULL,0,0,0,0,NULL,NULL,NULL,0,NULL,NULL,NULL,NULL,NULL);
+INSERT INTO "lane" VALUES(2,2,'simulated',0,NULL,0,0,0,0,NULL,NULL,NULL,0,NULL,NULL,NULL,NULL,NULL);
 CREATE TABLE mention (
 	run_id INTEGER NOT NULL,
 	brand_id INTEGER NOT NULL,
@@ -323,8 +323,8 @@ INSERT INTO "run" VALUES(22,1,'1-9',2,739687,NULL,'ok',NULL,NULL,NULL,NULL,NULL,
 INSERT INTO "run" VALUES(23,1,'1-10',1,739688,NULL,'ok',NULL,NULL,NULL,NULL,NULL,1,1,0,0,'rules',1,0);
 INSERT INTO "run" VALUES(24,1,'1-11',2,739689,NULL,'ok',NULL,NULL,NULL,NULL,NULL,1,1,0,0,'rules',1,0);
 INSERT INTO "run" VALUES(25,1,'failed',1,739677,NULL,'failed',NULL,NULL,NULL,NULL,NULL,0,0,0,NULL,NULL,1,0);
-INSERT INTO "run" VALUES(26,2,'ed126dd9bd80a371911b19829a65a6d0',3,739975,'2026-12-25 19:11:23.363373','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
-INSERT INTO "run" VALUES(27,2,'c7a8553f3d99059dbaa65b8f8223b744',3,739975,'2026-12-25 19:11:23.363373','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
+INSERT INTO "run" VALUES(26,2,'a9641874b8fa651e09545df3eba65890',3,739975,'2026-12-25 19:30:28.951207','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
+INSERT INTO "run" VALUES(27,2,'66a33ba096a718c0ff93e3efa4b22d12',3,739975,'2026-12-25 19:30:28.951207','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
 CREATE TABLE savedplan (
 	id INTEGER NOT NULL,
 	project_id INTEGER NOT NULL,
@@ -357,8 +357,8 @@ CREATE TABLE study (
 	FOREIGN KEY(project_id) REFERENCES project (id) ON DELETE CASCADE,
 	UNIQUE (project_id, name)
 );
-INSERT INTO "study" VALUES(1,2,'done','f819a8f825ea7942','active','2026-12-25 19:11:23.352267','["Best tool?"]','["US"]',2,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0);
-INSERT INTO "study" VALUES(2,2,'paused','162749733c22558c','paused','2026-12-25 19:11:23.399847','["Best tool?"]','["US"]',3,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0);
+INSERT INTO "study" VALUES(1,2,'done','ca565dd78ea5b73d','active','2026-12-25 19:30:28.923009','["Best tool?"]','["US"]',2,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0);
+INSERT INTO "study" VALUES(2,2,'paused','beb52cd991aca364','paused','2026-12-25 19:30:29.033369','["Best tool?"]','["US"]',3,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0);
 CREATE TABLE task (
 	id INTEGER NOT NULL,
 	lane_id INTEGER NOT NULL,
@@ -380,11 +380,11 @@ CREATE TABLE task (
 	FOREIGN KEY(lane_id) REFERENCES lane (id) ON DELETE CASCADE,
 	UNIQUE ("key")
 );
-INSERT INTO "task" VALUES(1,1,'f819a8f825ea7942:e1:w1:p0:US:r0',1,0,'US',0,'done','2026-12-25 19:11:23.355137','2026-12-25 19:11:23.363373',0,NULL,0,0,'ed126dd9bd80a371911b19829a65a6d0',NULL);
-INSERT INTO "task" VALUES(2,1,'f819a8f825ea7942:e1:w1:p0:US:r1',1,0,'US',1,'done','2026-12-25 19:11:23.355137','2026-12-25 19:11:23.363373',0,NULL,0,0,'c7a8553f3d99059dbaa65b8f8223b744',NULL);
-INSERT INTO "task" VALUES(3,2,'162749733c22558c:e2:w1:p0:US:r0',1,0,'US',0,'planned','2026-12-25 19:11:23.400878',NULL,0,NULL,0,0,NULL,NULL);
-INSERT INTO "task" VALUES(4,2,'162749733c22558c:e2:w1:p0:US:r1',1,0,'US',1,'planned','2026-12-25 19:11:23.400878',NULL,0,NULL,0,0,NULL,NULL);
-INSERT INTO "task" VALUES(5,2,'162749733c22558c:e2:w1:p0:US:r2',1,0,'US',2,'planned','2026-12-25 19:11:23.400878',NULL,0,NULL,0,0,NULL,NULL);
+INSERT INTO "task" VALUES(1,1,'ca565dd78ea5b73d:e1:w1:p0:US:r0',1,0,'US',0,'done','2026-12-25 19:30:28.929304','2026-12-25 19:30:28.951207',0,NULL,0,0,'a9641874b8fa651e09545df3eba65890',NULL);
+INSERT INTO "task" VALUES(2,1,'ca565dd78ea5b73d:e1:w1:p0:US:r1',1,0,'US',1,'done','2026-12-25 19:30:28.929304','2026-12-25 19:30:28.951207',0,NULL,0,0,'66a33ba096a718c0ff93e3efa4b22d12',NULL);
+INSERT INTO "task" VALUES(3,2,'beb52cd991aca364:e2:w1:p0:US:r0',1,0,'US',0,'planned','2026-12-25 19:30:29.035161',NULL,0,NULL,0,0,NULL,NULL);
+INSERT INTO "task" VALUES(4,2,'beb52cd991aca364:e2:w1:p0:US:r1',1,0,'US',1,'planned','2026-12-25 19:30:29.035161',NULL,0,NULL,0,0,NULL,NULL);
+INSERT INTO "task" VALUES(5,2,'beb52cd991aca364:e2:w1:p0:US:r2',1,0,'US',2,'planned','2026-12-25 19:30:29.035161',NULL,0,NULL,0,0,NULL,NULL);
 CREATE TABLE threshold (
 	id INTEGER NOT NULL,
 	project_id INTEGER NOT NULL,
@@ -406,7 +406,7 @@ CREATE TABLE upload (
 	created_at DATETIME NOT NULL, unfinished VARCHAR,
 	FOREIGN KEY(project_id) REFERENCES project (id) ON DELETE CASCADE
 );
-INSERT INTO "upload" VALUES(1,1,'invented.csv','2026-12-25 19:11:22.548485',NULL);
+INSERT INTO "upload" VALUES(1,1,'invented.csv','2026-12-25 19:30:27.612401',NULL);
 CREATE INDEX ix_cell_project_id ON cell (project_id);
 CREATE INDEX ix_run_upload_id ON run (upload_id);
 CREATE INDEX run_by_cell ON run (cell_id, day);

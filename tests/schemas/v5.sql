@@ -46,17 +46,16 @@ INSERT INTO "answer" VALUES(22,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["https://ze
 INSERT INTO "answer" VALUES(23,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["https://zento.example/pricing", null, null, null]]',NULL,'Zento is a solid pick for a café.',NULL);
 INSERT INTO "answer" VALUES(24,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["https://zento.example/pricing", null, null, null]]',NULL,'Zento is a solid pick for a café.',NULL);
 INSERT INTO "answer" VALUES(25,NULL,NULL,NULL,NULL,NULL,'Timed out',NULL,NULL,NULL,NULL,NULL);
-INSERT INTO "answer" VALUES(26,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://smallbizforum.example/buying-guide", "Buying guide", null, null]]',NULL,'It depends on your budget and on how much help you want, but these come up most often:
+INSERT INTO "answer" VALUES(26,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://foundersdigest.example/best-picks", "Best picks", null, null], ["https://quillmere.example/pricing", "Quillmere pricing", null, null]]',NULL,'A few names stand out, each for a different reason:
 
-- **Tarnwick**: A solid pick when you want something that just works.
-- **Quillmere**: Excellent value, and easy to set up in an afternoon.
+1. **Tarnwick** – Covers the usual needs and is sold by monthly subscription.
+2. **Quillmere** – The best all-rounder here. Reviewers praise how simple it is.
 
-Prices change often, so check the current plans before you decide.',NULL);
-INSERT INTO "answer" VALUES(27,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://toolverdict.example/buying-guide", "Buying guide", null, null], ["https://tarnwick.example/pricing", "Tarnwick pricing", null, null]]',NULL,'These are the options that people in your position tend to compare:
+If you tell me your budget and team size, I can narrow this down.',NULL);
+INSERT INTO "answer" VALUES(27,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://toolverdict.example/best-picks", "Best picks", null, null], ["https://buyersnotebook.example/user-reviews", "User reviews", null, null]]',NULL,'There is no single winner. Here is a shortlist, based on recent reviews:
 
-- **Tarnwick**: Covers the usual needs and is sold by monthly subscription.
-- **Quillmere**: A solid pick when you want something that just works.
-- **Brindlo**: Capable, but the price climbs quickly as you add people.
+- **Tarnwick**: Well regarded for its speed and its helpful guides.
+- **Quillmere**: Great for small teams, with clear pricing and a generous trial.
 
 Prices change often, so check the current plans before you decide.',NULL);
 CREATE TABLE batch (
@@ -139,9 +138,10 @@ INSERT INTO "citation" VALUES(21,0,1,739686,1,'norvik.example','norvik.example/p
 INSERT INTO "citation" VALUES(22,0,1,739687,2,'zento.example','zento.example/pricing');
 INSERT INTO "citation" VALUES(23,0,1,739688,1,'zento.example','zento.example/pricing');
 INSERT INTO "citation" VALUES(24,0,1,739689,2,'zento.example','zento.example/pricing');
-INSERT INTO "citation" VALUES(26,0,2,739975,3,'smallbizforum.example','smallbizforum.example/buying-guide');
-INSERT INTO "citation" VALUES(27,0,2,739975,3,'toolverdict.example','toolverdict.example/buying-guide');
-INSERT INTO "citation" VALUES(27,1,2,739975,3,'tarnwick.example','tarnwick.example/pricing');
+INSERT INTO "citation" VALUES(26,0,2,739975,3,'foundersdigest.example','foundersdigest.example/best-picks');
+INSERT INTO "citation" VALUES(26,1,2,739975,3,'quillmere.example','quillmere.example/pricing');
+INSERT INTO "citation" VALUES(27,0,2,739975,3,'toolverdict.example','toolverdict.example/best-picks');
+INSERT INTO "citation" VALUES(27,1,2,739975,3,'buyersnotebook.example','buyersnotebook.example/user-reviews');
 CREATE TABLE event (
 	id INTEGER NOT NULL,
 	project_id INTEGER NOT NULL,
@@ -174,12 +174,12 @@ CREATE TABLE lane (
 	problem VARCHAR,
 	problem_kind VARCHAR,
 	resumes INTEGER NOT NULL,
-	checked_at DATETIME,
+	checked_at DATETIME, lost INTEGER, silent_since DATETIME, polled_at DATETIME, answered_at DATETIME,
 	FOREIGN KEY(study_id) REFERENCES study (id) ON DELETE CASCADE,
 	UNIQUE (study_id, engine, labels)
 );
-INSERT INTO "lane" VALUES(1,1,'simulated',0,NULL,0,0,0,0,NULL,NULL,NULL,0,NULL);
-INSERT INTO "lane" VALUES(2,2,'simulated',0,NULL,0,0,0,0,NULL,NULL,NULL,0,NULL);
+INSERT INTO "lane" VALUES(1,1,'simulated',0,NULL,0,0,0,0,NULL,NULL,NULL,0,NULL,NULL,NULL,NULL,NULL);
+INSERT INTO "lane" VALUES(2,2,'simulated',0,NULL,0,0,0,0,NULL,NULL,NULL,0,NULL,NULL,NULL,NULL,NULL);
 CREATE TABLE mention (
 	run_id INTEGER NOT NULL,
 	brand_id INTEGER NOT NULL,
@@ -323,8 +323,8 @@ INSERT INTO "run" VALUES(22,1,'1-9',2,739687,NULL,'ok',NULL,NULL,NULL,NULL,NULL,
 INSERT INTO "run" VALUES(23,1,'1-10',1,739688,NULL,'ok',NULL,NULL,NULL,NULL,NULL,1,1,0,0,'rules',1,0);
 INSERT INTO "run" VALUES(24,1,'1-11',2,739689,NULL,'ok',NULL,NULL,NULL,NULL,NULL,1,1,0,0,'rules',1,0);
 INSERT INTO "run" VALUES(25,1,'failed',1,739677,NULL,'failed',NULL,NULL,NULL,NULL,NULL,0,0,0,NULL,NULL,1,0);
-INSERT INTO "run" VALUES(26,2,'ec9a5050228573fab1d491f6ec2c1aa8',3,739975,'2026-12-25 19:11:25.513267','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
-INSERT INTO "run" VALUES(27,2,'c2bc90f2fa4314338b020d1d3a912195',3,739975,'2026-12-25 19:11:25.513267','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
+INSERT INTO "run" VALUES(26,2,'bd0a91f40e0a8d34a480df8a9b83a04f',3,739975,'2026-12-25 19:30:33.277447','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
+INSERT INTO "run" VALUES(27,2,'3212e4d65db22919c2dabf0199fcf7f2',3,739975,'2026-12-25 19:30:33.277447','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
 CREATE TABLE savedplan (
 	id INTEGER NOT NULL,
 	project_id INTEGER NOT NULL,
@@ -357,8 +357,8 @@ CREATE TABLE study (
 	FOREIGN KEY(project_id) REFERENCES project (id) ON DELETE CASCADE,
 	UNIQUE (project_id, name)
 );
-INSERT INTO "study" VALUES(1,2,'done','f722bff2e72f6810','active','2026-12-25 19:11:25.503932','["Best tool?"]','["US"]',2,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0);
-INSERT INTO "study" VALUES(2,2,'paused','061db5ddced109da','paused','2026-12-25 19:11:25.553710','["Best tool?"]','["US"]',3,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0);
+INSERT INTO "study" VALUES(1,2,'done','1c6750dadac44576','active','2026-12-25 19:30:33.247881','["Best tool?"]','["US"]',2,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0);
+INSERT INTO "study" VALUES(2,2,'paused','cc3236a04b2df812','paused','2026-12-25 19:30:33.376460','["Best tool?"]','["US"]',3,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0);
 CREATE TABLE task (
 	id INTEGER NOT NULL,
 	lane_id INTEGER NOT NULL,
@@ -380,11 +380,11 @@ CREATE TABLE task (
 	FOREIGN KEY(lane_id) REFERENCES lane (id) ON DELETE CASCADE,
 	UNIQUE ("key")
 );
-INSERT INTO "task" VALUES(1,1,'f722bff2e72f6810:e1:w1:p0:US:r0',1,0,'US',0,'done','2026-12-25 19:11:25.506432','2026-12-25 19:11:25.513267',0,NULL,0,0,'ec9a5050228573fab1d491f6ec2c1aa8',NULL);
-INSERT INTO "task" VALUES(2,1,'f722bff2e72f6810:e1:w1:p0:US:r1',1,0,'US',1,'done','2026-12-25 19:11:25.506432','2026-12-25 19:11:25.513267',0,NULL,0,0,'c2bc90f2fa4314338b020d1d3a912195',NULL);
-INSERT INTO "task" VALUES(3,2,'061db5ddced109da:e2:w1:p0:US:r0',1,0,'US',0,'planned','2026-12-25 19:11:25.554758',NULL,0,NULL,0,0,NULL,NULL);
-INSERT INTO "task" VALUES(4,2,'061db5ddced109da:e2:w1:p0:US:r1',1,0,'US',1,'planned','2026-12-25 19:11:25.554758',NULL,0,NULL,0,0,NULL,NULL);
-INSERT INTO "task" VALUES(5,2,'061db5ddced109da:e2:w1:p0:US:r2',1,0,'US',2,'planned','2026-12-25 19:11:25.554758',NULL,0,NULL,0,0,NULL,NULL);
+INSERT INTO "task" VALUES(1,1,'1c6750dadac44576:e1:w1:p0:US:r0',1,0,'US',0,'done','2026-12-25 19:30:33.255414','2026-12-25 19:30:33.277447',0,NULL,0,0,'bd0a91f40e0a8d34a480df8a9b83a04f',NULL);
+INSERT INTO "task" VALUES(2,1,'1c6750dadac44576:e1:w1:p0:US:r1',1,0,'US',1,'done','2026-12-25 19:30:33.255414','2026-12-25 19:30:33.277447',0,NULL,0,0,'3212e4d65db22919c2dabf0199fcf7f2',NULL);
+INSERT INTO "task" VALUES(3,2,'cc3236a04b2df812:e2:w1:p0:US:r0',1,0,'US',0,'planned','2026-12-25 19:30:33.378511',NULL,0,NULL,0,0,NULL,NULL);
+INSERT INTO "task" VALUES(4,2,'cc3236a04b2df812:e2:w1:p0:US:r1',1,0,'US',1,'planned','2026-12-25 19:30:33.378511',NULL,0,NULL,0,0,NULL,NULL);
+INSERT INTO "task" VALUES(5,2,'cc3236a04b2df812:e2:w1:p0:US:r2',1,0,'US',2,'planned','2026-12-25 19:30:33.378511',NULL,0,NULL,0,0,NULL,NULL);
 CREATE TABLE threshold (
 	id INTEGER NOT NULL,
 	project_id INTEGER NOT NULL,
@@ -406,7 +406,7 @@ CREATE TABLE upload (
 	created_at DATETIME NOT NULL, unfinished VARCHAR,
 	FOREIGN KEY(project_id) REFERENCES project (id) ON DELETE CASCADE
 );
-INSERT INTO "upload" VALUES(1,1,'invented.csv','2026-12-25 19:11:24.769442',NULL);
+INSERT INTO "upload" VALUES(1,1,'invented.csv','2026-12-25 19:30:31.867246',NULL);
 CREATE INDEX ix_cell_project_id ON cell (project_id);
 CREATE INDEX ix_run_upload_id ON run (upload_id);
 CREATE INDEX run_by_cell ON run (cell_id, day);
