@@ -12,6 +12,8 @@ class Page(NamedTuple):
     """Under `views`, with a function `show(context)`."""
     draws_on_runs: bool = False
     """Outside Results: whether it must say so when the stored runs are simulated."""
+    formerly: str | None = None
+    """An earlier title, whose address still opens it."""
 
     @property
     def name(self) -> str:
@@ -33,7 +35,7 @@ PAGES = (
     Page("Results", "Volatility", "waves", "volatility.page"),
     Page("Results", "Report", "slideshow", "report"),
     Page("Measure", "Planner", "tune", "planner.page", draws_on_runs=True),
-    Page("Measure", "Collect", "cloud_download", "collect.page"),
+    Page("Measure", "Tracking", "radar", "tracking.page", formerly="Collect"),
     Page("Set up", "Import", "upload_file", "imports"),
     Page("Set up", "Brands", "sell", "brands.page", draws_on_runs=True),
     Page("Set up", "Settings", "settings", "settings"),

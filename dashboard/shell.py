@@ -66,9 +66,15 @@ def _show_page() -> None:
         str(group): [pages[each.name] for each in members]
         for group, members in groupby(PAGES, key=lambda each: each.group)
     }
+    old_addresses = {
+        each.name: st.Page(run, title=each.title, url_path=path_of(old), visibility="hidden")
+        for each in PAGES
+        if (old := each.formerly) and each.name in pages
+    }
+    menu["Results"] += old_addresses.values()
     page = st.navigation(menu, expanded=True)
     st.set_page_config(page_title=f"{page.title} · howoften")
-    chosen = next(each for each in PAGES if pages[each.name] is page)
+    chosen = next(each for each in PAGES if each.title == page.title)
     is_result = chosen.group == "Results"
     keep_collecting(db)
     confirm_save()

@@ -36,7 +36,7 @@ def ask_for_answers(context: Context) -> None:
         st.write("See how many answers you need and what they cost, then start collecting.")
         with st.container(horizontal=True):
             context.link("planner", "Plan a pilot")
-            context.link("collect", "Follow a running study")
+            context.link("tracking", "Follow a running study")
 
 
 def demo_button(context: Context) -> None:

@@ -285,4 +285,4 @@ def _start(context: Context, target: Project | str, name: str, quote: StudyQuote
             finish_rescoring(context.db, project.id)
         start_study(context.db, project.id, name, quote)
     switch_project(project)
-    context.open("collect")
+    context.open("tracking")

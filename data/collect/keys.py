@@ -44,7 +44,7 @@ def key_of(provider: type[Provider]) -> str:
         return _checked(key.value, provider.key_variables[0])
     raise HowoftenError(
         f"There is no {provider.label} key. Set {provider.key_variables[0]}, "
-        "or paste it under Keys on the Collect page."
+        "or paste it under Keys on the Tracking page."
     )
 
 

@@ -32,7 +32,7 @@ def test_start_without_enter_never_spends_more_than_was_shown(serve, page, held_
     db = open_database()
     ensure_project(db, "Other")
     client = ensure_project(db, "Client")
-    visit(page, serve() + "/collect?project=Client")
+    visit(page, serve() + "/tracking?project=Client")
     dialog = press(page, "New study").get_by_role("dialog")
     start = dialog.get_by_role("button", name="Start collecting")
     fill(page, "Prompts, one to a line", "Best invoicing tool?", "Control+Enter")

@@ -29,7 +29,7 @@ def show(context: Context) -> None:
         lead(words.sources_sentence(sites), words.sources_basis(sites))
         with st.container(horizontal=True):
             context.link("imports", "Import answers with citations")
-            context.link("collect", "Collect answers")
+            context.link("tracking", "Collect answers")
         return
     level = inputs.pick_button("List", "list", LEVELS)
     found, ranked = context.load(sources, level), context.load(ranked_sites)

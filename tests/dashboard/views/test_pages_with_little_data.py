@@ -119,7 +119,7 @@ EXPECTED = {
 }
 OTHER_PAGES = {
     "Planner": "Pinning each rate to ±10 points takes",
-    "Collect": "No study has been started yet",
+    "Tracking": "No study has been started yet",
     "Import": "Add answers from",
     "Brands": "You track Norvik and 1 competitor",
     "Settings": "apply to the project “default”",

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.slow
 
 EARLIER, IMPORTED, COLLECTED = 20, 5 * RUNS_PER_COMMIT, 600
 HEADLINE = re.compile(r"Norvik is named in (\d+)% of answers\.\s*Likely \S+, ([\d,]+) answers")
-PATHS = [""] * 5 + ["prompts", "competitors", "sources", "collect", "import"]
+PATHS = [""] * 5 + ["prompts", "competitors", "sources", "tracking", "import"]
 
 
 def load_at_once(tabs, url):

@@ -1,4 +1,4 @@
-"""The forms of the Planner and Collect pages that need no browser."""
+"""The forms of the Planner and Tracking pages that need no browser."""
 
 import pytest
 
@@ -77,7 +77,7 @@ def test_simulated_runs_size_a_plan_only_when_asked_to(client):
 
 def test_a_studys_cap_is_changed_twice(client):
     add(project="Client")
-    app = open_page("Collect", project="Client")
+    app = open_page("Tracking", project="Client")
     for cap in 7.0, 3.0:
         labelled(app.number_input, "Cap").set_value(cap)
         checked(labelled(app.button, "Set the cap").click().run())
@@ -87,7 +87,7 @@ def test_a_studys_cap_is_changed_twice(client):
 def test_labelling_takes_the_second_cap_and_never_more_answers_than_it_showed(client):
     db = open_database()
     ingest(db, client.id, runs(2, 2))
-    app = open_page("Collect", project="Client", labels="True")
+    app = open_page("Tracking", project="Client", labels="True")
     for cap in 2.0, 0.5:
         checked(labelled(app.number_input, "Spending cap").set_value(cap).run())
     ingest(db, client.id, runs(300, 300))
@@ -101,7 +101,7 @@ def test_labelling_takes_the_second_cap_and_never_more_answers_than_it_showed(cl
 
 def test_a_key_is_refused_pasted_forgotten_and_pasted_again(monkeypatch):
     monkeypatch.delenv("OPENAI_API_KEY")
-    app = open_page("Collect")
+    app = open_page("Tracking")
     labelled(app.text_input, "OpenAI key").set_value("two words").run()
     assert "Copy it again" in app.error[0].value
     for key in "first-key", "second-key":
@@ -109,3 +109,8 @@ def test_a_key_is_refused_pasted_forgotten_and_pasted_again(monkeypatch):
         assert find_key("OPENAI_API_KEY").value == key
         checked(labelled(app.button, "Forget").click().run())
         assert find_key("OPENAI_API_KEY") is None
+
+
+def test_the_old_address_opens_tracking(client):
+    add(project="Client")
+    assert "“Pilot” is running" in sentences(open_page("Collect", project="Client"))[0]

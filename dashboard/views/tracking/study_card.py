@@ -1,4 +1,4 @@
-"""One study on the Collect page: its progress, its spending, its failures and its controls."""
+"""One study on the Tracking page: its progress, its spending, its failures and its controls."""
 
 from typing import Literal
 from zoneinfo import ZoneInfo

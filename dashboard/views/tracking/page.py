@@ -8,8 +8,8 @@ from howoften.dashboard.address import change_view
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
 from howoften.dashboard.sentences import collection as say
-from howoften.dashboard.views.collect.labelling import labelling_form
-from howoften.dashboard.views.collect.study_card import study_card
+from howoften.dashboard.views.tracking.labelling import labelling_form
+from howoften.dashboard.views.tracking.study_card import study_card
 from howoften.dashboard.widgets import inputs
 from howoften.dashboard.widgets.provider_keys import keys_panel
 from howoften.dashboard.widgets.study_form import Pilot, start_pilot

@@ -1,0 +1,1 @@
+"""The Tracking page and its parts."""
