@@ -9,6 +9,8 @@ from howoften.data.store.collection_tables import UNDER_WAY, Lane, Study, Task, 
 
 FAILURES_TO_PROBE = 12
 """After this many failures in a row, an engine is sent one request at a time."""
+LOSSES_TO_PAUSE = 5
+"""One more than the calls made at once, all of which a moment's break in the line can lose."""
 
 
 class Gone(Exception):
@@ -67,9 +69,14 @@ def is_halted(study: Study, lane: Lane) -> bool:
     return lane.failures >= FAILURES_TO_PROBE and attempts_left(study, lane) <= 0
 
 
+def is_losing(lane: Lane) -> bool:
+    """Whether the engine is paused, since each lost reply may be paid for and brings nothing."""
+    return (lane.lost or 0) >= LOSSES_TO_PAUSE
+
+
 def room(session: Session, study: Study, lane: Lane) -> int:
     """How many more of the lane's tasks may be sent now."""
-    if study.state != "active":
+    if study.state != "active" or is_losing(lane):
         return 0
     attempts = attempts_left(study, lane)
     if lane.failures >= FAILURES_TO_PROBE:

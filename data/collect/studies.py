@@ -189,6 +189,7 @@ def _still_open(study: Study) -> Study:
 
 def _forgive(lane: Lane) -> None:
     lane.failures, lane.problem, lane.problem_kind = 0, None, None
+    lane.lost = None
     lane.resumes += 1
 
 
