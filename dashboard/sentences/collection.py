@@ -83,9 +83,9 @@ def design_sentence(progress: StudyProgress) -> str:
     if progress.labels_only:
         return f"Stored answers, labelled by {labeller}"
     parts = [
-        count(len(study.prompts), "prompt"),
+        count(len(progress.prompts), "prompt"),
         count(len(study.markets), "market"),
-        listed(engine_label(lane.engine) for lane in lanes if not lane.labels),
+        listed(map(engine_label, progress.engines)),
         progress.undecided_cells and f"only {count(progress.undecided_cells, 'undecided rate')}",
         f"{count(study.runs, 'answer')} a prompt "
         + ("at once" if study.design == "fixed" else f"over {count(study.days, 'day')}"),

@@ -17,6 +17,7 @@ from howoften.data.collect.stopping import skip_settled
 from howoften.data.store.collection_tables import UNDER_WAY, Batch, Lane, Study, Task
 from howoften.data.store.database import Database
 from howoften.data.store.scoring import tracked_brands
+from howoften.data.store.selections import asked_prompts
 
 LEASE = timedelta(minutes=3)
 """How long a silent collector on another machine keeps its claims."""
@@ -53,7 +54,7 @@ def claim_batch(db: Database, lane: Lane, owner: str, now: datetime) -> Batch | 
                 ledger.move(study, task, "sending", lane.reserve)
                 task.sent_at = now
             else:
-                ledger.move(study, task, "skipped")
+                ledger.move(study, task, "skipped" if lane.labels else "withdrawn")
         if not questions:
             return None
         batch = Batch(
@@ -84,7 +85,7 @@ def _fair_share(session: Session, study: Study, lane: Lane, now: datetime) -> in
     if not (lane.reserve and wanted):
         return mine
     sent = ledger.count_tasks(session, lane, UNDER_WAY)
-    return max(1, math.ceil((mine + sent) * (study.cap - study.spent) / wanted) - sent)
+    return max(1, math.ceil((mine + sent) * ledger.unspent(study) / wanted) - sent)
 
 
 def _questions(
@@ -98,7 +99,13 @@ def _questions(
             if (answer := answers.get(task.run_key)) and answer.model_labels is None
         }
     else:
-        prompts = {task.key: study.prompts[task.prompt] for task in tasks}
+        # A task that was under way when it was retired can come back as planned.
+        asked = asked_prompts(session, study.id, [task.prompt for task in tasks])
+        prompts = {
+            task.key: asked[task.prompt].text
+            for task in tasks
+            if task.prompt in asked and task.market in study.markets and not lane.retired
+        }
     brands = tuple(brand.name for brand in tracked_brands(session, study.project_id))
     return {
         task.key: Question(task.key, prompt, lane.engine, task.market, lane.model, brands)

@@ -1,10 +1,13 @@
 """The spending rules. A study's totals change only here, and only while it is locked."""
 
 from collections.abc import Iterable
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
 from sqlalchemy import func
 from sqlmodel import Session, col, select
 
+from howoften.data.store import tables
 from howoften.data.store.collection_tables import UNDER_WAY, Lane, Study, Task, TaskState
 
 FAILURES_TO_PROBE = 12
@@ -21,7 +24,32 @@ def lock_study(session: Session, study_id: int) -> Study:
     study = session.get(Study, study_id, with_for_update=True)
     if study is None:
         raise Gone
+    if _month_is_over(study):
+        study.spent_before, study.renews_at = study.spent, this_month(session, study)[1]
     return study
+
+
+def this_month(session: Session, study: Study) -> tuple[datetime, datetime]:
+    """The start of this calendar month and of the next, in the project's time zone."""
+    zone = ZoneInfo(session.get_one(tables.Project, study.project_id).timezone)
+    today = tables.now().astimezone(zone)
+    first = datetime(today.year, today.month, 1, tzinfo=zone)
+    return first, (first + timedelta(31)).replace(day=1)
+
+
+def _month_is_over(study: Study) -> bool:
+    return study.renews_at is not None and study.renews_at <= tables.now()
+
+
+def set_monthly(session: Session, study: Study, *, monthly: bool) -> None:
+    """Let the cap count each month afresh, from this one, or the study's whole life."""
+    if not monthly:
+        study.spent_before, study.renews_at = 0, None
+    elif not study.monthly:
+        first, study.renews_at = this_month(session, study)
+        earlier = select(func.sum(Task.amount)).join(Lane).where(Lane.study_id == study.id)
+        earlier = earlier.where(col(Task.sent_at) < first, col(Task.state).not_in(UNDER_WAY))
+        study.spent_before = int(session.exec(earlier).one() or 0)
 
 
 def lock_lane(session: Session, lane: Lane) -> tuple[Study, Lane]:
@@ -50,13 +78,22 @@ def _book(study: Study, task: Task, sign: int) -> None:
         study.doubtful += sign * task.amount * task.doubtful
 
 
+def cap_spent(study: Study) -> int:
+    """What counts against the cap: all that was spent or, if it is monthly, this month's part."""
+    return 0 if _month_is_over(study) else max(0, study.spent - study.spent_before)
+
+
+def unspent(study: Study) -> int:
+    return study.cap - cap_spent(study)
+
+
 def free(study: Study) -> int:
-    return study.cap - study.spent - study.reserved
+    return unspent(study) - study.reserved
 
 
 def is_capped(study: Study, lane: Lane) -> bool:
     """Whether another request would pass the cap, even if those under way cost nothing."""
-    return lane.reserve > 0 and study.cap - study.spent < lane.reserve
+    return lane.reserve > 0 and unspent(study) < lane.reserve
 
 
 def attempts_left(study: Study, lane: Lane) -> int:

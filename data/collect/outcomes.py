@@ -21,6 +21,7 @@ from howoften.data.store.collection_tables import UNDER_WAY, Batch, Lane, Study,
 from howoften.data.store.database import Database
 from howoften.data.store.ingest import store_runs
 from howoften.data.store.scoring import rescore_runs
+from howoften.data.store.selections import prompt_text
 
 MOST_TRIES = 4
 FIRST_BACKOFF, LONGEST_BACKOFF = 0.25, 2.0
@@ -194,7 +195,7 @@ class _Recorder:
         provider = provider_for(engine)
         fields: dict[str, Any] = {
             "key": hashlib.blake2b(task.key.encode(), digest_size=16).hexdigest(),
-            "prompt": self.study.prompts[task.prompt],
+            "prompt": prompt_text(self.session, self.study.id, task.prompt),
             "engine": engine,
             "market": task.market,
             # A queued task runs within minutes of being sent, however late it is fetched.

@@ -17,6 +17,7 @@ from howoften.data.collect.providers.registry import provider_for
 from howoften.data.store import tables
 from howoften.data.store.collection_tables import OPEN, UNANSWERED, UNDER_WAY, Lane, Study, Task
 from howoften.data.store.database import Database
+from howoften.data.store.selections import asked_prompts
 
 StudyState = Literal["running", "stalled", "capped", "paused", "finished", "cancelled"]
 """`stalled` is an engine that is failing or refusing; `capped` is out of money."""
@@ -44,6 +45,7 @@ class LaneProgress:
     labels: bool
     tasks: Counter[str]
     """By state."""
+    retired: bool
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,12 @@ class StudyProgress:
     upcoming: list[Upcoming]
     failures: list[FailedRuns]
     problems: list[str]
+    prompts: list[str]
+    """Those that it asks now."""
+
+    @property
+    def engines(self) -> list[str]:
+        return [lane.engine for lane in self.lanes if not (lane.labels or lane.retired)]
 
     @property
     def pending(self) -> int:
@@ -72,10 +80,8 @@ class StudyProgress:
 
     @property
     def undecided_cells(self) -> int | None:
-        """How many cells it asks, if it left out those that had a class. Only its tasks say so."""
-        study, engines = self.study, sum(not lane.labels for lane in self.lanes)
-        asked = self.tasks.total() // max(study.runs, 1)
-        return asked if asked < len(study.prompts) * len(study.markets) * engines else None
+        """How many cells it asks, if it left out those that had a class."""
+        return self.tasks.total() // self.study.runs if self.study.undecided else None
 
     @property
     def labels_only(self) -> bool:
@@ -101,6 +107,16 @@ class StudyProgress:
     def cap(self) -> float:
         return to_usd(self.study.cap)
 
+    @property
+    def cap_spent(self) -> float:
+        """What counts against the cap: this month's spending, if the cap is monthly."""
+        return to_usd(ledger.cap_spent(self.study))
+
+    @property
+    def renews_at(self) -> datetime | None:
+        """When a monthly cap starts afresh, if anything counts against it."""
+        return self.study.renews_at if self.cap_spent else None
+
 
 def study_progress(db: Database, project_id: int | None) -> list[StudyProgress]:
     """The studies of one project or of all, newest first."""
@@ -113,13 +129,16 @@ def study_progress(db: Database, project_id: int | None) -> list[StudyProgress]:
 
 def _progress(session: Session, study: Study) -> StudyProgress:
     lanes = ledger.lanes_of(session, study.id)
-    shown = [LaneProgress(x.engine, x.model, x.labels, _states(session, x)) for x in lanes]
+    shown = [
+        LaneProgress(x.engine, x.model, x.labels, _states(session, x), x.retired) for x in lanes
+    ]
+    prompts = [each.text for each in asked_prompts(session, study.id).values()]
     counted = [lane for lane in shown if not lane.labels] or shown
     tasks = sum((lane.tasks for lane in counted), Counter[str]())
     open_lanes = [
         lane
         for lane, each in zip(lanes, shown, strict=True)
-        if (study.next_round_at and not lane.labels) or any(each.tasks[state] for state in OPEN)
+        if (study.next_round_at and lane.asks) or any(each.tasks[state] for state in OPEN)
     ]
     found = (_missing_key(session, study, lane) or _problem(study, lane) for lane in open_lanes)
     problems = list(dict.fromkeys(filter(None, found)))
@@ -134,13 +153,17 @@ def _progress(session: Session, study: Study) -> StudyProgress:
         standing = "capped"
     elif problems:
         standing = "stalled"
-    upcoming = _upcoming(session, study, lanes) if standing in ("running", "stalled") else []
+    upcoming = (
+        _upcoming(session, study, lanes, len(prompts)) if standing in ("running", "stalled") else []
+    )
     failures = [each for lane in lanes for each in _failures(session, lane)]
-    return StudyProgress(study, standing, shown, tasks, upcoming, failures, problems)
+    return StudyProgress(study, standing, shown, tasks, upcoming, failures, problems, prompts)
 
 
 def _states(session: Session, lane: Lane) -> Counter[str]:
-    query = select(Task.state, func.count()).where(Task.lane_id == lane.id)
+    query = select(Task.state, func.count()).where(
+        Task.lane_id == lane.id, Task.state != "withdrawn"
+    )
     return Counter(dict(session.exec(query.group_by(col(Task.state))).all()))
 
 
@@ -167,13 +190,13 @@ def _problem(study: Study, lane: Lane) -> str | None:
     return f"{engine_label(lane.engine)} has failed {failed}. {cause}. {then}"
 
 
-def _upcoming(session: Session, study: Study, lanes: list[Lane]) -> list[Upcoming]:
+def _upcoming(session: Session, study: Study, lanes: list[Lane], prompts: int) -> list[Upcoming]:
     query = select(Task.due_at, func.count()).where(Task.state == "planned")
     query = query.where(col(Task.lane_id).in_([lane.id for lane in lanes]))
     query = query.group_by(col(Task.due_at)).order_by(col(Task.due_at)).limit(NEXT_RUNS_SHOWN)
     upcoming = [Upcoming(*row) for row in session.exec(query)]
     if study.next_round_at and len(upcoming) < NEXT_RUNS_SHOWN:
-        cells = len(study.prompts) * len(study.markets) * sum(not lane.labels for lane in lanes)
+        cells = prompts * len(study.markets) * sum(lane.asks for lane in lanes)
         at_once = study.runs if study.design == "fixed" else 1
         upcoming.append(Upcoming(study.next_round_at, cells * at_once))
     return upcoming

@@ -12,6 +12,7 @@ from sqlmodel import Session, col, select
 from howoften.data.collect.ledger import lanes_of
 from howoften.data.store.bulk import chunks
 from howoften.data.store.collection_tables import Lane, Study, Task
+from howoften.data.store.selections import asked_prompts
 from howoften.data.store.tables import Project
 
 _GOLDEN = (math.sqrt(5) - 1) / 2
@@ -61,9 +62,9 @@ def plan_round(
         start = planned if now - planned < timedelta(1) else now
         study.next_round_at = start + timedelta(study.every)
     times = due_times(session, study, study.runs, now)
-    every = list(product(range(len(study.prompts)), study.markets))
+    every = list(product(asked_prompts(session, study.id), study.markets))
     for lane in lanes_of(session, study.id):
-        if lane.labels:
+        if not lane.asks:
             continue
         skip_planned(session, lane)
         cells = cells_on(lane.engine) if cells_on else every

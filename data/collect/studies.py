@@ -20,6 +20,7 @@ from howoften.data.store import tables
 from howoften.data.store.collection_tables import UNANSWERED, Lane, Study, Task
 from howoften.data.store.database import Database
 from howoften.data.store.prompts import tidy
+from howoften.data.store.selections import select_prompts
 
 
 def start_study(db: Database, project_id: int, name: str, quote: StudyQuote) -> Study:
@@ -28,7 +29,8 @@ def start_study(db: Database, project_id: int, name: str, quote: StudyQuote) -> 
         raise HowoftenError("A study needs a spending cap.")
     with db.edit(project_id) as session:
         study = _new_study(session, project_id, name, proposal.cap)
-        study.prompts, study.markets = list(proposal.prompts), list(proposal.markets)
+        select_prompts(session, study, proposal.prompts)
+        study.markets, study.undecided = list(proposal.markets), quote.cells < proposal.all_cells
         study.runs, study.days = proposal.runs, proposal.days or 1
         study.design, study.every = proposal.design or "fixed", proposal.every
         study.margin = proposal.margin

@@ -14,7 +14,7 @@ from howoften.data.store.collection_tables import Batch, Lane, Study, Task
 
 @dataclass(frozen=True)
 class Work:
-    """What one lane has to do. Its study comes without prompts, and its batches without bodies."""
+    """What one lane has to do. Its batches come without bodies."""
 
     study: Study
     lane: Lane
@@ -34,7 +34,7 @@ def rounds_due(session: Session, project_id: int | None, now: datetime) -> list[
         for study in session.exec(due)
         if project_id in (None, study.project_id)
         and any(
-            not (lane.labels or ledger.is_capped(study, lane))
+            lane.asks and not ledger.is_capped(study, lane)
             for lane in ledger.lanes_of(session, study.id)
         )
     ]
@@ -47,7 +47,7 @@ def survey(session: Session, project_id: int | None, now: datetime) -> list[Work
         for state in ("planned", "waiting")
     )
     calling = col(Lane.id).in_(select(Batch.lane_id))
-    query = select(Study, Lane, next_send, next_poll).join(Lane).options(defer(Study.prompts))  # type: ignore[arg-type]
+    query = select(Study, Lane, next_send, next_poll).join(Lane)
     query = query.where(or_(next_send <= now, next_poll.is_not(None), calling))
     if project_id is not None:
         query = query.where(Study.project_id == project_id)

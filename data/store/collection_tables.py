@@ -6,9 +6,11 @@ from typing import Any, Literal
 from sqlalchemy import BigInteger, Index, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
-from howoften.data.store.tables import UtcTime, id_field, json_field, now, owner_field
+from howoften.data.store.tables import UtcTime, flag_field, id_field, json_field, now, owner_field
 
-TaskState = Literal["planned", "sending", "waiting", "done", "failed", "unknown", "skipped"]
+TaskState = Literal[
+    "planned", "sending", "waiting", "done", "failed", "unknown", "skipped", "withdrawn"
+]
 UNDER_WAY = ("sending", "waiting")
 OPEN = ("planned", *UNDER_WAY)
 UNANSWERED = ("failed", "unknown")
@@ -35,8 +37,9 @@ class Study(SQLModel, table=True):
     state: str = "active"
     """`active`, `paused` or `cancelled`."""
     created_at: datetime = Field(default_factory=now, sa_type=UtcTime)
-    prompts: list[str] = json_field(nullable=False)
     markets: list[str] = json_field(nullable=False)
+    undecided: bool = flag_field(default=False)
+    """Whether it left out the cells that had a class."""
     runs: int = 0
     days: int = 1
     design: str = "fixed"
@@ -51,6 +54,24 @@ class Study(SQLModel, table=True):
     doubtful: int = money_field()
     """The part of `spent` that may never have been billed."""
     reserved: int = money_field()
+    renews_at: datetime | None = time_field()
+    """The end of the month that a monthly cap is counting."""
+    spent_before: int = Field(0, sa_type=BigInteger, sa_column_kwargs={"server_default": "0"})
+    """The part of `spent` from before that month."""
+
+    @property
+    def monthly(self) -> bool:
+        return self.renews_at is not None
+
+
+class StudyPrompt(SQLModel, table=True):
+    """A prompt of the project's list that a study asks, or once asked."""
+
+    study_id: int = owner_field("study", primary_key=True)
+    number: int = Field(primary_key=True)
+    """Counts from 0. It is part of its tasks' keys, so it never changes."""
+    prompt_id: int = Field(foreign_key="prompt.id", ondelete="CASCADE", index=True)
+    selected: bool = True
 
 
 class Lane(SQLModel, table=True):
@@ -66,6 +87,7 @@ class Lane(SQLModel, table=True):
     engine: str
     labels: bool = False
     """Whether it labels stored answers instead of collecting new ones."""
+    retired: bool = flag_field(default=False)
     model: str | None = None
     price: int = money_field()
     reserve: int = money_field()
@@ -89,6 +111,11 @@ class Lane(SQLModel, table=True):
     """When its queued tasks were last asked after, to the minute."""
     answered_at: datetime | None = time_field()
 
+    @property
+    def asks(self) -> bool:
+        """Whether each round has runs for it."""
+        return not (self.labels or self.retired)
+
 
 class Task(SQLModel, table=True):
     """One planned run, or the labelling of one stored run."""
@@ -101,11 +128,12 @@ class Task(SQLModel, table=True):
     """Its idempotency key. A user's retry gives it a new one."""
     round: int = 0
     prompt: int = 0
-    """An index into the study's prompts."""
+    """Its number in the study."""
     market: str = ""
     run: int = 0
     state: str = "planned"
-    """`planned`, `sending`, `waiting`, then `done`, `failed` or `unknown`; or else `skipped`."""
+    """`planned`, `sending`, `waiting`, then `done`, `failed` or `unknown`; or else `skipped`, or
+    `withdrawn` while its prompt, engine or market is retired."""
     due_at: datetime = Field(sa_type=UtcTime)
     """When to send it or, while it is waiting, to ask for its answer."""
     sent_at: datetime | None = time_field()

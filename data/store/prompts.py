@@ -1,8 +1,8 @@
-"""Prompts, their topics and their cells."""
+"""The project's list of prompts, their topics and their cells."""
 
 import hashlib
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from sqlalchemy import delete, update
 from sqlmodel import Session, col, select
 
 from howoften.data.store.bulk import chunks, storable
+from howoften.data.store.collection_tables import StudyPrompt
 from howoften.data.store.database import Database
 from howoften.data.store.tables import (
     Cell,
@@ -27,6 +28,12 @@ CellKey = tuple[str, str, str]
 _WORDING = "prompt_wording"
 
 
+class ListedPrompt(NamedTuple):
+    text: str
+    topic: str | None = None
+    stage: str | None = None
+
+
 def tidy(text: str) -> str:
     """Spacing alone does not make a new prompt."""
     return " ".join(unicodedata.normalize("NFC", storable(text)).split())
@@ -41,15 +48,7 @@ def ensure_prompts(
     session: Session, project_id: int, topics: Mapping[str, str | None], upload_id: int | None
 ) -> dict[str, int]:
     """The ids of these prompts. A topic fills a gap but never replaces the user's own."""
-    stored: dict[str, Prompt] = {}
-    for keys in chunks({prompt_key(text) for text in topics}, 2000):
-        known = select(Prompt).where(Prompt.project_id == project_id, col(Prompt.key).in_(keys))
-        stored |= {prompt.key: prompt for prompt in session.exec(known)}
-    for text in topics:
-        if (key := prompt_key(text)) not in stored:
-            stored[key] = Prompt(project_id=project_id, key=key, text=tidy(text))
-            session.add(stored[key])
-    session.flush()
+    stored = _stored(session, project_id, list(topics))
     given = {
         prompt_key(text): tidy(topic or "") for text, topic in [*topics.items()][::-1] if topic
     }
@@ -59,6 +58,32 @@ def ensure_prompts(
     for prompt, topic in offers:
         prompt.topic = prompt.topic or topic
     return {text: stored[prompt_key(text)].id for text in topics}
+
+
+def put_in_list(session: Session, project_id: int, given: Sequence[ListedPrompt]) -> list[Prompt]:
+    """The user's own prompts. A topic or stage that is given replaces the stored one."""
+    stored = _stored(session, project_id, [each.text for each in given])
+    prompts = [stored[prompt_key(each.text)] for each in given]
+    for prompt, (_, topic, stage) in zip(prompts, given, strict=True):
+        prompt.listed = True
+        prompt.stage = _stage(stage) or prompt.stage
+        if tidy(topic or ""):
+            _set_topic(session, prompt, topic)
+    return prompts
+
+
+def _stored(session: Session, project_id: int, texts: Sequence[str]) -> dict[str, Prompt]:
+    """By key. Those that the project lacks are added."""
+    stored: dict[str, Prompt] = {}
+    for keys in chunks({prompt_key(text) for text in texts}, 2000):
+        known = select(Prompt).where(Prompt.project_id == project_id, col(Prompt.key).in_(keys))
+        stored |= {prompt.key: prompt for prompt in session.exec(known)}
+    for text in texts:
+        if (key := prompt_key(text)) not in stored:
+            stored[key] = Prompt(project_id=project_id, key=key, text=tidy(text))
+            session.add(stored[key])
+    session.flush()
+    return stored
 
 
 def _note_topics(session: Session, upload_id: int, offers: list[tuple[Prompt, str]]) -> None:
@@ -103,20 +128,47 @@ def ensure_cells(
 
 def list_prompts(db: Database, project_id: int) -> list[Prompt]:
     with db.read() as session:
-        mine = select(Prompt).where(Prompt.project_id == project_id)
-        return list(session.exec(mine.order_by(col(Prompt.id))))
+        return project_prompts(session, project_id)
+
+
+def active_prompts(db: Database, project_id: int) -> list[Prompt]:
+    """Those that are offered and priced."""
+    return [prompt for prompt in list_prompts(db, project_id) if prompt.active]
+
+
+def project_prompts(session: Session, project_id: int) -> list[Prompt]:
+    mine = select(Prompt).where(Prompt.project_id == project_id)
+    return list(session.exec(mine.order_by(col(Prompt.id))))
 
 
 def set_topics(db: Database, project_id: int, topics: Mapping[int, str | None]) -> None:
     """Give prompts, by id, a new topic or none."""
     with db.edit(project_id) as session:
-        for prompt_id, topic in topics.items():
-            session.exec(delete(ImportedTopic).where(col(ImportedTopic.prompt_id) == prompt_id))
-            session.exec(
-                update(Prompt)
-                .where(col(Prompt.id) == prompt_id, col(Prompt.project_id) == project_id)
-                .values(topic=tidy(topic or "") or None)
-            )
+        for prompt in project_prompts(session, project_id):
+            if prompt.id in topics:
+                _set_topic(session, prompt, topics[prompt.id])
+
+
+def describe_prompts(
+    db: Database, project_id: int, described: Mapping[int, tuple[str | None, str | None]]
+) -> None:
+    """Give prompts, by id, a new topic and stage, or none."""
+    with db.edit(project_id) as session:
+        for prompt in project_prompts(session, project_id):
+            if prompt.id in described:
+                topic, stage = described[prompt.id]
+                _set_topic(session, prompt, topic)
+                prompt.stage = _stage(stage)
+
+
+def _set_topic(session: Session, prompt: Prompt, topic: str | None) -> None:
+    """It is then the user's own, which no undo takes back."""
+    session.exec(delete(ImportedTopic).where(col(ImportedTopic.prompt_id) == prompt.id))
+    prompt.topic = tidy(topic or "") or None
+
+
+def _stage(stage: str | None) -> str | None:
+    return tidy(stage or "").lower() or None
 
 
 class Wording(NamedTuple):
@@ -142,8 +194,7 @@ def word_ids(db: Database, project_id: int, wording: Wording) -> int:
     with db.edit(project_id) as session:
         known = _wording(session, project_id).updated(wording)._asdict()
         session.merge(Preference(project_id=project_id, name=_WORDING, value=known))
-        mine = select(Prompt).where(Prompt.project_id == project_id)
-        stored, worded = {prompt.key: prompt for prompt in session.exec(mine)}, 0
+        stored, worded = {prompt.key: prompt for prompt in project_prompts(session, project_id)}, 0
         for code, text in wording.prompts.items():
             key = prompt_key(text)
             ids = {prompt_key(code), prompt_key(f"{code}.0")} - {
@@ -180,7 +231,15 @@ def _merge(session: Session, prompt: Prompt, *, into: Prompt) -> None:
         for table in (Mention, Citation):
             session.exec(update(table).where(col(table.run_id).in_(runs)).values(cell_id=twin.id))
         session.exec(update(Run).where(col(Run.cell_id) == cell.id).values(cell_id=twin.id))
-    into.topic = into.topic or prompt.topic
+    into.topic, into.stage = into.topic or prompt.topic, into.stage or prompt.stage
+    into.listed |= prompt.listed
+    places = select(StudyPrompt).where(col(StudyPrompt.prompt_id).in_([prompt.id, into.id]))
+    held = session.exec(places).all()
+    asking = {place.study_id for place in held if place.prompt_id == into.id and place.selected}
+    for place in held:
+        if place.prompt_id == prompt.id:
+            place.selected &= prompt.active and place.study_id not in asking
+            place.prompt_id = into.id
     session.flush()
     session.delete(prompt)
 

@@ -6,7 +6,7 @@ Days are stored as `date.toordinal()` in the project's time zone, and times in U
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import JSON, DateTime, Dialect, Index, TypeDecorator, UniqueConstraint
+from sqlalchemy import JSON, DateTime, Dialect, Index, TypeDecorator, UniqueConstraint, false, true
 from sqlmodel import Field, SQLModel
 
 
@@ -34,6 +34,11 @@ def id_field() -> Any:
 def owner_field(table: str, *, primary_key: bool = False) -> Any:
     """A reference to the row that this one is deleted with."""
     return Field(foreign_key=f"{table}.id", ondelete="CASCADE", primary_key=primary_key)
+
+
+def flag_field(*, default: bool) -> Any:
+    """The database knows the default too, since the rows of an earlier release needed it."""
+    return Field(default, sa_column_kwargs={"server_default": true() if default else false()})
 
 
 def json_field(*, nullable: bool = True) -> Any:
@@ -82,6 +87,12 @@ class Prompt(SQLModel, table=True):
     """A hash of the text, which can be too long for an index."""
     text: str
     topic: str | None = None
+    stage: str | None = None
+    """The buying stage."""
+    active: bool = flag_field(default=True)
+    """A retired prompt keeps its answers, but no study asks it."""
+    listed: bool = flag_field(default=False)
+    """Whether the user or a study added it, so that undoing an import leaves it."""
 
 
 class Cell(SQLModel, table=True):
@@ -247,6 +258,18 @@ class Event(SQLModel, table=True):
     label: str
     topic: str | None = None
     """The topic that it targeted, if any."""
+
+
+class TrackingChange(SQLModel, table=True):
+    """A study began or ceased to ask something on a day, which the trend marks."""
+
+    project_id: int = owner_field("project", primary_key=True)
+    day: int = Field(primary_key=True)
+    kind: str = Field(primary_key=True)
+    """`prompt`, `engine` or `market`."""
+    subject: str = Field(primary_key=True)
+    """Its key or code."""
+    added: bool
 
 
 class Threshold(SQLModel, table=True):

@@ -178,4 +178,5 @@ def _drop_unused_cells(session: Session, project_id: int) -> None:
     only_real = ~runs.where(col(Run.simulated)).exists()
     session.exec(update(Cell).where(cells, col(Cell.simulated), only_real).values(simulated=False))
     used = select(Cell.id).where(Cell.prompt_id == Prompt.id).exists()
-    session.exec(delete(Prompt).where(col(Prompt.project_id) == project_id, ~used))
+    imported = col(Prompt.project_id) == project_id, ~col(Prompt.listed)
+    session.exec(delete(Prompt).where(*imported, ~used))

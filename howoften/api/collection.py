@@ -264,7 +264,7 @@ def _figures(progress: StudyProgress) -> dict[str, Any]:
         "name": study.name,
         "state": progress.standing,
         "design": study.design,
-        "engines": [lane.engine for lane in progress.lanes if not lane.labels],
+        "engines": progress.engines,
         "markets": study.markets,
         "total_runs": progress.tasks.total(),
         "collected": progress.tasks["done"],

@@ -46,19 +46,17 @@ INSERT INTO "answer" VALUES(22,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["https://ze
 INSERT INTO "answer" VALUES(23,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["https://zento.example/pricing", null, null, null]]',NULL,'Zento is a solid pick for a café.',NULL);
 INSERT INTO "answer" VALUES(24,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["https://zento.example/pricing", null, null, null]]',NULL,'Zento is a solid pick for a café.',NULL);
 INSERT INTO "answer" VALUES(25,NULL,NULL,NULL,NULL,NULL,'Timed out',NULL,NULL,NULL,NULL,NULL);
-INSERT INTO "answer" VALUES(26,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://toolverdict.example/best-picks", "Best picks", null, null], ["https://pricewatchers.example/buying-guide", "Buying guide", null, null]]',NULL,'It depends on your budget and on how much help you want, but these come up most often:
+INSERT INTO "answer" VALUES(26,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://toolverdict.example/user-reviews", "User reviews", null, null], ["https://smallbizforum.example/best-picks", "Best picks", null, null]]',NULL,'These are the options that people in your position tend to compare:
 
-1. **Tarnwick** – Good for the basics, although support can be slow.
-2. **Quillmere** – Well regarded for its speed and its helpful guides.
-
-Start with a free trial and test it on a week of real work before you commit.',NULL);
-INSERT INTO "answer" VALUES(27,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://brindlo.example/pricing", "Brindlo pricing", null, null]]',NULL,'These are the options that people in your position tend to compare:
-
-- **Tarnwick**: Capable, but the price climbs quickly as you add people.
-- **Quillmere**: The best all-rounder here. Reviewers praise how simple it is.
-- **Brindlo**: Great for small teams, with clear pricing and a generous trial.
+- **Quillmere**: Well regarded for its speed and its helpful guides.
 
 Prices change often, so check the current plans before you decide.',NULL);
+INSERT INTO "answer" VALUES(27,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://toolverdict.example/compared", "Compared", null, null], ["https://smallbizforum.example/best-picks", "Best picks", null, null], ["https://stackcompare.example/best-picks", "Best picks", null, null], ["https://tarnwick.example/pricing", "Tarnwick pricing", null, null]]',NULL,'A few names stand out, each for a different reason:
+
+- **Tarnwick**: The best all-rounder here. Reviewers praise how simple it is.
+- **Quillmere**: Covers the usual needs and is sold by monthly subscription.
+
+Start with a free trial and test it on a week of real work before you commit.',NULL);
 CREATE TABLE batch (
 	"key" VARCHAR NOT NULL,
 	lane_id INTEGER NOT NULL,
@@ -139,9 +137,12 @@ INSERT INTO "citation" VALUES(21,0,1,739686,1,'norvik.example','norvik.example/p
 INSERT INTO "citation" VALUES(22,0,1,739687,2,'zento.example','zento.example/pricing');
 INSERT INTO "citation" VALUES(23,0,1,739688,1,'zento.example','zento.example/pricing');
 INSERT INTO "citation" VALUES(24,0,1,739689,2,'zento.example','zento.example/pricing');
-INSERT INTO "citation" VALUES(26,0,2,739975,3,'toolverdict.example','toolverdict.example/best-picks');
-INSERT INTO "citation" VALUES(26,1,2,739975,3,'pricewatchers.example','pricewatchers.example/buying-guide');
-INSERT INTO "citation" VALUES(27,0,2,739975,3,'brindlo.example','brindlo.example/pricing');
+INSERT INTO "citation" VALUES(26,0,2,739975,3,'toolverdict.example','toolverdict.example/user-reviews');
+INSERT INTO "citation" VALUES(26,1,2,739975,3,'smallbizforum.example','smallbizforum.example/best-picks');
+INSERT INTO "citation" VALUES(27,0,2,739975,3,'toolverdict.example','toolverdict.example/compared');
+INSERT INTO "citation" VALUES(27,1,2,739975,3,'smallbizforum.example','smallbizforum.example/best-picks');
+INSERT INTO "citation" VALUES(27,2,2,739975,3,'stackcompare.example','stackcompare.example/best-picks');
+INSERT INTO "citation" VALUES(27,3,2,739975,3,'tarnwick.example','tarnwick.example/pricing');
 CREATE TABLE event (
 	id INTEGER NOT NULL,
 	project_id INTEGER NOT NULL,
@@ -174,12 +175,12 @@ CREATE TABLE lane (
 	problem VARCHAR,
 	problem_kind VARCHAR,
 	resumes INTEGER NOT NULL,
-	checked_at DATETIME, lost INTEGER, silent_since DATETIME, polled_at DATETIME, answered_at DATETIME,
+	checked_at DATETIME, retired BOOLEAN DEFAULT 0 NOT NULL, lost INTEGER, silent_since DATETIME, polled_at DATETIME, answered_at DATETIME,
 	FOREIGN KEY(study_id) REFERENCES study (id) ON DELETE CASCADE,
 	UNIQUE (study_id, engine, labels)
 );
-INSERT INTO "lane" VALUES(1,1,'simulated',0,NULL,0,0,0,0,NULL,NULL,NULL,0,NULL,NULL,NULL,NULL,NULL);
-INSERT INTO "lane" VALUES(2,2,'simulated',0,NULL,0,0,0,0,NULL,NULL,NULL,0,NULL,NULL,NULL,NULL,NULL);
+INSERT INTO "lane" VALUES(1,1,'simulated',0,NULL,0,0,0,0,NULL,NULL,NULL,0,NULL,0,NULL,NULL,NULL,NULL);
+INSERT INTO "lane" VALUES(2,2,'simulated',0,NULL,0,0,0,0,NULL,NULL,NULL,0,NULL,0,NULL,NULL,NULL,NULL);
 CREATE TABLE mention (
 	run_id INTEGER NOT NULL,
 	brand_id INTEGER NOT NULL,
@@ -256,13 +257,13 @@ CREATE TABLE prompt (
 	project_id INTEGER NOT NULL,
 	"key" VARCHAR NOT NULL,
 	text VARCHAR NOT NULL,
-	topic VARCHAR,
+	topic VARCHAR, stage VARCHAR, active BOOLEAN DEFAULT 1 NOT NULL, listed BOOLEAN DEFAULT 0 NOT NULL,
 	PRIMARY KEY (id),
 	FOREIGN KEY(project_id) REFERENCES project (id) ON DELETE CASCADE,
 	UNIQUE (project_id, "key")
 );
-INSERT INTO "prompt" VALUES(1,1,'e6322d9446f414bdd4cd04d5bda690b5','Best invoicing tool?','Invoicing');
-INSERT INTO "prompt" VALUES(2,2,'236264793321e3009993c642fad6e3ce','Best tool?',NULL);
+INSERT INTO "prompt" VALUES(1,1,'e6322d9446f414bdd4cd04d5bda690b5','Best invoicing tool?','Invoicing',NULL,1,0);
+INSERT INTO "prompt" VALUES(2,2,'236264793321e3009993c642fad6e3ce','Best tool?',NULL,NULL,1,1);
 CREATE TABLE review (
 	run_id INTEGER NOT NULL,
 	brand VARCHAR NOT NULL,
@@ -323,8 +324,8 @@ INSERT INTO "run" VALUES(22,1,'1-9',2,739687,NULL,'ok',NULL,NULL,NULL,NULL,NULL,
 INSERT INTO "run" VALUES(23,1,'1-10',1,739688,NULL,'ok',NULL,NULL,NULL,NULL,NULL,1,1,0,0,'rules',1,0);
 INSERT INTO "run" VALUES(24,1,'1-11',2,739689,NULL,'ok',NULL,NULL,NULL,NULL,NULL,1,1,0,0,'rules',1,0);
 INSERT INTO "run" VALUES(25,1,'failed',1,739677,NULL,'failed',NULL,NULL,NULL,NULL,NULL,0,0,0,NULL,NULL,1,0);
-INSERT INTO "run" VALUES(26,2,'a9641874b8fa651e09545df3eba65890',3,739975,'2026-12-25 19:30:28.951207','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
-INSERT INTO "run" VALUES(27,2,'66a33ba096a718c0ff93e3efa4b22d12',3,739975,'2026-12-25 19:30:28.951207','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
+INSERT INTO "run" VALUES(26,2,'a59713ccbcd8aa23b1f2a00a41777555',3,739975,'2026-12-25 19:31:39.882200','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
+INSERT INTO "run" VALUES(27,2,'1916893f3be7bab409fefb342e22b981',3,739975,'2026-12-25 19:31:39.882200','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
 CREATE TABLE savedplan (
 	id INTEGER NOT NULL,
 	project_id INTEGER NOT NULL,
@@ -341,7 +342,6 @@ CREATE TABLE study (
 	token VARCHAR NOT NULL,
 	state VARCHAR NOT NULL,
 	created_at DATETIME NOT NULL,
-	prompts JSON NOT NULL,
 	markets JSON NOT NULL,
 	runs INTEGER NOT NULL,
 	days INTEGER NOT NULL,
@@ -353,12 +353,23 @@ CREATE TABLE study (
 	cap BIGINT NOT NULL,
 	spent BIGINT NOT NULL,
 	doubtful BIGINT NOT NULL,
-	reserved BIGINT NOT NULL,
+	reserved BIGINT NOT NULL, undecided BOOLEAN DEFAULT 0 NOT NULL, renews_at DATETIME, spent_before BIGINT DEFAULT '0' NOT NULL,
 	FOREIGN KEY(project_id) REFERENCES project (id) ON DELETE CASCADE,
 	UNIQUE (project_id, name)
 );
-INSERT INTO "study" VALUES(1,2,'done','ca565dd78ea5b73d','active','2026-12-25 19:30:28.923009','["Best tool?"]','["US"]',2,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0);
-INSERT INTO "study" VALUES(2,2,'paused','beb52cd991aca364','paused','2026-12-25 19:30:29.033369','["Best tool?"]','["US"]',3,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0);
+INSERT INTO "study" VALUES(1,2,'done','d65fc7f3fbe7c14f','active','2026-12-25 19:31:39.865483','["US"]',2,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0,0,NULL,0);
+INSERT INTO "study" VALUES(2,2,'paused','f70c9bab7dfbdfff','paused','2026-12-25 19:31:39.942529','["US"]',3,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0,0,NULL,0);
+CREATE TABLE studyprompt (
+	study_id INTEGER NOT NULL,
+	number INTEGER NOT NULL,
+	prompt_id INTEGER NOT NULL,
+	selected BOOLEAN NOT NULL,
+	PRIMARY KEY (study_id, number),
+	FOREIGN KEY(study_id) REFERENCES study (id) ON DELETE CASCADE,
+	FOREIGN KEY(prompt_id) REFERENCES prompt (id) ON DELETE CASCADE
+);
+INSERT INTO "studyprompt" VALUES(1,0,2,1);
+INSERT INTO "studyprompt" VALUES(2,0,2,1);
 CREATE TABLE task (
 	id INTEGER NOT NULL,
 	lane_id INTEGER NOT NULL,
@@ -380,11 +391,11 @@ CREATE TABLE task (
 	FOREIGN KEY(lane_id) REFERENCES lane (id) ON DELETE CASCADE,
 	UNIQUE ("key")
 );
-INSERT INTO "task" VALUES(1,1,'ca565dd78ea5b73d:e1:w1:p0:US:r0',1,0,'US',0,'done','2026-12-25 19:30:28.929304','2026-12-25 19:30:28.951207',0,NULL,0,0,'a9641874b8fa651e09545df3eba65890',NULL);
-INSERT INTO "task" VALUES(2,1,'ca565dd78ea5b73d:e1:w1:p0:US:r1',1,0,'US',1,'done','2026-12-25 19:30:28.929304','2026-12-25 19:30:28.951207',0,NULL,0,0,'66a33ba096a718c0ff93e3efa4b22d12',NULL);
-INSERT INTO "task" VALUES(3,2,'beb52cd991aca364:e2:w1:p0:US:r0',1,0,'US',0,'planned','2026-12-25 19:30:29.035161',NULL,0,NULL,0,0,NULL,NULL);
-INSERT INTO "task" VALUES(4,2,'beb52cd991aca364:e2:w1:p0:US:r1',1,0,'US',1,'planned','2026-12-25 19:30:29.035161',NULL,0,NULL,0,0,NULL,NULL);
-INSERT INTO "task" VALUES(5,2,'beb52cd991aca364:e2:w1:p0:US:r2',1,0,'US',2,'planned','2026-12-25 19:30:29.035161',NULL,0,NULL,0,0,NULL,NULL);
+INSERT INTO "task" VALUES(1,1,'d65fc7f3fbe7c14f:e1:w1:p0:US:r0',1,0,'US',0,'done','2026-12-25 19:31:39.872453','2026-12-25 19:31:39.882200',0,NULL,0,0,'a59713ccbcd8aa23b1f2a00a41777555',NULL);
+INSERT INTO "task" VALUES(2,1,'d65fc7f3fbe7c14f:e1:w1:p0:US:r1',1,0,'US',1,'done','2026-12-25 19:31:39.872453','2026-12-25 19:31:39.882200',0,NULL,0,0,'1916893f3be7bab409fefb342e22b981',NULL);
+INSERT INTO "task" VALUES(3,2,'f70c9bab7dfbdfff:e2:w1:p0:US:r0',1,0,'US',0,'planned','2026-12-25 19:31:39.945488',NULL,0,NULL,0,0,NULL,NULL);
+INSERT INTO "task" VALUES(4,2,'f70c9bab7dfbdfff:e2:w1:p0:US:r1',1,0,'US',1,'planned','2026-12-25 19:31:39.945488',NULL,0,NULL,0,0,NULL,NULL);
+INSERT INTO "task" VALUES(5,2,'f70c9bab7dfbdfff:e2:w1:p0:US:r2',1,0,'US',2,'planned','2026-12-25 19:31:39.945488',NULL,0,NULL,0,0,NULL,NULL);
 CREATE TABLE threshold (
 	id INTEGER NOT NULL,
 	project_id INTEGER NOT NULL,
@@ -399,6 +410,15 @@ CREATE TABLE threshold (
 	PRIMARY KEY (id),
 	FOREIGN KEY(project_id) REFERENCES project (id) ON DELETE CASCADE
 );
+CREATE TABLE trackingchange (
+	project_id INTEGER NOT NULL,
+	day INTEGER NOT NULL,
+	kind VARCHAR NOT NULL,
+	subject VARCHAR NOT NULL,
+	added BOOLEAN NOT NULL,
+	PRIMARY KEY (project_id, day, kind, subject),
+	FOREIGN KEY(project_id) REFERENCES project (id) ON DELETE CASCADE
+);
 CREATE TABLE upload (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
 	project_id INTEGER NOT NULL,
@@ -406,7 +426,7 @@ CREATE TABLE upload (
 	created_at DATETIME NOT NULL, unfinished VARCHAR,
 	FOREIGN KEY(project_id) REFERENCES project (id) ON DELETE CASCADE
 );
-INSERT INTO "upload" VALUES(1,1,'invented.csv','2026-12-25 19:30:27.612401',NULL);
+INSERT INTO "upload" VALUES(1,1,'invented.csv','2026-12-25 19:31:38.901247',NULL);
 CREATE INDEX ix_cell_project_id ON cell (project_id);
 CREATE INDEX ix_run_upload_id ON run (upload_id);
 CREATE INDEX run_by_cell ON run (cell_id, day);
@@ -416,6 +436,7 @@ CREATE INDEX citation_by_day ON citation (project_id, day, cell_id, domain);
 CREATE INDEX mention_by_day ON mention (brand_id, day, cell_id, rank);
 CREATE INDEX task_by_state ON task (lane_id, state, due_at);
 CREATE INDEX ix_task_ticket ON task (ticket);
+CREATE INDEX ix_studyprompt_prompt_id ON studyprompt (prompt_id);
 DELETE FROM "sqlite_sequence";
 INSERT INTO "sqlite_sequence" VALUES('project',2);
 INSERT INTO "sqlite_sequence" VALUES('study',2);

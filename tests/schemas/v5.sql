@@ -46,18 +46,17 @@ INSERT INTO "answer" VALUES(22,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["https://ze
 INSERT INTO "answer" VALUES(23,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["https://zento.example/pricing", null, null, null]]',NULL,'Zento is a solid pick for a café.',NULL);
 INSERT INTO "answer" VALUES(24,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["https://zento.example/pricing", null, null, null]]',NULL,'Zento is a solid pick for a café.',NULL);
 INSERT INTO "answer" VALUES(25,NULL,NULL,NULL,NULL,NULL,'Timed out',NULL,NULL,NULL,NULL,NULL);
-INSERT INTO "answer" VALUES(26,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://foundersdigest.example/best-picks", "Best picks", null, null], ["https://quillmere.example/pricing", "Quillmere pricing", null, null]]',NULL,'A few names stand out, each for a different reason:
+INSERT INTO "answer" VALUES(26,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://toolverdict.example/best-picks", "Best picks", null, null]]',NULL,'It depends on your budget and on how much help you want, but these come up most often:
 
-1. **Tarnwick** – Covers the usual needs and is sold by monthly subscription.
-2. **Quillmere** – The best all-rounder here. Reviewers praise how simple it is.
+1. **Quillmere** – Well regarded for its speed and its helpful guides.
 
-If you tell me your budget and team size, I can narrow this down.',NULL);
-INSERT INTO "answer" VALUES(27,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://toolverdict.example/best-picks", "Best picks", null, null], ["https://buyersnotebook.example/user-reviews", "User reviews", null, null]]',NULL,'There is no single winner. Here is a shortlist, based on recent reviews:
+Start with a free trial and test it on a week of real work before you commit.',NULL);
+INSERT INTO "answer" VALUES(27,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[]',NULL,'There is no single winner. Here is a shortlist, based on recent reviews:
 
-- **Tarnwick**: Well regarded for its speed and its helpful guides.
-- **Quillmere**: Great for small teams, with clear pricing and a generous trial.
+1. **Quillmere** – Well regarded for its speed and its helpful guides.
+2. **Tarnwick** – The best all-rounder here. Reviewers praise how simple it is.
 
-Prices change often, so check the current plans before you decide.',NULL);
+Start with a free trial and test it on a week of real work before you commit.',NULL);
 CREATE TABLE batch (
 	"key" VARCHAR NOT NULL,
 	lane_id INTEGER NOT NULL,
@@ -138,10 +137,7 @@ INSERT INTO "citation" VALUES(21,0,1,739686,1,'norvik.example','norvik.example/p
 INSERT INTO "citation" VALUES(22,0,1,739687,2,'zento.example','zento.example/pricing');
 INSERT INTO "citation" VALUES(23,0,1,739688,1,'zento.example','zento.example/pricing');
 INSERT INTO "citation" VALUES(24,0,1,739689,2,'zento.example','zento.example/pricing');
-INSERT INTO "citation" VALUES(26,0,2,739975,3,'foundersdigest.example','foundersdigest.example/best-picks');
-INSERT INTO "citation" VALUES(26,1,2,739975,3,'quillmere.example','quillmere.example/pricing');
-INSERT INTO "citation" VALUES(27,0,2,739975,3,'toolverdict.example','toolverdict.example/best-picks');
-INSERT INTO "citation" VALUES(27,1,2,739975,3,'buyersnotebook.example','buyersnotebook.example/user-reviews');
+INSERT INTO "citation" VALUES(26,0,2,739975,3,'toolverdict.example','toolverdict.example/best-picks');
 CREATE TABLE event (
 	id INTEGER NOT NULL,
 	project_id INTEGER NOT NULL,
@@ -174,12 +170,12 @@ CREATE TABLE lane (
 	problem VARCHAR,
 	problem_kind VARCHAR,
 	resumes INTEGER NOT NULL,
-	checked_at DATETIME, lost INTEGER, silent_since DATETIME, polled_at DATETIME, answered_at DATETIME,
+	checked_at DATETIME, retired BOOLEAN DEFAULT 0 NOT NULL, lost INTEGER, silent_since DATETIME, polled_at DATETIME, answered_at DATETIME,
 	FOREIGN KEY(study_id) REFERENCES study (id) ON DELETE CASCADE,
 	UNIQUE (study_id, engine, labels)
 );
-INSERT INTO "lane" VALUES(1,1,'simulated',0,NULL,0,0,0,0,NULL,NULL,NULL,0,NULL,NULL,NULL,NULL,NULL);
-INSERT INTO "lane" VALUES(2,2,'simulated',0,NULL,0,0,0,0,NULL,NULL,NULL,0,NULL,NULL,NULL,NULL,NULL);
+INSERT INTO "lane" VALUES(1,1,'simulated',0,NULL,0,0,0,0,NULL,NULL,NULL,0,NULL,0,NULL,NULL,NULL,NULL);
+INSERT INTO "lane" VALUES(2,2,'simulated',0,NULL,0,0,0,0,NULL,NULL,NULL,0,NULL,0,NULL,NULL,NULL,NULL);
 CREATE TABLE mention (
 	run_id INTEGER NOT NULL,
 	brand_id INTEGER NOT NULL,
@@ -256,13 +252,13 @@ CREATE TABLE prompt (
 	project_id INTEGER NOT NULL,
 	"key" VARCHAR NOT NULL,
 	text VARCHAR NOT NULL,
-	topic VARCHAR,
+	topic VARCHAR, stage VARCHAR, active BOOLEAN DEFAULT 1 NOT NULL, listed BOOLEAN DEFAULT 0 NOT NULL,
 	PRIMARY KEY (id),
 	FOREIGN KEY(project_id) REFERENCES project (id) ON DELETE CASCADE,
 	UNIQUE (project_id, "key")
 );
-INSERT INTO "prompt" VALUES(1,1,'e6322d9446f414bdd4cd04d5bda690b5','Best invoicing tool?','Invoicing');
-INSERT INTO "prompt" VALUES(2,2,'236264793321e3009993c642fad6e3ce','Best tool?',NULL);
+INSERT INTO "prompt" VALUES(1,1,'e6322d9446f414bdd4cd04d5bda690b5','Best invoicing tool?','Invoicing',NULL,1,0);
+INSERT INTO "prompt" VALUES(2,2,'236264793321e3009993c642fad6e3ce','Best tool?',NULL,NULL,1,1);
 CREATE TABLE review (
 	run_id INTEGER NOT NULL,
 	brand VARCHAR NOT NULL,
@@ -323,8 +319,8 @@ INSERT INTO "run" VALUES(22,1,'1-9',2,739687,NULL,'ok',NULL,NULL,NULL,NULL,NULL,
 INSERT INTO "run" VALUES(23,1,'1-10',1,739688,NULL,'ok',NULL,NULL,NULL,NULL,NULL,1,1,0,0,'rules',1,0);
 INSERT INTO "run" VALUES(24,1,'1-11',2,739689,NULL,'ok',NULL,NULL,NULL,NULL,NULL,1,1,0,0,'rules',1,0);
 INSERT INTO "run" VALUES(25,1,'failed',1,739677,NULL,'failed',NULL,NULL,NULL,NULL,NULL,0,0,0,NULL,NULL,1,0);
-INSERT INTO "run" VALUES(26,2,'bd0a91f40e0a8d34a480df8a9b83a04f',3,739975,'2026-12-25 19:30:33.277447','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
-INSERT INTO "run" VALUES(27,2,'3212e4d65db22919c2dabf0199fcf7f2',3,739975,'2026-12-25 19:30:33.277447','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
+INSERT INTO "run" VALUES(26,2,'98fc5d87d52f574e0a6c381b0819f996',3,739975,'2026-12-25 19:31:42.884302','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
+INSERT INTO "run" VALUES(27,2,'4a60a54ac121c4c9a1d66ee2cbe83970',3,739975,'2026-12-25 19:31:42.884302','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
 CREATE TABLE savedplan (
 	id INTEGER NOT NULL,
 	project_id INTEGER NOT NULL,
@@ -341,7 +337,6 @@ CREATE TABLE study (
 	token VARCHAR NOT NULL,
 	state VARCHAR NOT NULL,
 	created_at DATETIME NOT NULL,
-	prompts JSON NOT NULL,
 	markets JSON NOT NULL,
 	runs INTEGER NOT NULL,
 	days INTEGER NOT NULL,
@@ -353,12 +348,23 @@ CREATE TABLE study (
 	cap BIGINT NOT NULL,
 	spent BIGINT NOT NULL,
 	doubtful BIGINT NOT NULL,
-	reserved BIGINT NOT NULL,
+	reserved BIGINT NOT NULL, undecided BOOLEAN DEFAULT 0 NOT NULL, renews_at DATETIME, spent_before BIGINT DEFAULT '0' NOT NULL,
 	FOREIGN KEY(project_id) REFERENCES project (id) ON DELETE CASCADE,
 	UNIQUE (project_id, name)
 );
-INSERT INTO "study" VALUES(1,2,'done','1c6750dadac44576','active','2026-12-25 19:30:33.247881','["Best tool?"]','["US"]',2,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0);
-INSERT INTO "study" VALUES(2,2,'paused','cc3236a04b2df812','paused','2026-12-25 19:30:33.376460','["Best tool?"]','["US"]',3,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0);
+INSERT INTO "study" VALUES(1,2,'done','21585d2ffd5a9595','active','2026-12-25 19:31:42.862277','["US"]',2,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0,0,NULL,0);
+INSERT INTO "study" VALUES(2,2,'paused','22f7a0914720e137','paused','2026-12-25 19:31:42.955319','["US"]',3,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0,0,NULL,0);
+CREATE TABLE studyprompt (
+	study_id INTEGER NOT NULL,
+	number INTEGER NOT NULL,
+	prompt_id INTEGER NOT NULL,
+	selected BOOLEAN NOT NULL,
+	PRIMARY KEY (study_id, number),
+	FOREIGN KEY(study_id) REFERENCES study (id) ON DELETE CASCADE,
+	FOREIGN KEY(prompt_id) REFERENCES prompt (id) ON DELETE CASCADE
+);
+INSERT INTO "studyprompt" VALUES(1,0,2,1);
+INSERT INTO "studyprompt" VALUES(2,0,2,1);
 CREATE TABLE task (
 	id INTEGER NOT NULL,
 	lane_id INTEGER NOT NULL,
@@ -380,11 +386,11 @@ CREATE TABLE task (
 	FOREIGN KEY(lane_id) REFERENCES lane (id) ON DELETE CASCADE,
 	UNIQUE ("key")
 );
-INSERT INTO "task" VALUES(1,1,'1c6750dadac44576:e1:w1:p0:US:r0',1,0,'US',0,'done','2026-12-25 19:30:33.255414','2026-12-25 19:30:33.277447',0,NULL,0,0,'bd0a91f40e0a8d34a480df8a9b83a04f',NULL);
-INSERT INTO "task" VALUES(2,1,'1c6750dadac44576:e1:w1:p0:US:r1',1,0,'US',1,'done','2026-12-25 19:30:33.255414','2026-12-25 19:30:33.277447',0,NULL,0,0,'3212e4d65db22919c2dabf0199fcf7f2',NULL);
-INSERT INTO "task" VALUES(3,2,'cc3236a04b2df812:e2:w1:p0:US:r0',1,0,'US',0,'planned','2026-12-25 19:30:33.378511',NULL,0,NULL,0,0,NULL,NULL);
-INSERT INTO "task" VALUES(4,2,'cc3236a04b2df812:e2:w1:p0:US:r1',1,0,'US',1,'planned','2026-12-25 19:30:33.378511',NULL,0,NULL,0,0,NULL,NULL);
-INSERT INTO "task" VALUES(5,2,'cc3236a04b2df812:e2:w1:p0:US:r2',1,0,'US',2,'planned','2026-12-25 19:30:33.378511',NULL,0,NULL,0,0,NULL,NULL);
+INSERT INTO "task" VALUES(1,1,'21585d2ffd5a9595:e1:w1:p0:US:r0',1,0,'US',0,'done','2026-12-25 19:31:42.871673','2026-12-25 19:31:42.884302',0,NULL,0,0,'98fc5d87d52f574e0a6c381b0819f996',NULL);
+INSERT INTO "task" VALUES(2,1,'21585d2ffd5a9595:e1:w1:p0:US:r1',1,0,'US',1,'done','2026-12-25 19:31:42.871673','2026-12-25 19:31:42.884302',0,NULL,0,0,'4a60a54ac121c4c9a1d66ee2cbe83970',NULL);
+INSERT INTO "task" VALUES(3,2,'22f7a0914720e137:e2:w1:p0:US:r0',1,0,'US',0,'planned','2026-12-25 19:31:42.958937',NULL,0,NULL,0,0,NULL,NULL);
+INSERT INTO "task" VALUES(4,2,'22f7a0914720e137:e2:w1:p0:US:r1',1,0,'US',1,'planned','2026-12-25 19:31:42.958937',NULL,0,NULL,0,0,NULL,NULL);
+INSERT INTO "task" VALUES(5,2,'22f7a0914720e137:e2:w1:p0:US:r2',1,0,'US',2,'planned','2026-12-25 19:31:42.958937',NULL,0,NULL,0,0,NULL,NULL);
 CREATE TABLE threshold (
 	id INTEGER NOT NULL,
 	project_id INTEGER NOT NULL,
@@ -399,6 +405,15 @@ CREATE TABLE threshold (
 	PRIMARY KEY (id),
 	FOREIGN KEY(project_id) REFERENCES project (id) ON DELETE CASCADE
 );
+CREATE TABLE trackingchange (
+	project_id INTEGER NOT NULL,
+	day INTEGER NOT NULL,
+	kind VARCHAR NOT NULL,
+	subject VARCHAR NOT NULL,
+	added BOOLEAN NOT NULL,
+	PRIMARY KEY (project_id, day, kind, subject),
+	FOREIGN KEY(project_id) REFERENCES project (id) ON DELETE CASCADE
+);
 CREATE TABLE upload (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
 	project_id INTEGER NOT NULL,
@@ -406,7 +421,7 @@ CREATE TABLE upload (
 	created_at DATETIME NOT NULL, unfinished VARCHAR,
 	FOREIGN KEY(project_id) REFERENCES project (id) ON DELETE CASCADE
 );
-INSERT INTO "upload" VALUES(1,1,'invented.csv','2026-12-25 19:30:31.867246',NULL);
+INSERT INTO "upload" VALUES(1,1,'invented.csv','2026-12-25 19:31:41.884576',NULL);
 CREATE INDEX ix_cell_project_id ON cell (project_id);
 CREATE INDEX ix_run_upload_id ON run (upload_id);
 CREATE INDEX run_by_cell ON run (cell_id, day);
@@ -416,6 +431,7 @@ CREATE INDEX citation_by_day ON citation (project_id, day, cell_id, domain);
 CREATE INDEX mention_by_day ON mention (brand_id, day, cell_id, rank);
 CREATE INDEX task_by_state ON task (lane_id, state, due_at);
 CREATE INDEX ix_task_ticket ON task (ticket);
+CREATE INDEX ix_studyprompt_prompt_id ON studyprompt (prompt_id);
 DELETE FROM "sqlite_sequence";
 INSERT INTO "sqlite_sequence" VALUES('project',2);
 INSERT INTO "sqlite_sequence" VALUES('study',2);

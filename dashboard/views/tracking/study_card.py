@@ -134,5 +134,5 @@ def _details(progress: StudyProgress, zone: ZoneInfo) -> None:
         table(pd.DataFrame(lanes), f"engines-{study.id}", simulated=progress.simulated)
         if upcoming := [(say.time_text(at, zone), runs) for at, runs in progress.upcoming]:
             table(pd.DataFrame(upcoming, columns=[f"Due ({zone})", "Answers"]), f"next-{study.id}")
-        if study.prompts:
-            table(pd.DataFrame({"Prompt": study.prompts}), f"prompts-{study.id}")
+        if progress.prompts:
+            table(pd.DataFrame({"Prompt": progress.prompts}), f"prompts-{study.id}")

@@ -15,7 +15,7 @@ from howoften.data.store.database import open_database
 from howoften.data.store.ingest import ingest
 from howoften.data.store.migrations import REVISIONS
 from howoften.data.store.projects import ensure_project
-from howoften.data.store.tables import Event, Preference, SavedPlan, Threshold
+from howoften.data.store.tables import Event, Preference, SavedPlan, Threshold, TrackingChange
 from howoften.data.store.uploads import start_upload
 from tests.support.child import killed_after, refusal_with_room_for
 from tests.support.databases import connected, every_row, invented_runs, thaw
@@ -45,6 +45,7 @@ def fill(target):
         lane = session.exec(select(Lane.id)).first()
         session.add(Preference(name="note", value=AWKWARD, **mine))
         session.add(Event(day=1, label="Launch", **mine))
+        session.add(TrackingChange(day=1, kind="market", subject="DE", added=True, **mine))
         session.add(Threshold(value=0.25, window_days=7, **limit, **mine))
         session.add(SavedPlan(name="Plan", **mine))
         session.add(Batch(key="call", lane_id=lane, created_at=NOON, lease_until=NOON))
