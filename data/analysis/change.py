@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from howoften.core.stats.campaign import Lift, campaign_lift
-from howoften.core.stats.change import Change, compare
+from howoften.core.stats.change import Change, compare, judge, mean_change, split
 from howoften.core.stats.incomplete_days import Incomplete
 from howoften.core.stats.likeness import with_likeness
 from howoften.core.stats.model_changes import ModelChange
@@ -158,6 +158,14 @@ def changes(db: Database, scope: Scope, periods: Periods) -> Changes:
             confidence=reader.confidence,
             simulated=reader.simulated,
         )
+
+
+def headline_change(db: Database, scope: Scope, periods: Periods) -> Change:
+    """`Changes.overall` of a scope without filters, for a fraction of the work."""
+    with reading(db, _covering(scope, periods)) as reader:
+        both, confidence = split(reader.counts(), periods), reader.confidence
+        moved = mean_change(both, both.shared & ~reader.branded(), confidence)
+        return judge([moved], both, confidence)[0]
 
 
 def campaign(db: Database, scope: Scope, periods: Periods, prompt_ids: tuple[int, ...]) -> Campaign:

@@ -1,6 +1,6 @@
 """Who is named instead: the leaderboard, and how warmly each brand is spoken of."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -98,48 +98,89 @@ class Tone:
     label_sources: dict[str, int]
 
 
+@dataclass(frozen=True)
+class Rival:
+    name: str
+    named: Interval
+    standing: Standing
+    """Where the scope's brand stands against it."""
+
+
+class _Contest:
+    """The brands' places in the same answers. A brand is given by its place in `Reader.brands`."""
+
+    def __init__(self, reader: Reader) -> None:
+        self.reader, self.table = reader, RunTable(reader)
+        self.ranks = [self.table.ranks(brand) for brand in reader.brands]
+        self.counts = [with_likeness(self.table.counts(places > 0)) for places in self.ranks]
+        if (
+            reader.scope.markets or reader.scope.topics
+        ):  # As for its headline, whatever the filters.
+            everything = with_likeness(reader.unfiltered.counts())
+            self.counts[reader.own] = everything.of_cells(reader.chosen)
+        self.unbranded = [~reader.branded(brand) for brand in reader.brands]
+
+    def named(self, number: int) -> Interval | None:
+        counts = self.counts[number].of_cells(self.unbranded[number])
+        return headline(counts, confidence=self.reader.confidence)
+
+    def against(self, number: int) -> HeadToHead:
+        own, table = self.reader.own, self.table
+        return head_to_head(
+            Answers(table.cells, table.days, (self.counts[own], self.counts[number])),
+            self.ranks[own] > 0,
+            self.ranks[number] > 0,
+            (self.unbranded[number] & self.unbranded[own])[table.cells],
+            competitors=len(self.ranks) - 1,
+            confidence=self.reader.confidence,
+        )
+
+
 def competitors(db: Database, scope: Scope) -> Leaderboard:
     with reading(db, scope) as reader:
-        own, confidence = reader.own, reader.confidence
-        table = RunTable(reader)
-        ranks = [table.ranks(brand) for brand in reader.brands]
-        counts = [with_likeness(table.counts(places > 0)) for places in ranks]
-        if scope.markets or scope.topics:  # As for its headline, whatever the filters.
-            counts[own] = with_likeness(reader.unfiltered.counts()).of_cells(reader.chosen)
-        unbranded = [~reader.branded(brand) for brand in reader.brands]
-        voices, neutral = np.count_nonzero(ranks, axis=0), np.all(unbranded, axis=0)[table.cells]
+        own, confidence, contest = reader.own, reader.confidence, _Contest(reader)
+        table, ranks = contest.table, contest.ranks
+        voices = np.count_nonzero(ranks, axis=0)
+        neutral = np.all(contest.unbranded, axis=0)[table.cells]
 
         def entry(number: int) -> BrandRow:
-            places, cells = ranks[number], unbranded[number]
-            answers = Answers(table.cells, table.days, (counts[number],))
-            first = with_likeness(table.counts(places == 1))
-            named, first_place = (
-                headline(each.of_cells(cells), confidence=confidence)
-                for each in (counts[number], first)
-            )
-            share = against = None
+            places, cells = ranks[number], contest.unbranded[number]
+            answers = Answers(table.cells, table.days, (contest.counts[number],))
+            first = with_likeness(table.counts(places == 1)).of_cells(cells)
+            share = None
             if len(ranks) > 1:
                 share = share_of_voice(answers, places > 0, voices, neutral, confidence=confidence)
-            if number != own:
-                against = head_to_head(
-                    replace(answers, named=(counts[own], counts[number])),
-                    ranks[own] > 0,
-                    places > 0,
-                    (cells & unbranded[own])[table.cells],
-                    competitors=len(ranks) - 1,
-                    confidence=confidence,
-                )
-            rank = mean_rank(answers, places, cells[table.cells], confidence=confidence)
-            return BrandRow(reader.brands[number].name, named, share, first_place, rank, against)
+            return BrandRow(
+                reader.brands[number].name,
+                contest.named(number),
+                share,
+                headline(first, confidence=confidence),
+                mean_rank(answers, places, cells[table.cells], confidence=confidence),
+                None if number == own else contest.against(number),
+            )
 
         entries = map(entry, range(len(ranks)))
         return Leaderboard(
             reader.brand.name,
             sorted(entries, key=lambda each: -each.named.value if each.named else 1),
-            is_snapshot(counts[own]),
+            is_snapshot(contest.counts[own]),
             confidence,
             reader.simulated,
         )
+
+
+def leading_rival(reader: Reader) -> Rival | None:
+    """The competitor at the top of the leaderboard, if any answer names one."""
+    contest = _Contest(reader)
+    rivals = {
+        number: named
+        for number, brand in enumerate(reader.brands)
+        if brand.competitor and (named := contest.named(number)) and named.value
+    }
+    if not rivals:
+        return None
+    top = max(rivals, key=lambda number: rivals[number].value)
+    return Rival(reader.brands[top].name, rivals[top], contest.against(top).standing)
 
 
 def answers_naming(db: Database, scope: Scope, name: str, first: bool = False) -> tuple[int, ...]:

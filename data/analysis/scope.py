@@ -177,6 +177,12 @@ class Reader:
         last = self.session.scalar(days.order_by(col(Run.day).desc()))
         return Period(date.fromordinal(first), date.fromordinal(last)) if first and last else None
 
+    def last_answered(self) -> date | None:
+        """The last day with a usable run."""
+        days = select(col(Run.day)).where(col(Run.status) == "ok", *self.where(Run))
+        last = self.session.scalar(days.order_by(col(Run.day).desc()).limit(1))
+        return date.fromordinal(last) if last else None
+
     def days(self) -> list[date]:
         """The days with runs, in order."""
         days = select(col(Run.day)).distinct().where(*self.where(Run)).order_by(col(Run.day))
@@ -273,6 +279,10 @@ class Reader:
     def chosen(self) -> Ints:
         """Where `cells` are among those of `unfiltered`."""
         return self.unfiltered.rows_of(self.cells["cell_id"].to_numpy())
+
+    def during(self, first: date | None, last: date | None) -> "Reader":
+        """The same snapshot and cells, on other days."""
+        return self._of(self.cells, self.scope.during(first, last))
 
     def _of(self, cells: pd.DataFrame, scope: Scope) -> "Reader":
         other = Reader(self.session, self.project, scope)
