@@ -12,6 +12,7 @@ import howoften
 from howoften.core.records import Correction
 from howoften.data.store.collection_tables import Batch, Lane
 from howoften.data.store.database import open_database
+from howoften.data.store.delivery_tables import Destination, Message
 from howoften.data.store.ingest import ingest
 from howoften.data.store.migrations import REVISIONS
 from howoften.data.store.projects import ensure_project
@@ -49,6 +50,9 @@ def fill(target):
         session.add(Threshold(value=0.25, window_days=7, **limit, **mine))
         session.add(SavedPlan(name="Plan", **mine))
         session.add(Batch(key="call", lane_id=lane, created_at=NOON, lease_until=NOON))
+        session.add(Destination(id=1, token="A1", service="slack", gets=["digest"]))
+        session.flush()
+        session.add(Message(destination_id=1, kind="digest", key="2026-03-02"))
     rows = every_row(target)
     assert [table for table in rows if not rows[table]] == []
     return rows

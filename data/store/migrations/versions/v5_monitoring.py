@@ -1,8 +1,51 @@
 """Alerts, the outbox that delivers them, and the viewers of a project."""
 
+import sqlalchemy as sa
+from alembic import op
+
 revision = "5"
 down_revision = "4"
 
 
 def upgrade() -> None:
-    pass
+    _add_delivery()
+
+
+def _add_delivery() -> None:
+    op.create_table(
+        "destination",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("token", sa.String(), nullable=False),
+        sa.Column("service", sa.String(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("client_id", sa.Integer()),
+        sa.Column("project_ids", sa.JSON()),
+        sa.Column("gets", sa.JSON(), nullable=False),
+        sa.Column("report_format", sa.String(), nullable=False),
+        sa.Column("home", sa.String(), nullable=False),
+        sa.Column("sends", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["client_id"], ["project.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("token"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "message",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("destination_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("project_id", sa.Integer()),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.Column("queued_at", sa.DateTime(), nullable=False),
+        sa.Column("due_at", sa.DateTime(), nullable=False),
+        sa.Column("tries", sa.Integer(), nullable=False),
+        sa.Column("owner", sa.String()),
+        sa.Column("tried_at", sa.DateTime()),
+        sa.Column("error", sa.String()),
+        sa.ForeignKeyConstraint(["destination_id"], ["destination.id"], ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["project_id"], ["project.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("destination_id", "kind", "key"),
+    )
+    op.create_index("message_by_state", "message", ["destination_id", "state"])
