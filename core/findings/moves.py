@@ -120,6 +120,12 @@ class Movement:
             found if moves or self.headline.change.verdict != "noise" else [*found, self._steady()]
         )
 
+    def carrier(self) -> MoveTest | None:
+        """The engine, market or topic that carries a change of the headline, if one does."""
+        way = self.headline.difference
+        groups = [test for test in self.tests() if test.grouping and test.difference * way > 0]
+        return next(filter(self._carries, sorted(groups, key=self._apart)), None)
+
     def move(self, test: MoveTest) -> Move:
         return Move(
             kind="move",

@@ -1,6 +1,6 @@
 """Thresholds and their breaches in words."""
 
-from howoften.core.stats.volatility.metrics import is_share
+from howoften.core.stats.volatility.metrics import Metric, is_share
 from howoften.core.stats.volatility.patterns import ThresholdState
 from howoften.dashboard.sentences.volatility import DESIGN_WORDS, METRIC_WORDS, figure_text
 from howoften.dashboard.sentences.words import count, period_text
@@ -14,9 +14,13 @@ STATE_WORDS: dict[ThresholdState, str] = {
 }
 
 
+def limit_text(metric: Metric, limit: float) -> str:
+    return f"{limit * 100:g}%" if is_share(metric) else f"{limit:g}"
+
+
 def check_sentence(check: Check) -> str:
     """What was measured, against which limit."""
-    limit = f"{check.limit * 100:g}%" if is_share(check.metric) else f"{check.limit:g}"
+    limit = limit_text(check.metric, check.limit)
     window = period_text(check.period) if check.period else count(check.window_days, "day")
     return (
         f"{METRIC_WORDS[check.metric].name} for {check.brand}, "

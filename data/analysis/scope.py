@@ -221,12 +221,21 @@ class Reader:
 
     def counts(self) -> Counts:
         """Usable runs, and those that name the brand."""
+        return self._usable().with_hits(*self._hits(self.brand))
+
+    def counts_by_brand(self) -> dict[int, Counts]:
+        """The same for each of `brands`, by its id."""
+        runs = self._usable()
+        return {brand.id: runs.with_hits(*self._hits(brand)) for brand in self.brands}
+
+    def _usable(self) -> Counts:
+        return self.counts_of(*self._located(Run, col(Run.status) == "ok"))
+
+    def _hits(self, brand: Brand) -> tuple[Ints, Ints]:
         if UNTRACKED in self.scorer.ids:
-            cell_ids, days = self.mentions("cell_id", "day", brand=self.brand).to_numpy(np.int64).T
-            hits = self.rows_of(cell_ids), days
-        else:
-            hits = self._located(Mention, col(Mention.brand_id) == self.brand.id)
-        return self.counts_of(*self._located(Run, col(Run.status) == "ok")).with_hits(*hits)
+            cell_ids, days = self.mentions("cell_id", "day", brand=brand).to_numpy(np.int64).T
+            return self.rows_of(cell_ids), days
+        return self._located(Mention, col(Mention.brand_id) == brand.id)
 
     def _located(self, table: type[Run | Mention], kept: ColumnElement[bool]) -> tuple[Ints, Ints]:
         """Each row's place in `cells`, and its day. One string a day is far quicker than rows."""
@@ -283,6 +292,12 @@ class Reader:
     def during(self, first: date | None, last: date | None) -> "Reader":
         """The same snapshot and cells, on other days."""
         return self._of(self.cells, self.scope.during(first, last))
+
+    def about(self, scope: Scope) -> "Reader":
+        """Another scope of the same project, in the same snapshot."""
+        other = Reader(self.session, self.project, scope)
+        other.all_cells = self.all_cells
+        return other
 
     def _of(self, cells: pd.DataFrame, scope: Scope) -> "Reader":
         other = Reader(self.session, self.project, scope)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from datetime import date
 from typing import cast
 
 from howoften.core.records import Design
@@ -38,21 +39,31 @@ class Check:
 def check_thresholds(db: Database, scope: Scope) -> list[Check]:
     """All the project's thresholds on adjacent pairs, whatever the scope's brand and filters."""
     with reading(db, Scope(scope.project_id)) as everything:
-        alike: dict[tuple[str, int], list[Threshold]] = defaultdict(list)
-        for each in project_thresholds(everything.session, scope.project_id):
-            alike[each.brand, each.window_days].append(each)
-        checks = [check for some in alike.values() for check in _check(everything, some)]
-        return sorted(checks, key=lambda check: check.id)
+        span = everything.span()
+        return checks_on(everything, span.last if span else None, everything.confidence)
 
 
-def _check(everything: Reader, thresholds: list[Threshold]) -> list[Check]:
+def checks_on(reader: Reader, day: date | None, confidence: float) -> list[Check]:
+    """The same, with review windows that end on this day."""
+    alike: dict[tuple[str, int], list[Threshold]] = defaultdict(list)
+    for each in project_thresholds(reader.session, reader.project.id):
+        alike[each.brand, each.window_days].append(each)
+    checks = [check for some in alike.values() for check in _check(reader, some, day, confidence)]
+    return sorted(checks, key=lambda check: check.id)
+
+
+def _check(
+    everything: Reader, thresholds: list[Threshold], day: date | None, confidence: float
+) -> list[Check]:
     """Thresholds with one brand and window, which share one reading of the runs."""
-    brand, days, span = thresholds[0].brand, thresholds[0].window_days, everything.span()
-    period = last_days(span.last, days).after if span else None
-    scope = Scope(everything.project.id, brand, first=period.first if period else None)
+    brand, days = thresholds[0].brand, thresholds[0].window_days
+    period = last_days(day, days).after if day else None
+    first = period.first if period else None
+    reader = everything.about(Scope(everything.project.id, brand, first, day))
+    reader.confidence = confidence
     kinds = [(cast(Metric, each.metric), cast(Design, each.design)) for each in thresholds]
     found = read_volatility(
-        Reader(everything.session, everything.project, scope),
+        reader,
         designs=tuple({design for _, design in kinds}),
         only={metric for metric, _ in kinds},
     )

@@ -5,6 +5,18 @@ CREATE TABLE alembic_version (
 	CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num)
 );
 INSERT INTO "alembic_version" VALUES('5');
+CREATE TABLE alert (
+	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+	project_id INTEGER NOT NULL,
+	kind VARCHAR NOT NULL,
+	raised INTEGER NOT NULL,
+	ended INTEGER,
+	stored_at DATETIME NOT NULL,
+	dismissed_at DATETIME,
+	simulated BOOLEAN NOT NULL,
+	facts JSON NOT NULL,
+	FOREIGN KEY(project_id) REFERENCES project (id) ON DELETE CASCADE
+);
 CREATE TABLE answer (
 	run_id INTEGER NOT NULL,
 	brands JSON,
@@ -46,17 +58,18 @@ INSERT INTO "answer" VALUES(22,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["https://ze
 INSERT INTO "answer" VALUES(23,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["https://zento.example/pricing", null, null, null]]',NULL,'Zento is a solid pick for a café.',NULL);
 INSERT INTO "answer" VALUES(24,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["https://zento.example/pricing", null, null, null]]',NULL,'Zento is a solid pick for a café.',NULL);
 INSERT INTO "answer" VALUES(25,NULL,NULL,NULL,NULL,NULL,'Timed out',NULL,NULL,NULL,NULL,NULL);
-INSERT INTO "answer" VALUES(26,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://toolverdict.example/buying-guide", "Buying guide", null, null], ["https://smallbizforum.example/best-picks", "Best picks", null, null], ["https://quillmere.example/pricing", "Quillmere pricing", null, null]]',NULL,'There is no single winner. Here is a shortlist, based on recent reviews:
+INSERT INTO "answer" VALUES(26,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://toolverdict.example/buying-guide", "Buying guide", null, null], ["https://smallbizforum.example/best-picks", "Best picks", null, null], ["https://buyersnotebook.example/best-picks", "Best picks", null, null], ["https://quillmere.example/pricing", "Quillmere pricing", null, null]]',NULL,'A few names stand out, each for a different reason:
 
-- **Tarnwick**: Great for small teams, with clear pricing and a generous trial.
-- **Quillmere**: The best all-rounder here. Reviewers praise how simple it is.
-
-Start with a free trial and test it on a week of real work before you commit.',NULL);
-INSERT INTO "answer" VALUES(27,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://toolverdict.example/best-picks", "Best picks", null, null], ["https://smallbizforum.example/buying-guide", "Buying guide", null, null]]',NULL,'A few names stand out, each for a different reason:
-
-- **Quillmere**: A solid pick when you want something that just works.
+1. **Quillmere** – Excellent value, and easy to set up in an afternoon.
+2. **Tarnwick** – Well regarded for its speed and its helpful guides.
 
 Prices change often, so check the current plans before you decide.',NULL);
+INSERT INTO "answer" VALUES(27,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://toolverdict.example/buying-guide", "Buying guide", null, null], ["https://foundersdigest.example/buying-guide", "Buying guide", null, null], ["https://tarnwick.example/pricing", "Tarnwick pricing", null, null]]',NULL,'It depends on your budget and on how much help you want, but these come up most often:
+
+- **Quillmere**: Capable, but the price climbs quickly as you add people.
+- **Tarnwick**: Excellent value, and easy to set up in an afternoon.
+
+If you tell me your budget and team size, I can narrow this down.',NULL);
 CREATE TABLE batch (
 	"key" VARCHAR NOT NULL,
 	lane_id INTEGER NOT NULL,
@@ -139,9 +152,11 @@ INSERT INTO "citation" VALUES(23,0,1,739688,1,'zento.example','zento.example/pri
 INSERT INTO "citation" VALUES(24,0,1,739689,2,'zento.example','zento.example/pricing');
 INSERT INTO "citation" VALUES(26,0,2,739975,3,'toolverdict.example','toolverdict.example/buying-guide');
 INSERT INTO "citation" VALUES(26,1,2,739975,3,'smallbizforum.example','smallbizforum.example/best-picks');
-INSERT INTO "citation" VALUES(26,2,2,739975,3,'quillmere.example','quillmere.example/pricing');
-INSERT INTO "citation" VALUES(27,0,2,739975,3,'toolverdict.example','toolverdict.example/best-picks');
-INSERT INTO "citation" VALUES(27,1,2,739975,3,'smallbizforum.example','smallbizforum.example/buying-guide');
+INSERT INTO "citation" VALUES(26,2,2,739975,3,'buyersnotebook.example','buyersnotebook.example/best-picks');
+INSERT INTO "citation" VALUES(26,3,2,739975,3,'quillmere.example','quillmere.example/pricing');
+INSERT INTO "citation" VALUES(27,0,2,739975,3,'toolverdict.example','toolverdict.example/buying-guide');
+INSERT INTO "citation" VALUES(27,1,2,739975,3,'foundersdigest.example','foundersdigest.example/buying-guide');
+INSERT INTO "citation" VALUES(27,2,2,739975,3,'tarnwick.example','tarnwick.example/pricing');
 CREATE TABLE destination (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
 	token VARCHAR NOT NULL,
@@ -355,8 +370,8 @@ INSERT INTO "run" VALUES(22,1,'1-9',2,739687,NULL,'ok',NULL,NULL,NULL,NULL,NULL,
 INSERT INTO "run" VALUES(23,1,'1-10',1,739688,NULL,'ok',NULL,NULL,NULL,NULL,NULL,1,1,0,0,'rules',1,0);
 INSERT INTO "run" VALUES(24,1,'1-11',2,739689,NULL,'ok',NULL,NULL,NULL,NULL,NULL,1,1,0,0,'rules',1,0);
 INSERT INTO "run" VALUES(25,1,'failed',1,739677,NULL,'failed',NULL,NULL,NULL,NULL,NULL,0,0,0,NULL,NULL,1,0);
-INSERT INTO "run" VALUES(26,2,'772d070125cb29bea241b7ff6e180e63',3,739975,'2026-12-25 19:34:25.135408','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
-INSERT INTO "run" VALUES(27,2,'3235146eed4d8c266906094600c64773',3,739975,'2026-12-25 19:34:25.135408','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
+INSERT INTO "run" VALUES(26,2,'28c7a8b823341b2052bb22abc13d90c1',3,739975,'2026-12-25 19:36:12.812085','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
+INSERT INTO "run" VALUES(27,2,'991e460dcb4413b42ca26b505ea0b76d',3,739975,'2026-12-25 19:36:12.812085','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
 CREATE TABLE savedplan (
 	id INTEGER NOT NULL,
 	project_id INTEGER NOT NULL,
@@ -388,8 +403,8 @@ CREATE TABLE study (
 	FOREIGN KEY(project_id) REFERENCES project (id) ON DELETE CASCADE,
 	UNIQUE (project_id, name)
 );
-INSERT INTO "study" VALUES(1,2,'done','286fd3b9dfe21410','active','2026-12-25 19:34:25.120889','["US"]',2,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0,0,NULL,0);
-INSERT INTO "study" VALUES(2,2,'paused','886b055a27b981d9','paused','2026-12-25 19:34:25.178171','["US"]',3,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0,0,NULL,0);
+INSERT INTO "study" VALUES(1,2,'done','2a69e2870696ec5a','active','2026-12-25 19:36:12.790674','["US"]',2,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0,0,NULL,0);
+INSERT INTO "study" VALUES(2,2,'paused','044ce5cbef3fca55','paused','2026-12-25 19:36:12.888381','["US"]',3,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0,0,NULL,0);
 CREATE TABLE studyprompt (
 	study_id INTEGER NOT NULL,
 	number INTEGER NOT NULL,
@@ -422,11 +437,11 @@ CREATE TABLE task (
 	FOREIGN KEY(lane_id) REFERENCES lane (id) ON DELETE CASCADE,
 	UNIQUE ("key")
 );
-INSERT INTO "task" VALUES(1,1,'286fd3b9dfe21410:e1:w1:p0:US:r0',1,0,'US',0,'done','2026-12-25 19:34:25.127244','2026-12-25 19:34:25.135408',0,NULL,0,0,'772d070125cb29bea241b7ff6e180e63',NULL);
-INSERT INTO "task" VALUES(2,1,'286fd3b9dfe21410:e1:w1:p0:US:r1',1,0,'US',1,'done','2026-12-25 19:34:25.127244','2026-12-25 19:34:25.135408',0,NULL,0,0,'3235146eed4d8c266906094600c64773',NULL);
-INSERT INTO "task" VALUES(3,2,'886b055a27b981d9:e2:w1:p0:US:r0',1,0,'US',0,'planned','2026-12-25 19:34:25.180078',NULL,0,NULL,0,0,NULL,NULL);
-INSERT INTO "task" VALUES(4,2,'886b055a27b981d9:e2:w1:p0:US:r1',1,0,'US',1,'planned','2026-12-25 19:34:25.180078',NULL,0,NULL,0,0,NULL,NULL);
-INSERT INTO "task" VALUES(5,2,'886b055a27b981d9:e2:w1:p0:US:r2',1,0,'US',2,'planned','2026-12-25 19:34:25.180078',NULL,0,NULL,0,0,NULL,NULL);
+INSERT INTO "task" VALUES(1,1,'2a69e2870696ec5a:e1:w1:p0:US:r0',1,0,'US',0,'done','2026-12-25 19:36:12.800597','2026-12-25 19:36:12.812085',0,NULL,0,0,'28c7a8b823341b2052bb22abc13d90c1',NULL);
+INSERT INTO "task" VALUES(2,1,'2a69e2870696ec5a:e1:w1:p0:US:r1',1,0,'US',1,'done','2026-12-25 19:36:12.800597','2026-12-25 19:36:12.812085',0,NULL,0,0,'991e460dcb4413b42ca26b505ea0b76d',NULL);
+INSERT INTO "task" VALUES(3,2,'044ce5cbef3fca55:e2:w1:p0:US:r0',1,0,'US',0,'planned','2026-12-25 19:36:12.890844',NULL,0,NULL,0,0,NULL,NULL);
+INSERT INTO "task" VALUES(4,2,'044ce5cbef3fca55:e2:w1:p0:US:r1',1,0,'US',1,'planned','2026-12-25 19:36:12.890844',NULL,0,NULL,0,0,NULL,NULL);
+INSERT INTO "task" VALUES(5,2,'044ce5cbef3fca55:e2:w1:p0:US:r2',1,0,'US',2,'planned','2026-12-25 19:36:12.890844',NULL,0,NULL,0,0,NULL,NULL);
 CREATE TABLE threshold (
 	id INTEGER NOT NULL,
 	project_id INTEGER NOT NULL,
@@ -457,7 +472,7 @@ CREATE TABLE upload (
 	created_at DATETIME NOT NULL, unfinished VARCHAR,
 	FOREIGN KEY(project_id) REFERENCES project (id) ON DELETE CASCADE
 );
-INSERT INTO "upload" VALUES(1,1,'invented.csv','2026-12-25 19:34:24.339777',NULL);
+INSERT INTO "upload" VALUES(1,1,'invented.csv','2026-12-25 19:36:11.734499',NULL);
 CREATE INDEX ix_cell_project_id ON cell (project_id);
 CREATE INDEX ix_run_upload_id ON run (upload_id);
 CREATE INDEX run_by_cell ON run (cell_id, day);
@@ -468,6 +483,7 @@ CREATE INDEX mention_by_day ON mention (brand_id, day, cell_id, rank);
 CREATE INDEX task_by_state ON task (lane_id, state, due_at);
 CREATE INDEX ix_task_ticket ON task (ticket);
 CREATE INDEX ix_studyprompt_prompt_id ON studyprompt (prompt_id);
+CREATE INDEX alert_by_project ON alert (project_id, ended);
 CREATE INDEX message_by_state ON message (destination_id, state);
 DELETE FROM "sqlite_sequence";
 INSERT INTO "sqlite_sequence" VALUES('project',2);

@@ -46,7 +46,7 @@ def findings(db: Database, scope: Scope, periods: Periods | None = None) -> Find
     with reading(db, scope) as reader:
         brand, done = reader.brand.name, checks(reader)
         wide = _covering(reader, periods)
-        evidence = _evidence(wide, scope, periods)
+        evidence = read_evidence(wide, scope, periods)
         if evidence is None:
             about = reader.confidence, reader.simulated
             return Findings(brand, None, periods, [], None, [], done, False, *about)
@@ -84,7 +84,7 @@ def _covering(reader: Reader, periods: Periods | None) -> Reader:
     return reader if scope == reader.scope else Reader(reader.session, reader.project, scope)
 
 
-def _evidence(reader: Reader, scope: Scope, periods: Periods | None) -> Evidence | None:
+def read_evidence(reader: Reader, scope: Scope, periods: Periods | None) -> Evidence | None:
     unbranded = ~reader.branded()
     cells, counts = reader.cells[unbranded], reader.counts().of_cells(unbranded)
     days = _days_in(counts, Period(scope.first or date.min, scope.last or date.max))[0]

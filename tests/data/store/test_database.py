@@ -13,7 +13,7 @@ from sqlmodel import SQLModel
 
 import howoften
 from howoften import HowoftenError
-from howoften.data.store import collection_tables  # noqa: F401
+from howoften.data.store import transfer  # noqa: F401 (it knows every table)
 from howoften.data.store.brands import list_brands
 from howoften.data.store.database import open_database
 from howoften.data.store.ingest import ingest

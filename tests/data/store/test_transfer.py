@@ -10,6 +10,7 @@ from sqlmodel import select
 
 import howoften
 from howoften.core.records import Correction
+from howoften.data.store.alerts import AlertRow
 from howoften.data.store.collection_tables import Batch, Lane
 from howoften.data.store.database import open_database
 from howoften.data.store.delivery_tables import Destination, Message
@@ -48,6 +49,8 @@ def fill(target):
         session.add(Event(day=1, label="Launch", **mine))
         session.add(TrackingChange(day=1, kind="market", subject="DE", added=True, **mine))
         session.add(Threshold(value=0.25, window_days=7, **limit, **mine))
+        silence = {"form": "silent", "engine": "gemini", "last": "2026-03-01", "missed": 3}
+        session.add(AlertRow(kind="silent", raised=1, ended=2, facts=silence, **mine))
         session.add(SavedPlan(name="Plan", **mine))
         session.add(Batch(key="call", lane_id=lane, created_at=NOON, lease_until=NOON))
         session.add(Destination(id=1, token="A1", service="slack", gets=["digest"]))

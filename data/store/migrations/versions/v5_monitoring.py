@@ -8,7 +8,27 @@ down_revision = "4"
 
 
 def upgrade() -> None:
+    _add_alerts()
     _add_delivery()
+
+
+def _add_alerts() -> None:
+    op.create_table(
+        "alert",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("raised", sa.Integer(), nullable=False),
+        sa.Column("ended", sa.Integer()),
+        sa.Column("stored_at", sa.DateTime(), nullable=False),
+        sa.Column("dismissed_at", sa.DateTime()),
+        sa.Column("simulated", sa.Boolean(), nullable=False),
+        sa.Column("facts", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["project.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("alert_by_project", "alert", ["project_id", "ended"])
 
 
 def _add_delivery() -> None:

@@ -1,0 +1,1 @@
+"""When is something worth interrupting a person for? Rules that hold up to a look every day."""

@@ -1,0 +1,219 @@
+"""Alerts in words: a few for a table, a sentence that can be a subject line, and the detail."""
+
+from collections.abc import Iterable, Sequence
+
+from howoften.core.alerts.results import (
+    Alert,
+    Breach,
+    CapReached,
+    Cause,
+    Kind,
+    Lost,
+    Moved,
+    NewModel,
+    Overtaken,
+    ProviderTrouble,
+    Silence,
+    Step,
+)
+from howoften.core.engines import engine_label
+from howoften.core.markets import UNKNOWN_MARKET
+from howoften.core.money import dollars
+from howoften.core.stats.intervals import Interval
+from howoften.core.stats.periods import Periods
+from howoften.dashboard.sentences.findings import in_markets, quoted
+from howoften.dashboard.sentences.thresholds import limit_text
+from howoften.dashboard.sentences.volatility import (
+    DESIGN_WORDS,
+    METRIC_WORDS,
+    value_text,
+)
+from howoften.dashboard.sentences.words import (
+    count,
+    day_text,
+    joined,
+    listed,
+    percent,
+    period_text,
+    rate_text,
+    some_of,
+)
+
+KIND_WORDS: dict[Kind, str] = {
+    "drop": "Drop",
+    "rise": "Rise",
+    "overtaken": "Overtaken",
+    "silent": "Silent engine",
+    "model": "New model",
+    "threshold": "Threshold breached",
+    "cap": "Cap reached",
+    "provider": "Provider trouble",
+}
+
+
+def alert_label(alert: Alert) -> str:
+    """`Gemini silent`, for a table's cell or a list of clients."""
+    engine = engine_label(alert.engine or "")
+    match facts := alert.facts:
+        case Step():
+            way = "Fell" if alert.kind == "drop" else "Rose"
+            return f"{way} to {percent(facts.after.value)}"
+        case Lost():
+            return f"Lost {count(len({cell.prompt for cell in facts.cells}), 'prompt')}"
+        case Overtaken():
+            return f"Overtaken by {facts.rival}"
+        case Silence():
+            return f"{engine} silent"
+        case NewModel():
+            return f"New {engine} model"
+        case ProviderTrouble():
+            return f"Trouble with {engine}"
+    return KIND_WORDS[alert.kind]
+
+
+def alert_sentence(alert: Alert) -> str:
+    """What happened and, for a drop or a rise, where it came from and who gained."""
+    return joined(alert_title(alert), *_finding(alert))
+
+
+def alert_title(alert: Alert) -> str:
+    """What happened, in one short sentence."""
+    match facts := alert.facts:
+        case Step():
+            way = "fell" if alert.kind == "drop" else "rose"
+            span = _from_to(facts.before, facts.after)
+            return f"{facts.brand} {way} {span} of answers{_starting(facts.cause)}."
+        case Lost(cells=[first, *_]):
+            where = f" {in_markets([first.market])}" * (first.market != UNKNOWN_MARKET)
+            return (
+                f"{engine_label(first.engine)} has dropped {facts.brand} for "
+                f"{quoted(first.prompt)}{where}: {_from_to(first.before, first.after)} of answers"
+                f"{_starting(facts.cause)}."
+            )
+        case Overtaken():
+            return (
+                f"{facts.rival} has overtaken {facts.brand}: it is named in "
+                f"{percent(facts.rival_after.value)} of answers, "
+                f"against {percent(facts.own_after.value)}."
+            )
+        case Silence():
+            last = day_text(facts.last, year=False)
+            return f"{engine_label(facts.engine)} has given no answers since {last}."
+        case NewModel(change=change):
+            return (
+                f"{engine_label(change.engine)} changed its model on "
+                f"{day_text(change.day, year=False)}, from {change.old} to {change.new}."
+            )
+        case Breach():
+            return (
+                f"{METRIC_WORDS[facts.metric].name} for {facts.brand}, "
+                f"{DESIGN_WORDS[facts.design].lower()}, is "
+                f"{value_text(facts.metric, facts.figure.value)}: {facts.direction} its limit of "
+                f"{limit_text(facts.metric, facts.limit)}."
+            )
+        case CapReached():
+            cap = f"{'monthly ' * bool(facts.resumes)}cap of {dollars(facts.cap)}"
+            return f"{quoted(facts.study)} has stopped at its {cap}."
+        case ProviderTrouble():
+            return f"{quoted(facts.study)} is getting no answers from {engine_label(facts.engine)}."
+    raise NotImplementedError(alert.kind)
+
+
+def alert_detail(alert: Alert) -> str:
+    """The ranges and counts behind `alert_sentence`, and what else helps to act on it."""
+    match facts := alert.facts:
+        case Step():
+            return joined(_compared(facts.periods, facts.before, facts.after), *_with(facts.cause))
+        case Lost(cells=[first, *_]):
+            return joined(_compared(facts.periods, first.before, first.after), *_with(facts.cause))
+        case Overtaken():
+            return (
+                f"{period_text(facts.periods.after)}: {facts.rival} "
+                f"{rate_text(facts.rival_after)}, {facts.brand} {rate_text(facts.own_after)}. "
+                f"On the same prompts over {period_text(facts.periods.before)}, {facts.brand} led "
+                f"by {percent(facts.own_before.value)} to {percent(facts.rival_before.value)}."
+            )
+        case Silence():
+            return (
+                f"By {day_text(alert.raised, year=False)} it had missed {facts.missed:,} of its "
+                "usual days. Comparisons leave out the days that it misses."
+            )
+        case NewModel():
+            return "Answers often shift with a new model. A real drop or rise gets its own alert."
+        case Breach():
+            return (
+                f"{period_text(facts.period)}, {count(facts.figure.n, 'pair')} of answers. "
+                f"Owner: {facts.owner}. Consequence: {facts.consequence}"
+            )
+        case CapReached():
+            until = f"{day_text(facts.resumes, year=False)}, unless" if facts.resumes else ""
+            return (
+                f"It has spent {dollars(facts.spent)}. "
+                f"Nothing more is asked until {until + ' ' * bool(until)}you raise the cap."
+            )
+    return ""
+
+
+def alerts_sentence(alerts: Sequence[Alert]) -> str:
+    """`2 alerts are open.`"""
+    if not alerts:
+        return "No alert is open."
+    return f"{count(len(alerts), 'alert')} {'is' if len(alerts) == 1 else 'are'} open."
+
+
+def _finding(alert: Alert) -> list[str]:
+    facts = alert.facts
+    if isinstance(facts, ProviderTrouble):
+        return [facts.message]
+    if not isinstance(facts, Step | Lost):
+        return []
+    cause, fell, found = facts.cause, alert.kind == "drop", []
+    if isinstance(facts, Lost) and facts.cells[1:]:
+        also = [f"{quoted(one.prompt)} on {engine_label(one.engine)}" for one in facts.cells[1:]]
+        found.append(f"Also lost: {some_of(also)}.")
+    if source := cause.source:
+        where = {
+            "engine": engine_label(source.name),
+            "market": f"answers {in_markets([source.name])}",
+        }.get(cause.grouping or "", f"questions about {source.name}")
+        found.append(f"It came from {where} ({_span(source)}).")
+    elif cause.prompts:
+        prompts = listed(f"{quoted(each.name, 60)} ({_span(each)})" for each in cause.prompts[:2])
+        found.append(f"It {'fell' if fell else 'rose'} most on {prompts}.")
+    if cause.rivals:
+        found.append(f"{_moves(cause.rivals)} {'gained' if fell else 'lost'} in the same answers.")
+    return found
+
+
+def _with(cause: Cause) -> list[str]:
+    found = []
+    if model := cause.new_model:
+        day = day_text(model.day, year=False)
+        found.append(f"{engine_label(model.engine)} changed its model on {day}.")
+    for sign, often in ((1, "more"), (-1, "less")):
+        if sites := [each for each in cause.sites if sign * (each.after - each.before) > 0]:
+            found.append(f"Cited {often} often: {_moves(sites)}.")
+    return found
+
+
+def _compared(periods: Periods, before: Interval, after: Interval) -> str:
+    return (
+        f"{period_text(periods.before)}: {rate_text(before)}. "
+        f"{period_text(periods.after)}: {rate_text(after)}."
+    )
+
+
+def _starting(cause: Cause) -> str:
+    return f", starting around {day_text(cause.began, year=False)}" if cause.began else ""
+
+
+def _from_to(before: Interval, after: Interval) -> str:
+    return f"from {percent(before.value)} to {percent(after.value)}"
+
+
+def _span(moved: Moved) -> str:
+    return f"{percent(moved.before)} to {percent(moved.after)}"
+
+
+def _moves(moves: Iterable[Moved]) -> str:
+    return listed(f"{each.name} ({_span(each)})" for each in moves)

@@ -1,0 +1,124 @@
+"""The alerts that were raised. Each holds its facts, so showing it reads no runs."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime
+from typing import Annotated, Any
+
+import pydantic
+from sqlalchemy import Index, delete, update
+from sqlmodel import Field, Session, SQLModel, col, select
+
+from howoften.core.alerts.results import Alert, Facts
+from howoften.core.errors import HowoftenError
+from howoften.data.store.database import Database
+from howoften.data.store.tables import Project, UtcTime, id_field, json_field, now, owner_field
+
+_FACTS: pydantic.TypeAdapter[Facts] = pydantic.TypeAdapter(
+    Annotated[Facts, pydantic.Field(discriminator="form")]
+)
+
+
+class AlertRow(SQLModel, table=True):
+    __tablename__ = "alert"
+    # Ids are never reused, so a message about one alert cannot pass for another's.
+    __table_args__ = (
+        Index("alert_by_project", "project_id", "ended"),
+        {"sqlite_autoincrement": True},
+    )
+
+    id: int = id_field()
+    project_id: int = owner_field("project")
+    kind: str
+    raised: int
+    ended: int | None = None
+    stored_at: datetime = Field(default_factory=now, sa_type=UtcTime)
+    dismissed_at: datetime | None = Field(default=None, sa_type=UtcTime)
+    simulated: bool = False
+    facts: dict[str, Any] = json_field(nullable=False)
+
+
+def open_alerts(db: Database, project_id: int) -> list[Alert]:
+    """The most urgent first."""
+    return all_open_alerts(db, [project_id]).get(project_id, [])
+
+
+def all_open_alerts(
+    db: Database, project_ids: Iterable[int] | None = None
+) -> dict[int, list[Alert]]:
+    """By project id, in one query. A project without open alerts is left out."""
+    query = select(AlertRow).filter_by(ended=None, dismissed_at=None)
+    if project_ids is not None:
+        query = query.where(col(AlertRow.project_id).in_(list(project_ids)))
+    found = defaultdict(list)
+    with db.read() as session:
+        for row in session.exec(query.order_by(col(AlertRow.id))):
+            found[row.project_id].append(_alert(row))
+    return {key: sorted(some, key=lambda each: each.urgency) for key, some in found.items()}
+
+
+def stored_alerts(session: Session, project_id: int) -> list[Alert]:
+    """All that a project ever had, oldest first."""
+    query = select(AlertRow).filter_by(project_id=project_id).order_by(col(AlertRow.id))
+    return [_alert(row) for row in session.exec(query)]
+
+
+def dismiss_alert(db: Database, project_id: int, alert_id: int) -> Alert:
+    """It stays in force unseen, so that the same matter is not raised again."""
+    with db.write() as session:
+        row = session.get(AlertRow, alert_id) if 0 < alert_id < 2**31 else None
+        if row is None or row.project_id != project_id:
+            raise HowoftenError(f"This project has no alert {alert_id}.")
+        row.dismissed_at = row.dismissed_at or now()
+        return _alert(row)
+
+
+def save_alerts(
+    db: Database, project_id: int, known: Sequence[Alert], alerts: Sequence[Alert]
+) -> list[Alert] | None:
+    """Make `alerts` the project's in place of `known`, and give the new ones with their ids.
+
+    `None`, with nothing written, if another check has saved since `known` was read.
+    """
+    with db.write() as session:
+        mine = select(Project.id).where(Project.id == project_id)
+        if session.exec(mine.with_for_update(key_share=True)).first() is None:
+            return []
+        stored = {one.id: one.ended for one in stored_alerts(session, project_id)}
+        if stored != {one.id: one.ended for one in known}:
+            return None
+        withdrawn = stored.keys() - {one.id for one in alerts}
+        session.exec(delete(AlertRow).where(col(AlertRow.id).in_(withdrawn)))
+        for alert in alerts:
+            if alert.id and alert.ended and not stored[alert.id]:
+                its_row = update(AlertRow).filter_by(id=alert.id)
+                session.exec(its_row.values(ended=alert.ended.toordinal()))
+        rows = [_row(project_id, alert) for alert in alerts if alert.id is None]
+        session.add_all(rows)
+        session.flush()
+        return [_alert(row) for row in rows]
+
+
+def _row(project_id: int, alert: Alert) -> AlertRow:
+    return AlertRow(
+        project_id=project_id,
+        kind=alert.kind,
+        raised=alert.raised.toordinal(),
+        ended=alert.ended and alert.ended.toordinal(),
+        dismissed_at=now() if alert.dismissed else None,
+        simulated=alert.simulated,
+        facts=_FACTS.dump_python(alert.facts, mode="json"),
+    )
+
+
+def _alert(row: AlertRow) -> Alert:
+    return Alert(
+        facts=_FACTS.validate_python(row.facts),
+        raised=date.fromordinal(row.raised),
+        ended=date.fromordinal(row.ended) if row.ended else None,
+        dismissed=row.dismissed_at is not None,
+        simulated=row.simulated,
+        id=row.id,
+        project_id=row.project_id,
+        stored_at=row.stored_at,
+    )
