@@ -27,6 +27,7 @@ from howoften.dashboard.widgets.first_run import ask_for_answers, ask_for_brand
 from howoften.dashboard.widgets.forms import confirm_save
 from howoften.dashboard.widgets.inputs import unread_text
 from howoften.dashboard.widgets.text import lead, refusals
+from howoften.dashboard.widgets.troubles import show_troubles
 from howoften.data.analysis.outline import outline
 from howoften.data.store.database import open_database
 from howoften.data.store.projects import list_projects
@@ -119,6 +120,7 @@ def _say_missing(projects: list[Project]) -> None:
 
 def _ready_for_results(context: Context) -> bool:
     if not context.outline.span:
+        show_troubles(context)
         ask_for_answers(context)
         return False
     if not context.brands or (context.brands[0].competitor and not context.view.brand):

@@ -54,6 +54,7 @@ STUDIES = table_of(
     ),
     Column("next_run", "Next due (UTC)", words=_minute),
     Column("problems", "Problems", words=" ".join),
+    Column("troubles", "Trouble", words=lambda found: ", ".join(each["kind"] for each in found)),
     brief=(
         "name",
         Phrase("State", lambda row: " ".join([STANDINGS[row["state"]], *row["problems"]])),

@@ -23,6 +23,7 @@ REPEATABLE_FOR = timedelta(hours=20)
 FINDABLE_AFTER = timedelta(seconds=10)
 GIVEN_UP_AFTER = timedelta(days=3)
 _SECONDS_TO_RECORD = 120
+_POLLS_NOTED_EVERY = timedelta(minutes=1)
 
 Job = Literal["send", "poll"]
 
@@ -59,7 +60,7 @@ def send(db: Database, provider: Provider, work: Work, batch: Batch) -> CallResu
 
 def poll(db: Database, provider: Provider, work: Work, tasks: Sequence[Task]) -> CallResult:
     outcomes: dict[str, Outcome] = {}
-    stop, reached = None, False
+    stop, reached, began = None, False, tables.now()
     for place, task in enumerate(tasks):
         age = tables.now() - (task.sent_at or task.due_at)
         try:
@@ -78,8 +79,12 @@ def poll(db: Database, provider: Provider, work: Work, tasks: Sequence[Task]) ->
         elif age > GIVEN_UP_AFTER:
             outcomes[task.key] = Failure("lost", f"{provider.label} never finished the task.")
     tally = Collected()
-    if outcomes or stop:
-        record = partial(record_replies, db, work.study, work.lane, outcomes, tables.now(), stop)
+    lane = work.lane
+    news = lane.silent_since or not lane.polled_at or began - lane.polled_at > _POLLS_NOTED_EVERY
+    if outcomes or stop or (reached and news):
+        record = partial(
+            record_replies, db, work.study, lane, outcomes, tables.now(), stop, polled_at=began
+        )
         tally = _insist(db, work, record)
     if stop:
         poll_again(db, work.lane, [task.key for task in unasked])

@@ -67,6 +67,7 @@ def claim_batch(db: Database, lane: Lane, owner: str, now: datetime) -> Batch | 
             lease_until=now + LEASE,
         )
         session.add(batch)
+        lane.silent_since = lane.silent_since or now
         return batch
 
 
@@ -117,13 +118,14 @@ def _questions(
 def take_over(db: Database, lane: Lane, seen: Batch, owner: str, now: datetime) -> Batch | None:
     """Adopt a call whose end is not known, unless someone has touched it since it was seen."""
     with db.write() as session:
-        ledger.lock_study(session, lane.study_id)
+        _, lane = ledger.lock_lane(session, lane)
         batch = session.get(Batch, seen.key)
         untouched = (seen.attempts, seen.owner, seen.lease_until)
         if not batch or (batch.attempts, batch.owner, batch.lease_until) != untouched:
             return None
         batch.owner, batch.lease_until = owner, now + LEASE
         batch.attempts += 1
+        lane.silent_since = lane.silent_since or now
         return batch
 
 

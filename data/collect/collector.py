@@ -111,8 +111,7 @@ class Collector:
             self.problems.append(Failure("key", str(error)))
             return False
         if work.wait_until and work.wait_until - now > LONGEST_HOLD:
-            asked = f"{provider.label} asked for a wait until {work.wait_until:%H:%M} UTC."
-            self.problems.append(Failure("busy", asked))
+            self.problems.append(Failure("busy", f"{provider.label} asked for a wait."))
             return False
         more = False
         if (work.can_send or work.batches) and not self._rests_from(work, "send", provider, now):

@@ -16,6 +16,7 @@ from howoften.data.collect.claims import SHORTEST_POLL
 from howoften.data.collect.labelling import answers_to, plan_labels, read_labels
 from howoften.data.collect.providers.base import Failure, Outcome, Reply, Ticket
 from howoften.data.collect.providers.registry import provider_for
+from howoften.data.collect.trouble import SILENT_AFTER
 from howoften.data.store.bulk import storable
 from howoften.data.store.collection_tables import UNDER_WAY, Batch, Lane, Study, Task
 from howoften.data.store.database import Database
@@ -56,6 +57,8 @@ def record_batch(
             # Someone has taken the call over, so only what was really delivered still counts.
             recorder.apply({k: v for k, v in outcomes.items() if not isinstance(v, Failure)})
             return recorder.tally
+        if final or not (whole and whole.kind == "lost" and recorder.stays_silent(batch)):
+            recorder.end_silence(batch.key)
         failures = [each for each in listed if isinstance(each, Failure)]
         if failures and not final:
             all_failed = len(failures) == len(listed)
@@ -70,7 +73,7 @@ def record_batch(
                 return recorder.tally
             outcomes = dict.fromkeys(outcomes, Failure("lost", whole.message))
         recorder.session.delete(stored)
-        recorder.apply(outcomes)
+        recorder.apply(outcomes, provider_lost=not final)
         return recorder.tally
 
 
@@ -81,9 +84,17 @@ def record_replies(
     outcomes: Mapping[str, Outcome],
     now: datetime,
     failure: Failure | None = None,
+    *,
+    polled_at: datetime | None = None,
 ) -> Collected:
     """Record polled or delivered replies by task key, and the failure that ended the polling."""
     with _recording(db, study, lane, outcomes, now) as recorder:
+        lane = recorder.lane
+        lane.polled_at = polled_at or lane.polled_at
+        if failure and failure.kind == "lost":
+            lane.silent_since = lane.silent_since or polled_at
+        else:
+            recorder.end_silence()
         recorder.apply(outcomes)
         if failure:
             recorder.note_failure([failure], 0)
@@ -112,8 +123,12 @@ class _Recorder:
     tally: Collected = field(default_factory=Collected)
     runs: list[RunRecord] = field(default_factory=list)
 
-    def apply(self, outcomes: Mapping[str, Outcome]) -> None:
-        """Outcomes may come twice and in any order: a task that has its reply ignores the rest."""
+    def apply(self, outcomes: Mapping[str, Outcome], *, provider_lost: bool = True) -> None:
+        """Outcomes may come twice and in any order: a task that has its reply ignores the rest.
+
+        Without `provider_lost`, a lost reply was the collector's doing and is not held against
+        the engine.
+        """
         spent_before = self.study.spent
         tasks = select(Task).where(Task.lane_id == self.lane.id, col(Task.key).in_(outcomes))
         for task in self.session.exec(tasks.order_by(col(Task.id))).all():
@@ -121,6 +136,8 @@ class _Recorder:
             if isinstance(outcome, Failure):
                 if task.state in UNDER_WAY:
                     self._fail(task, outcome)
+                    if outcome.kind == "lost" and provider_lost:
+                        self.lane.lost = (self.lane.lost or 0) + 1
             elif isinstance(outcome, Ticket):
                 if task.state in ("sending", "unknown"):
                     ledger.move(self.study, task, "waiting", task.amount)
@@ -143,6 +160,19 @@ class _Recorder:
         backoff = min(FIRST_BACKOFF * 2 ** min(max(lane.failures - 1, 0), 10), LONGEST_BACKOFF)
         until = self.now + timedelta(seconds=max(backoff, failure.retry_after or 0))
         lane.wait_until = max(until, lane.wait_until or until)
+
+    def stays_silent(self, lost: Batch) -> bool:
+        """Whether a lost call is part of a silence. One that is merely dropped is not."""
+        lane = self.lane
+        unbroken = lane.silent_since is not None and lane.silent_since <= lost.created_at
+        timed_out = unbroken and self.now - lost.created_at >= SILENT_AFTER
+        return bool(timed_out or lane.lost or provider_for(lane.engine).repeatable)
+
+    def end_silence(self, ended: str = "") -> None:
+        """The provider has been heard from. Calls that are still open count from now."""
+        calls = select(Batch.key).where(Batch.lane_id == self.lane.id, Batch.key != ended)
+        still_open = self.session.exec(calls.where(col(Batch.owner).is_not(None))).first()
+        self.lane.silent_since = self.now if still_open else None
 
     def clear_problem(self) -> None:
         self.lane.problem = self.lane.problem_kind = None
@@ -173,6 +203,9 @@ class _Recorder:
             cost = to_usd(lane.price)
         if cost is not None and from_usd(cost) > lane.reserve:
             lane.reserve = from_usd(cost * 1.25)
+        lane.answered_at = self.now
+        if not ledger.is_losing(lane):
+            lane.lost = None
         if failed:
             self._count_failures(1, f"The engine failed: {reply.get('error')}")
         else:

@@ -8,19 +8,16 @@ from typing import Literal, NamedTuple
 from sqlalchemy import func
 from sqlmodel import Session, col, select
 
-from howoften.core.engines import engine_label
-from howoften.core.errors import HowoftenError
 from howoften.core.money import to_usd
 from howoften.data.collect import ledger
-from howoften.data.collect.keys import key_of
 from howoften.data.collect.providers.registry import provider_for
-from howoften.data.store import tables
-from howoften.data.store.collection_tables import OPEN, UNANSWERED, UNDER_WAY, Lane, Study, Task
+from howoften.data.collect.trouble import Trouble, troubles_in
+from howoften.data.store.collection_tables import OPEN, UNANSWERED, Lane, Study, Task
 from howoften.data.store.database import Database
 from howoften.data.store.selections import asked_prompts
 
 StudyState = Literal["running", "stalled", "capped", "paused", "finished", "cancelled"]
-"""`stalled` is an engine that is failing or refusing; `capped` is out of money."""
+"""`stalled` is an engine whose trouble needs attention; `capped` is out of money."""
 
 NEXT_RUNS_SHOWN = 10
 
@@ -57,9 +54,13 @@ class StudyProgress:
     """Runs by state or, for a study that only labels, labels."""
     upcoming: list[Upcoming]
     failures: list[FailedRuns]
-    problems: list[str]
+    troubles: list[Trouble]
     prompts: list[str]
     """Those that it asks now."""
+
+    @property
+    def problems(self) -> list[str]:
+        return list(dict.fromkeys(each.sentence for each in self.troubles))
 
     @property
     def engines(self) -> list[str]:
@@ -124,10 +125,14 @@ def study_progress(db: Database, project_id: int | None) -> list[StudyProgress]:
     if project_id is not None:
         query = query.where(Study.project_id == project_id)
     with db.read() as session:
-        return [_progress(session, study) for study in session.exec(query).all()]
+        troubles = troubles_in(session, project_id)
+        return [
+            _progress(session, study, [each for each in troubles if each.study_id == study.id])
+            for study in session.exec(query).all()
+        ]
 
 
-def _progress(session: Session, study: Study) -> StudyProgress:
+def _progress(session: Session, study: Study, troubles: list[Trouble]) -> StudyProgress:
     lanes = ledger.lanes_of(session, study.id)
     shown = [
         LaneProgress(x.engine, x.model, x.labels, _states(session, x), x.retired) for x in lanes
@@ -140,8 +145,6 @@ def _progress(session: Session, study: Study) -> StudyProgress:
         for lane, each in zip(lanes, shown, strict=True)
         if (study.next_round_at and lane.asks) or any(each.tasks[state] for state in OPEN)
     ]
-    found = (_missing_key(session, study, lane) or _problem(study, lane) for lane in open_lanes)
-    problems = list(dict.fromkeys(filter(None, found)))
     standing: StudyState = "running"
     if study.state == "cancelled":
         standing = "cancelled"
@@ -151,13 +154,12 @@ def _progress(session: Session, study: Study) -> StudyProgress:
         standing = "paused"
     elif not study.reserved and all(ledger.is_capped(study, lane) for lane in open_lanes):
         standing = "capped"
-    elif problems:
+    elif any(each.needs_attention for each in troubles):
         standing = "stalled"
-    upcoming = (
-        _upcoming(session, study, lanes, len(prompts)) if standing in ("running", "stalled") else []
-    )
+    going = standing in ("running", "stalled")
+    upcoming = _upcoming(session, study, lanes, len(prompts), troubles) if going else []
     failures = [each for lane in lanes for each in _failures(session, lane)]
-    return StudyProgress(study, standing, shown, tasks, upcoming, failures, problems, prompts)
+    return StudyProgress(study, standing, shown, tasks, upcoming, failures, troubles, prompts)
 
 
 def _states(session: Session, lane: Lane) -> Counter[str]:
@@ -167,36 +169,21 @@ def _states(session: Session, lane: Lane) -> Counter[str]:
     return Counter(dict(session.exec(query.group_by(col(Task.state))).all()))
 
 
-def _missing_key(session: Session, study: Study, lane: Lane) -> str | None:
-    """Only while work is overdue, since a collector on another machine may have the key."""
-    states = OPEN if study.state == "active" else UNDER_WAY
-    due = select(Task.id).where(Task.lane_id == lane.id, Task.due_at <= tables.now())
-    try:
-        if session.exec(due.where(col(Task.state).in_(states)).limit(1)).first():
-            key_of(provider_for(lane.engine))
-    except HowoftenError as error:
-        return str(error)
-    return None
-
-
-def _problem(study: Study, lane: Lane) -> str | None:
-    if lane.problem_kind != "failing":
-        return lane.problem
-    then = "It is tried again now and then."
-    if ledger.attempts_left(study, lane) <= 0:
-        then = "Nothing more is sent until you resume the study or press Try again."
-    failed = f"{lane.failures:,} times in a row" if lane.failures > 1 else "once"
-    cause = (lane.problem or "").rstrip(".")
-    return f"{engine_label(lane.engine)} has failed {failed}. {cause}. {then}"
-
-
-def _upcoming(session: Session, study: Study, lanes: list[Lane], prompts: int) -> list[Upcoming]:
-    query = select(Task.due_at, func.count()).where(Task.state == "planned")
-    query = query.where(col(Task.lane_id).in_([lane.id for lane in lanes]))
-    query = query.group_by(col(Task.due_at)).order_by(col(Task.due_at)).limit(NEXT_RUNS_SHOWN)
-    upcoming = [Upcoming(*row) for row in session.exec(query)]
-    if study.next_round_at and len(upcoming) < NEXT_RUNS_SHOWN:
-        cells = prompts * len(study.markets) * sum(lane.asks for lane in lanes)
+def _upcoming(
+    session: Session, study: Study, lanes: list[Lane], prompts: int, troubles: list[Trouble]
+) -> list[Upcoming]:
+    """Nothing is due on an engine that is paused, nor before the end of a wait."""
+    waits = {each.engine: each.until for each in troubles if each.until}
+    lanes = [lane for lane in lanes if not ledger.is_losing(lane)]
+    runs = Counter[datetime]()
+    for lane in lanes:
+        query = select(Task.due_at, func.count()).where(Task.lane_id == lane.id)
+        query = query.where(Task.state == "planned").group_by(col(Task.due_at))
+        for at, due in session.exec(query.order_by(col(Task.due_at)).limit(NEXT_RUNS_SHOWN)):
+            runs[max(at, waits.get(lane.engine, at))] += due
+    upcoming = [Upcoming(*each) for each in sorted(runs.items())[:NEXT_RUNS_SHOWN]]
+    cells = prompts * len(study.markets) * sum(lane.asks for lane in lanes)
+    if study.next_round_at and cells and len(upcoming) < NEXT_RUNS_SHOWN:
         at_once = study.runs if study.design == "fixed" else 1
         upcoming.append(Upcoming(study.next_round_at, cells * at_once))
     return upcoming

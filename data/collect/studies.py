@@ -191,7 +191,11 @@ def _still_open(study: Study) -> Study:
 
 def _forgive(lane: Lane) -> None:
     lane.failures, lane.problem, lane.problem_kind = 0, None, None
+    if ledger.is_losing(lane):
+        lane.silent_since = None
     lane.lost = None
+    # What fell due while it was stopped has been held back until now, not left lying.
+    lane.wait_until = max(filter(None, [lane.wait_until, tables.now()]))
     lane.resumes += 1
 
 

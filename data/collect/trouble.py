@@ -5,7 +5,7 @@ collects, and when that process is itself stuck or gone.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Any, Literal, cast
 from zoneinfo import ZoneInfo
@@ -61,7 +61,7 @@ class Trouble:
     since: datetime | None = None
     until: datetime | None = None
     needs_attention: bool = True
-    """False for what is expected to pass by itself."""
+    """False for what is expected to pass by itself, and in a study that the user has paused."""
 
 
 def open_troubles(db: Database, project_id: int | None) -> list[Trouble]:
@@ -73,14 +73,14 @@ def open_troubles(db: Database, project_id: int | None) -> list[Trouble]:
 def troubles_in(session: Session, project_id: int | None) -> list[Trouble]:
     now = tables.now()
     left = select(Task.id).where(Task.lane_id == Lane.id, col(Task.state).in_(OPEN)).exists()
-    repeats = col(Study.next_round_at).is_not(None) & ~col(Lane.labels)
+    repeats = col(Study.next_round_at).is_not(None) & ~col(Lane.labels) & ~col(Lane.retired)
     query = select(Study, Lane, tables.Project.timezone).select_from(Lane).join(Study)
     query = query.join(tables.Project).where(or_(left, repeats))
     if project_id is not None:
         query = query.where(Study.project_id == project_id)
     if not (rows := session.exec(query.order_by(col(Lane.id))).all()):
         return []
-    held_up = select(Lane).where(or_(col(Lane.wait_until) > now, _CALLING))
+    held_up = select(Lane).where(or_(col(Lane.wait_until) > now - UNCOLLECTED_AFTER, _CALLING))
     others = session.exec(held_up).all()
     looks = (_Look(session, study, lane, ZoneInfo(zone), now, others) for study, lane, zone in rows)
     return [trouble for look in looks if (trouble := look.trouble())]
@@ -97,24 +97,26 @@ class _Look:
     zone: ZoneInfo
     now: datetime
     others: Sequence[Lane]
-    """Every lane, of any project, that is waiting or calling."""
+    """Every lane, of any project, that is calling, waiting or has just waited."""
     due: datetime | None = field(init=False)
     """When the oldest task that could be sent fell due."""
     asked: datetime | None = field(init=False)
     """When the oldest task that the provider holds was sent."""
 
     def __post_init__(self) -> None:
-        first = self._of_tasks(func.min(Task.due_at), "planned")
+        next_round = self.study.next_round_at if self.lane.asks else None
+        first = self._of_tasks(func.min(Task.due_at), "planned") or next_round
         self.due = first if first and first <= self.now and self.study.state == "active" else None
         self.asked = self._of_tasks(func.min(Task.sent_at), "waiting")
         self.provider = provider_for(self.lane.engine)
         self.name = engine_label(self.lane.engine)
         self.others = [each for each in self.others if provider_for(each.engine) is self.provider]
-        self.is_calling = ledger.count_tasks(self.session, self.lane, ["sending"]) > 0
+        self.is_calling = self._calls(self.lane)
 
     def trouble(self) -> Trouble | None:
         if self.study.state != "active" and not (self.asked or self.is_calling):
-            return self._losing() or self._refused()
+            stopped = self._losing() or self._refused() or self._failing()
+            return stopped and replace(stopped, needs_attention=False)
         return (
             self._missing_key()
             or self._losing()
@@ -136,7 +138,7 @@ class _Look:
         return None
 
     def _losing(self) -> Trouble | None:
-        if not ledger.is_losing(self.lane):
+        if not ledger.is_losing(self.lane) or self.lane.retired:
             return None
         return self._told(
             "losing",
@@ -147,7 +149,8 @@ class _Look:
 
     def _no_reply(self) -> Trouble | None:
         # Calls that hang for another study take the places that this one's would.
-        lanes = [self.lane, *(self.others if self.due and not self.is_calling else ())]
+        starved = self.due and not self.is_calling
+        lanes = [self.lane, *(each for each in self.others if starved and self._calls(each))]
         since = min(filter(None, (each.silent_since for each in lanes)), default=None)
         if not since or self.now - since < SILENT_AFTER or ledger.is_halted(self.study, self.lane):
             return None
@@ -218,8 +221,9 @@ class _Look:
         since = min(filter(None, [sendable, self.asked]), default=self.now)
         if self.now - since < UNCOLLECTED_AFTER or self.is_calling:
             return None
-        signs = [self._of_tasks(func.max(Task.sent_at)), lane.polled_at, lane.wait_until]
-        since = max(filter(None, [since, *signs]))
+        signs = [self._of_tasks(func.max(Task.sent_at)), lane.polled_at, self.study.renews_at]
+        signs += [each.wait_until for each in (lane, *self.others)]
+        since = max(each for each in (since, *signs) if each and each <= self.now)
         if self.now - since < UNCOLLECTED_AFTER:
             return None
         headline = f"Not collected since {self._time(since)}"
@@ -244,6 +248,9 @@ class _Look:
         local = moment.astimezone(self.zone)
         today = local.date() == self.now.astimezone(self.zone).date()
         return f"{local:%H:%M}" if today else f"{local.day} {local:%b, %H:%M}"
+
+    def _calls(self, lane: Lane) -> bool:
+        return ledger.count_tasks(self.session, lane, ["sending"]) > 0
 
     def _of_tasks(self, moment: Any, *states: str) -> datetime | None:
         query = select(moment).where(Task.lane_id == self.lane.id)

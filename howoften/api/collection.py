@@ -193,10 +193,10 @@ def collect(*, wait: bool = False, project: str | None = None) -> Result:
     )
     if stops := [each.message for each in working.problems if each.kind in ("key", "balance")]:
         raise HowoftenError(" ".join([*dict.fromkeys(stops), summary]))
-    warnings = [
-        problem for each in every if each.standing == "stalled" for problem in each.problems
-    ]
-    warnings += [each.message for each in working.problems if each.message not in "".join(warnings)]
+    going = [each for each in every if each.standing in ("running", "stalled")]
+    warnings = [problem for each in going for problem in each.problems]
+    told = "".join(warnings)
+    warnings += [each.message for each in working.problems if each.message.rstrip(".") not in told]
     warnings += [sentences.cap_sentence(each) for each in every if each.standing == "capped"]
     return Result(
         no_database(db) or summary,
@@ -277,4 +277,8 @@ def _figures(progress: StudyProgress) -> dict[str, Any]:
         "cap": progress.cap,
         "next_run": progress.upcoming[0].at if progress.upcoming else None,
         "problems": progress.problems,
+        "troubles": [
+            {key: getattr(each, key) for key in ("kind", "engine", "since", "until", "sentence")}
+            for each in progress.troubles
+        ],
     }

@@ -16,6 +16,7 @@ from howoften.dashboard.tables.upkeep import CAUSE, FAILURES
 from howoften.dashboard.widgets.spending import spend_button
 from howoften.dashboard.widgets.tables import table
 from howoften.dashboard.widgets.text import refusals
+from howoften.dashboard.widgets.troubles import trouble_notes
 from howoften.data.collect import studies
 from howoften.data.collect.progress import StudyProgress
 from howoften.data.store.collection_tables import OPEN
@@ -53,8 +54,7 @@ def study_card(context: Context, progress: StudyProgress, zone: ZoneInfo) -> Non
             st.caption(md(say.next_sentence(progress, zone)))
         if progress.standing == "capped":
             st.warning(md(say.cap_sentence(progress)), icon=":material/savings:")
-        for problem in progress.problems:
-            st.warning(md(problem), icon=":material/warning:")
+        trouble_notes(progress.troubles)
         if progress.failures:
             _failures(context, progress)
         _details(progress, zone)
