@@ -46,10 +46,15 @@ def set_monthly(session: Session, study: Study, *, monthly: bool) -> None:
     if not monthly:
         study.spent_before, study.renews_at = 0, None
     elif not study.monthly:
-        first, study.renews_at = this_month(session, study)
-        earlier = select(func.sum(Task.amount)).join(Lane).where(Lane.study_id == study.id)
-        earlier = earlier.where(col(Task.sent_at) < first, col(Task.state).not_in(UNDER_WAY))
-        study.spent_before = int(session.exec(earlier).one() or 0)
+        study.spent_before, study.renews_at = earlier(session, study), this_month(session, study)[1]
+
+
+def earlier(session: Session, study: Study) -> int:
+    """What the tasks that were sent before this month have cost."""
+    first, _ = this_month(session, study)
+    spent = select(func.sum(Task.amount)).join(Lane).where(Lane.study_id == study.id)
+    spent = spent.where(col(Task.sent_at) < first, col(Task.state).not_in(UNDER_WAY))
+    return int(session.exec(spent).one() or 0)
 
 
 def lock_lane(session: Session, lane: Lane) -> tuple[Study, Lane]:

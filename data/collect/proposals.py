@@ -1,8 +1,10 @@
 """Checking and pricing a study before anything is sent."""
 
+import math
 from collections.abc import Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
 from functools import cache
 from itertools import product
 
@@ -10,19 +12,21 @@ from howoften.core.engines import GROUNDED, UNPRICED, engine_label, engine_name
 from howoften.core.errors import HowoftenError, Setting
 from howoften.core.markets import market_code, market_label
 from howoften.core.matching.matcher import BrandSpec
-from howoften.core.money import dollars, to_usd
+from howoften.core.money import MOST_USD, dollars, from_usd, to_usd
+from howoften.core.planning.caps import LONGEST_MONTH, Pace
 from howoften.core.planning.early_stopping import FEWEST_DAYS, FEWEST_RUNS
 from howoften.core.records import Design
 from howoften.data.collect.keys import key_of
 from howoften.data.collect.pricing import answer_lane, cap_amount, check_cap_covers, label_lane
-from howoften.data.collect.prompt_warnings import prompt_warnings
+from howoften.data.collect.prompt_warnings import case_warnings, examples, prompt_warnings
 from howoften.data.collect.providers.gemini_api import GROUNDING_NOTICE
 from howoften.data.collect.providers.registry import provider_for
+from howoften.data.store import tables
 from howoften.data.store.brands import list_brands
 from howoften.data.store.collection_tables import Lane
 from howoften.data.store.database import Database
 from howoften.data.store.prices import prices
-from howoften.data.store.prompts import CellKey, distinct
+from howoften.data.store.prompts import CellKey, distinct, list_prompts
 from howoften.data.store.scoring import spec_of
 
 MOST_RUNS = 200_000
@@ -43,6 +47,8 @@ class Proposal:
     """For each cell, in each round."""
     cap: float | None
     """US dollars for the study's whole life. `None` only to see the price."""
+    monthly: bool = False
+    """Whether the cap is for each calendar month instead."""
     days: int | None = None
     design: Design | None = None
     """By default rolling if `days` is above 1, and otherwise fixed."""
@@ -80,6 +86,11 @@ class StudyQuote:
     cost: float
     """Expected US dollars for one round, with any labelling."""
     warnings: list[str]
+    committed: float = 0
+    """For a study that has begun: what already counts against its cap."""
+    unsent_cost: float | None = None
+    """For a study that has begun: the cost of the rest of its current round."""
+    next_round: datetime | None = None
 
     @property
     def cells(self) -> int:
@@ -93,13 +104,74 @@ class StudyQuote:
     @property
     def safe_cap(self) -> float:
         """A cap under which one round should finish, with room for dearer answers."""
+        return self._with_room(self.cost)
+
+    @property
+    def monthly_cost(self) -> float | None:
+        """Of an average month, if it repeats."""
+        return self._pace.monthly if self.proposal.every else None
+
+    def suggested_cap(self, budget: float | None = None) -> float:
+        """Whole cents for the study, its dearest month or, if it repeats under one cap, a year."""
+        cost = self.cost
+        if self.proposal.every:
+            cost = self._pace.spent_in(LONGEST_MONTH if self.proposal.monthly else 365)
+        cents = math.ceil(round(self._with_room(cost) * 100, 6))
+        return min(cents / 100, MOST_USD if budget is None else budget, MOST_USD)
+
+    @property
+    def cap_days(self) -> int | None:
+        """The days until the cap stops it, from now or, if it is monthly, within the dearest month.
+
+        `None` if it never does.
+        """
+        proposal, pace = self.proposal, self._pace
+        if proposal.cap is None or not self.cost:
+            return None
+        money = proposal.cap - to_usd(max(lane.reserve - lane.price for lane in self.lanes))
+        if proposal.monthly:
+            days = pace.days_paid_by(money)
+            return days if days < LONGEST_MONTH else None
+        unsent = self.cost if self.unsent_cost is None else self.unsent_cost
+        money = round(money - self.committed, 9)
+        if money < unsent:
+            return pace.days_paid_by(money) if unsent else proposal.every and 0
+        if not proposal.every:
+            return None
+        wait = (self.next_round - tables.now()) / timedelta(1) if self.next_round else pace.every
+        return max(round(wait), 0) + pace.days_paid_by(money - unsent)
+
+    @property
+    def _pace(self) -> Pace:
+        days = self.proposal.days or 1
+        return Pace(self.cost, days, self.proposal.every or days)
+
+    def _with_room(self, cost: float) -> float:
         spare = sum(lane.reserve for lane in self.lanes if lane.metered)
-        return self.cost * (1.3 if self.estimated else 1.1) + to_usd(spare)
+        return cost * (1.3 if self.estimated else 1.1) + to_usd(spare)
 
 
 def quote(db: Database, project_id: int | None, proposal: Proposal) -> StudyQuote:
-    """Refuses what cannot be collected. It asks no provider."""
+    """The price of a new study, less any retired prompts. It asks no provider."""
+    stored = [] if project_id is None else list_prompts(db, project_id)
+    retired = {each.text for each in stored if not each.active}
+    texts = distinct(proposal.prompts)
+    left_out, kept = [t for t in texts if t in retired], [t for t in texts if t not in retired]
+    note = f"Retired prompts are left out: {examples(left_out)}. Bring them back to ask them."
+    if left_out and not kept:
+        raise HowoftenError(note)
+    found = checked(db, project_id, replace(proposal, prompts=kept), new_prompts=kept)
+    if proposal.cap is not None:
+        check_cap_covers(cap_amount(proposal.cap), max(found.lanes, key=lambda lane: lane.reserve))
+    return replace(found, warnings=[note] * bool(left_out) + found.warnings + _cap_warnings(found))
+
+
+def checked(
+    db: Database, project_id: int | None, proposal: Proposal, *, new_prompts: Sequence[str]
+) -> StudyQuote:
+    """Refuses what cannot be collected, and warns of what would mislead."""
     asked, proposal = proposal, _tidied(proposal)
+    check_monthly(monthly=proposal.monthly, repeats=proposal.every is not None)
     _check_size(proposal)
     lanes = _lanes(db, project_id, proposal)
     warnings = _market_warnings(proposal)
@@ -110,28 +182,43 @@ def quote(db: Database, project_id: int | None, proposal: Proposal) -> StudyQuot
     has_own_brand = bool(proposal.brand) or any(not brand.competitor for brand in brands)
     _check_stopping(proposal, has_own_brand)
     specs = [*map(spec_of, brands), *([BrandSpec(proposal.brand)] if proposal.brand else [])]
-    warnings += prompt_warnings(proposal.prompts, specs)
+    warnings += prompt_warnings(new_prompts, specs)
+    known = [] if project_id is None else list_prompts(db, project_id)
+    warnings += case_warnings(new_prompts, [each.text for each in known if each.active])
     for provider in dict.fromkeys(provider_for(lane.engine) for lane in lanes):
         try:
             key_of(provider)
         except HowoftenError as error:
             warnings.append(f"{error} Until then its prompts wait.")
+    found = priced(proposal, lanes)
+    return replace(found, warnings=warnings + _undecided_warnings(proposal, found.cells))
 
+
+def priced(proposal: Proposal, lanes: list[Lane]) -> StudyQuote:
     runs_on = {each: len(proposal.cells_on(each)) * proposal.runs for each in proposal.engines}
     total_runs = sum(runs_on.values())
-    warnings += _undecided_warnings(proposal, total_runs // proposal.runs)
     cost = sum(lane.price * (total_runs if lane.labels else runs_on[lane.engine]) for lane in lanes)
-    if proposal.cap is not None:
-        cap = cap_amount(proposal.cap)
-        check_cap_covers(cap, max(lanes, key=lambda lane: lane.reserve))
-        spare = max(lane.reserve - lane.price for lane in lanes)
-        if cost + spare > cap:
-            runs = max(1, total_runs * (cap - spare) // cost)
-            warnings.append(
-                f"The cap of {dollars(proposal.cap)} pays for about {runs:,} of the "
-                f"{total_runs:,} answers. The study will stop there."
-            )
-    return StudyQuote(proposal, lanes, total_runs, to_usd(cost), warnings)
+    return StudyQuote(proposal, lanes, total_runs, to_usd(cost), [])
+
+
+def _cap_warnings(found: StudyQuote) -> list[str]:
+    if found.proposal.cap is None:
+        return []
+    cap, cost = cap_amount(found.proposal.cap), from_usd(found.cost)
+    spare = max(lane.reserve - lane.price for lane in found.lanes)
+    if cost + spare <= cap:
+        return []
+    runs = max(1, found.total_runs * (cap - spare) // cost)
+    return [
+        f"The cap of {dollars(found.proposal.cap)} pays for about {runs:,} of the "
+        f"{found.total_runs:,} answers. The study will stop there"
+        + (" each month." if found.proposal.monthly else ".")
+    ]
+
+
+def check_monthly(*, monthly: bool, repeats: bool) -> None:
+    if monthly and not repeats:
+        raise HowoftenError("A monthly cap is for a study that repeats.", Setting("every", "DAYS"))
 
 
 def check_with_providers(proposal: Proposal) -> None:
@@ -192,13 +279,22 @@ def _tidied(proposal: Proposal) -> Proposal:
 
 
 def _check_size(proposal: Proposal) -> None:
-    total = proposal.runs
     for noun in ("prompt", "engine", "market"):
-        if not (chosen := len(getattr(proposal, f"{noun}s"))):
+        if not getattr(proposal, f"{noun}s"):
             raise HowoftenError(f"A study needs at least one {noun}.")
-        total *= chosen
     if proposal.runs < 1:
         raise HowoftenError("A study needs at least one answer for each prompt.")
+    check_total(proposal)
+    check_lengths(proposal.prompts)
+    if proposal.every is not None and not (proposal.days or 1) <= proposal.every <= MOST_DAYS:
+        raise HowoftenError(
+            f"This study can repeat every {proposal.days} to {MOST_DAYS} days, not every "
+            f"{proposal.every}, since rounds must not overlap."
+        )
+
+
+def check_total(proposal: Proposal) -> None:
+    total = proposal.runs * proposal.all_cells
     if proposal.settled:
         prompts, markets, engines = map(set, (proposal.prompts, proposal.markets, proposal.engines))
         total -= proposal.runs * sum(
@@ -207,14 +303,12 @@ def _check_size(proposal: Proposal) -> None:
         )
     if total > MOST_RUNS:
         raise HowoftenError(f"A study can have {MOST_RUNS:,} answers, not {total:,}. Split it.")
-    if len(longest := max(proposal.prompts, key=len)) > LONGEST_PROMPT:
+
+
+def check_lengths(prompts: Sequence[str]) -> None:
+    if len(longest := max(prompts, key=len)) > LONGEST_PROMPT:
         raise HowoftenError(
             f"A prompt can have {LONGEST_PROMPT:,} characters, and “{longest[:40]}…” has more."
-        )
-    if proposal.every is not None and not (proposal.days or 1) <= proposal.every <= MOST_DAYS:
-        raise HowoftenError(
-            f"This study can repeat every {proposal.days} to {MOST_DAYS} days, not every "
-            f"{proposal.every}, since rounds must not overlap."
         )
 
 

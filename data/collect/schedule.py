@@ -69,20 +69,26 @@ def plan_round(
         skip_planned(session, lane)
         cells = cells_on(lane.engine) if cells_on else every
         rows = (
-            {
-                "lane_id": lane.id,
-                "key": f"{study.token}:e{lane.id}:w{study.round}:p{prompt}:{market}:r{run}",
-                "round": study.round,
-                "prompt": prompt,
-                "market": market,
-                "run": run,
-                "due_at": due_at,
-            }
+            task_row(study, lane, prompt, market, run, due_at)
             for run, due_at in enumerate(times)
             for prompt, market in cells
         )
         for some in chunks(rows, 5000):
             session.connection().execute(insert(Task), some)
+
+
+def task_row(
+    study: Study, lane: Lane, prompt: int, market: str, run: int, due_at: datetime
+) -> dict[str, object]:
+    return {
+        "lane_id": lane.id,
+        "key": f"{study.token}:e{lane.id}:w{study.round}:p{prompt}:{market}:r{run}",
+        "round": study.round,
+        "prompt": prompt,
+        "market": market,
+        "run": run,
+        "due_at": due_at,
+    }
 
 
 def skip_planned(session: Session, lane: Lane) -> None:

@@ -14,13 +14,13 @@ from howoften.data.collect import ledger
 from howoften.data.collect.background import wake
 from howoften.data.collect.labelling import plan_labels, unlabelled
 from howoften.data.collect.pricing import cap_amount, check_cap_covers
-from howoften.data.collect.proposals import StudyQuote
+from howoften.data.collect.proposals import StudyQuote, check_monthly
 from howoften.data.collect.schedule import due_times, plan_round, skip_planned
 from howoften.data.store import tables
 from howoften.data.store.collection_tables import UNANSWERED, Lane, Study, Task
 from howoften.data.store.database import Database
 from howoften.data.store.prompts import tidy
-from howoften.data.store.selections import select_prompts
+from howoften.data.store.selections import asked_prompts, select_prompts
 
 
 def start_study(db: Database, project_id: int, name: str, quote: StudyQuote) -> Study:
@@ -34,6 +34,7 @@ def start_study(db: Database, project_id: int, name: str, quote: StudyQuote) -> 
         study.runs, study.days = proposal.runs, proposal.days or 1
         study.design, study.every = proposal.design or "fixed", proposal.every
         study.margin = proposal.margin
+        ledger.set_monthly(session, study, monthly=proposal.monthly)
         for lane in quote.lanes:
             session.add(Lane(study_id=study.id, **lane.model_dump(exclude={"study_id"})))
         plan_round(session, study, tables.now(), proposal.cells_on)
@@ -56,7 +57,7 @@ def start_labelling(
         )
     with db.edit(project_id) as session:
         if study is not None:
-            payer = _still_open(_lock_named(session, project_id, study))
+            payer = still_open(_lock_named(session, project_id, study))
         else:
             name = _unused_name(session, project_id, "Labelling")
             payer = _new_study(session, project_id, name, cap or 0)
@@ -79,23 +80,45 @@ def start_labelling(
 def pause(db: Database, project_id: int, name: str) -> Study:
     """Send nothing new. Answers that are paid for are still fetched."""
     with _changing(db, project_id, name) as (_, study):
-        _still_open(study).state = "paused"
+        still_open(study).state = "paused"
     return study
 
 
 def resume(db: Database, project_id: int, name: str, *, cap: float | None = None) -> Study:
     """Go on after a pause, a run of failures or, with a higher `cap`, the old one."""
     with _changing(db, project_id, name) as (session, study):
-        _still_open(study).state = "active"
+        still_open(study).state = "active"
         if cap is not None:
-            if cap_amount(cap) < (committed := study.spent + study.reserved):
-                raise HowoftenError(
-                    f"The cap cannot go below the {dollars(to_usd(committed))} already committed."
-                )
-            study.cap = cap_amount(cap)
+            apply_cap(session, study, cap, monthly=study.monthly)
         for lane in ledger.lanes_of(session, study.id):
             _forgive(lane)
     return study
+
+
+def set_cap(
+    db: Database, project_id: int, name: str, cap: float, *, monthly: bool | None = None
+) -> Study:
+    """A paused study stays paused."""
+    with _changing(db, project_id, name) as (session, study):
+        monthly = study.monthly if monthly is None else monthly
+        apply_cap(session, still_open(study), cap, monthly=monthly)
+    return study
+
+
+def apply_cap(session: Session, study: Study, cap: float, *, monthly: bool) -> None:
+    check_cap(study, cap, monthly=monthly, repeats=bool(study.every))
+    study.cap = cap_amount(cap)
+    ledger.set_monthly(session, study, monthly=monthly)
+
+
+def check_cap(study: Study, cap: float, *, monthly: bool, repeats: bool) -> None:
+    """A monthly cap may go below this month's spending, since it is also the next month's."""
+    check_monthly(monthly=monthly, repeats=repeats)
+    amount, committed = cap_amount(cap), study.spent + study.reserved
+    if not monthly and amount < committed and (amount != study.cap or study.monthly):
+        raise HowoftenError(
+            f"The cap cannot go below the {dollars(to_usd(committed))} already committed."
+        )
 
 
 def cancel(db: Database, project_id: int, name: str) -> Study:
@@ -112,12 +135,16 @@ def retry(db: Database, project_id: int, name: str, *, unknown: bool = False) ->
     states = UNANSWERED if unknown else ("failed",)
     retried, now = 0, tables.now()
     with _changing(db, project_id, name) as (session, study):
-        for lane in ledger.lanes_of(session, _still_open(study).id):
+        asked = asked_prompts(session, study.id)
+        for lane in ledger.lanes_of(session, still_open(study).id):
             _forgive(lane)
             by_cell = defaultdict(list)
             failed = select(Task).where(Task.lane_id == lane.id, col(Task.state).in_(states))
             for task in session.exec(failed.order_by(col(Task.id))).all():
-                by_cell[task.id if lane.labels else (task.prompt, task.market)].append(task)
+                if lane.labels or (
+                    lane.asks and task.prompt in asked and task.market in study.markets
+                ):
+                    by_cell[task.id if lane.labels else (task.prompt, task.market)].append(task)
             for tasks in by_cell.values():
                 times = due_times(session, study, len(tasks), now)
                 for task, due_at in zip(tasks, times, strict=True):
@@ -183,7 +210,7 @@ def _lock_named(session: Session, project_id: int, name: str) -> Study:
     return ledger.lock_study(session, study_id(session, project_id, name))
 
 
-def _still_open(study: Study) -> Study:
+def still_open(study: Study) -> Study:
     if study.state == "cancelled":
         raise HowoftenError(f'"{study.name}" was cancelled. Start a new study instead.')
     return study

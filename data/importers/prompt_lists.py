@@ -16,14 +16,21 @@ from howoften.data.importers.mapping.by_content.contents import Column, is_quest
 from howoften.data.importers.mapping.by_content.field_map import map_fields
 from howoften.data.importers.mapping.columns import FieldMap
 from howoften.data.importers.reading import Choices
-from howoften.data.store.prompts import Wording, distinct, tidy
+from howoften.data.store.prompts import ListedPrompt, Wording, merged, tidy
 
 _SAID = ("answer", "brands", "brand", "named")
 _HEADINGS = (*USUAL_NAMES["prompt"], "prompts", "questions", "text")
+_TOPICS = (*USUAL_NAMES["topic"], "topics", "group")
+_STAGES = ("stage", "buyingstage", "buyerstage", "funnelstage", "journeystage", "funnel", "phase")
+_Line = tuple[int, ListedPrompt | RowError]
 
 
 def read_prompts(file: InputFile) -> list[str]:
-    """A text file's lines, or the prompt column of a CSV, Excel or JSON file."""
+    return [each.text for each in read_prompt_list(file)]
+
+
+def read_prompt_list(file: InputFile) -> list[ListedPrompt]:
+    """A text file's lines, or the prompt, topic and stage columns of a CSV, Excel or JSON file."""
     with blaming(file):
         limits.check_list(file.size, "prompts")
         prompts = []
@@ -31,7 +38,7 @@ def read_prompts(file: InputFile) -> list[str]:
             if isinstance(prompt, RowError):
                 raise HowoftenError(f"row {number} cannot be read, as {prompt}.")
             prompts.append(prompt)
-        return distinct(prompts)
+        return merged(prompts)
 
 
 def wording_in(file: InputFile, table: Table, fields: FieldMap, choices: Choices) -> Wording | None:
@@ -76,19 +83,25 @@ def _ids(table: Table, texts: str) -> str | None:
     return None
 
 
-def _lines(file: InputFile) -> Iterator[tuple[int, str | RowError]]:
+def _lines(file: InputFile) -> Iterator[_Line]:
     with detect_encoding(file).open(file) as lines:
-        yield from enumerate((DAMAGED if is_damaged(line) else line for line in lines), 1)
+        for number, line in enumerate(lines, 1):
+            yield number, DAMAGED if is_damaged(line) else ListedPrompt(line)
 
 
-def _cells(file: InputFile) -> Iterator[tuple[int, str | RowError]]:
+def _cells(file: InputFile) -> Iterator[_Line]:
     try:
         table = open_table(file, _header_score)
     except NoRows:
-        yield from enumerate(_texts_in(read_document(file, detect_encoding(file))), 1)
+        yield from enumerate(
+            map(ListedPrompt, _texts_in(read_document(file, detect_encoding(file)))), 1
+        )
         return
     columns = {name_key(column): column for column in table.columns}
-    named = next((columns[name] for name in _HEADINGS if name in columns), None)
+    named, topics, stages = (
+        next((columns[name] for name in names if name in columns), None)
+        for names in (_HEADINGS, _TOPICS, _STAGES)
+    )
     column = map_fields(table, {}, {}).column("prompt") or named
     if column is None:
         raise HowoftenError('it has no column called "prompt". Add one, or use a .txt file.')
@@ -96,14 +109,15 @@ def _cells(file: InputFile) -> Iterator[tuple[int, str | RowError]]:
         if len(table.columns) > 1 and not all(table.sampled(each) for each in table.columns):
             yield from _lines(file)
             return
-        yield 1, column
+        yield 1, ListedPrompt(column)
     for number, row in table.read(no_progress):
         if isinstance(row, RowError):
             yield number, row
-        elif isinstance(cell := row.get(column), list):
-            yield from ((number, text) for text in _texts_in(cell))
-        else:
-            yield number, values.text(cell)
+            continue
+        topic, stage = (name and values.text(row.get(name)) for name in (topics, stages))
+        cell = row.get(column)
+        for text in _texts_in(cell) if isinstance(cell, list) else [values.text(cell)]:
+            yield number, ListedPrompt(text, topic, stage)
 
 
 def _texts_in(value: object) -> Iterator[str]:

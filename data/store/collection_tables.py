@@ -56,7 +56,9 @@ class Study(SQLModel, table=True):
     reserved: int = money_field()
     renews_at: datetime | None = time_field()
     """The end of the month that a monthly cap is counting."""
-    spent_before: int = Field(0, sa_type=BigInteger, sa_column_kwargs={"server_default": "0"})
+    spent_before: int = Field(
+        default=0, sa_type=BigInteger, sa_column_kwargs={"server_default": "0"}
+    )
     """The part of `spent` from before that month."""
 
     @property

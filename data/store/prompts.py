@@ -244,5 +244,16 @@ def _merge(session: Session, prompt: Prompt, *, into: Prompt) -> None:
     session.delete(prompt)
 
 
+def merged(prompts: Iterable[ListedPrompt]) -> list[ListedPrompt]:
+    """Tidied, and each once, with the first topic and stage that it was given."""
+    found: dict[str, ListedPrompt] = {}
+    for text, topic, stage in prompts:
+        if text := tidy(text):
+            first = found.get(text, ListedPrompt(text))
+            topic = first.topic or tidy(topic or "") or None
+            found[text] = ListedPrompt(text, topic, first.stage or _stage(stage))
+    return list(found.values())
+
+
 def distinct(texts: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(filter(None, map(tidy, texts))))

@@ -38,7 +38,9 @@ def owner_field(table: str, *, primary_key: bool = False) -> Any:
 
 def flag_field(*, default: bool) -> Any:
     """The database knows the default too, since the rows of an earlier release needed it."""
-    return Field(default, sa_column_kwargs={"server_default": true() if default else false()})
+    return Field(
+        default=default, sa_column_kwargs={"server_default": true() if default else false()}
+    )
 
 
 def json_field(*, nullable: bool = True) -> Any:
