@@ -14,6 +14,7 @@ CHANGE_IN: dict[ChangeIn, str] = {
     "cell": "one chosen prompt",
     "any-cell": "any prompt",
 }
+_SIMULATED_ANSWER = "simulated answer"
 _COST_METHOD = (
     "Cost is prompts × engines × markets × answers × the price of one. Failed tries come on top."
 )
@@ -153,6 +154,20 @@ def resized_sentence(plan: Plan) -> str:
     )
 
 
+def saved_sentence(name: str, plan: Plan) -> str:
+    cost = "" if plan.cost is None else f", when it came to {money(plan.cost)}"
+    return f"“{name}” was saved on {day_text(plan.brief.start)}{cost}. The prices here are today's."
+
+
+def reopened_sentence(name: str, saved: Plan, shown: Plan) -> str:
+    if (saved.total_runs, saved.cost) == (shown.total_runs, shown.cost):
+        return f"This is “{name}”, saved on {day_text(saved.brief.start)}."
+    return (
+        f"{saved_sentence(name, saved)} It had {count(saved.total_runs, 'answer')}, and stays as "
+        "it was saved."
+    )
+
+
 def plan_warnings(plan: Plan, asked: Brief, stored: History | None = None) -> list[str]:
     """`stored` is the history that informed the plan, if any."""
     warnings, engines = [], plan.brief.prices
@@ -187,7 +202,7 @@ def basis_sentence(brief: Brief, stored: History | None) -> str:
             "Answers are taken to be independent, which is nearer the truth the more days they "
             "are spread over."
         )
-    runs = count(stored.runs, "simulated answer" if stored.simulated else "stored answer")
+    runs = count(stored.runs, _SIMULATED_ANSWER if stored.simulated else "stored answer")
     rho, phi = map(max, zip(*brief.alike.values(), strict=True))
     alike = (
         f"allowing for answers from one day being alike (ρ up to {rho:.2f})"
@@ -200,6 +215,11 @@ def basis_sentence(brief: Brief, stored: History | None) -> str:
         else "They cannot yet show whether answers persist from day to day."
     )
     return f"{confidence}. Planned from {runs} for {stored.brand}, {alike}. {persist}"
+
+
+def rests_on_simulated(basis: str) -> bool:
+    """A saved plan's `basis_sentence` is its only record of that."""
+    return _SIMULATED_ANSWER in basis
 
 
 def slower_sentence(plan: Plan, slower: Plan) -> str:

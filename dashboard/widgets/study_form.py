@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
+from typing import Self
 
 import streamlit as st
 
@@ -9,6 +10,7 @@ from howoften.core.engines import GROUNDED, SIMULATED_ENGINE, engine_label
 from howoften.core.errors import HowoftenError
 from howoften.core.markets import market_label
 from howoften.core.matching.matcher import BrandSpec
+from howoften.core.planning.priced_plan import Plan
 from howoften.dashboard.address import switch_project
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
@@ -56,6 +58,20 @@ class Pilot:
     margin: float | None = None
     undecided: bool = False
     note: str = ""
+    budget: float | None = None
+    """What the plan was made to fit. No suggested cap goes above it."""
+
+    @classmethod
+    def of(cls, plan: Plan) -> Self:
+        brief = plan.brief
+        return cls(
+            engines=list(brief.prices),
+            runs=plan.runs_per_cell * plan.periods,
+            days=plan.days * plan.periods,
+            markets=brief.markets,
+            prompts=brief.prompts,
+            budget=brief.target if brief.question == "budget" else None,
+        )
 
 
 @st.dialog("Start collecting", width="large")

@@ -24,51 +24,65 @@ QUESTIONS: dict[PlanQuestion, str] = {
     "budget": "What does my budget buy?",
     "classed": "How long until prompts have a class?",
 }
+SAVED = "plan_saved"
+"""The parameter that holds the number of the saved plan that is open."""
+_TARGETS: dict[PlanQuestion, float] = {"margin": 0.1, "change": 0.05, "budget": 10, "classed": 0.9}
 _BUDGETS = [step * 10**power for power in range(4) for step in (1, 2, 3, 5, 7.5)] + [10_000]
 _CONFIDENCES = {0.8, 0.85, 0.9, 0.95, 0.99}
 _PACES = {pace_text(pace).replace(" ", "-"): pace for pace in PACES}
 
 
-def ask_question() -> PlanQuestion:
-    return inputs.pick_button("Question", "plan", QUESTIONS)
+def reopen(number: int) -> None:
+    """Put the sliders where a saved plan had them."""
+    moved = [name for name in current_view().display if name.partition("_")[0] == "plan"]
+    change_view(**dict.fromkeys(moved) | {SAVED: number})
+
+
+def ask_question(saved: Brief | None) -> PlanQuestion:
+    return inputs.pick_button("Question", "plan", QUESTIONS, saved.question if saved else None)
 
 
 def ask_brief(
-    question: PlanQuestion, project: Project, stored: History | None, prices: Mapping[str, Price]
+    question: PlanQuestion,
+    project: Project,
+    stored: History | None,
+    prices: Mapping[str, Price],
+    saved: Brief | None,
 ) -> tuple[Brief, History | None]:
-    """The sliders as a brief, and the stored runs if the user wants them to inform it."""
-    asked = _ask_target(question)
-    # Start from engines that have a price, so that the first plan shown has a cost.
-    measured = stored.engines if stored else []
-    priced = [engine for engine in measured if DEFAULT_PRICES.get(engine, UNPRICED).usd]
+    """The sliders as a brief, and the stored runs if the user wants them to inform it.
+
+    They start from `saved`, if a saved plan is open.
+    """
+    first = saved or _usual_brief(project, stored)
+    asked = _ask_target(question, first)
     titles = {engine: engine_label(engine) for engine in prices}
-    engines = inputs.pick_many("Engines", "plan_engine", titles, priced or ["chatgpt", "gemini"])
-    so_far = stored or Brief
-    prompts = _slider("Prompts", "prompts", 1, max(200, 2 * so_far.prompts), so_far.prompts)
-    markets = _slider("Markets", "markets", 1, max(20, 2 * so_far.markets), so_far.markets)
+    engines = inputs.pick_many("Engines", "plan_engine", titles, list(first.prices))
+    prompts = _slider("Prompts", "prompts", 1, max(200, 2 * first.prompts), first.prompts)
+    markets = _slider("Markets", "markets", 1, max(20, 2 * first.markets), first.markets)
     if question == "classed":
-        pace = _notches("Ask each prompt", "pace", list(_PACES), "once-a-day", _pace_title)
-        asked["pace"] = _PACES[pace]
+        start = pace_text(first.pace).replace(" ", "-")
+        asked["pace"] = _PACES[_notches("Ask each prompt", "pace", [*_PACES], start, _pace_title)]
     else:
         why = "The days that one measurement is spread over."
-        asked["days"] = _slider("Days", "days", 1, 90, Brief.days, why=why)
-    if not (stored and _ask_to_use(stored)):
+        asked["days"] = _slider("Days", "days", 1, 90, first.days, why=why)
+    if not (stored and _ask_to_use(stored, saved)):
         stored = None
         why = "If unsure, keep 50%: it needs the most answers."
         if question == "classed":
             why = "Over all prompts. Most of them are taken to be near 0% or 100%."
-        asked["rates"] = (_slider("Expected rate", "rate", 0, 100, 50, "%d%%", why) / 100,)
+        rate = 0.5 if _is_informed(first) else first.rates[0]
+        asked["rates"] = (_share("Expected rate", "rate", 0, 100, rate, "%d%%", why),)
     confidence = _notches(
         "Confidence",
         "confidence",
-        sorted(_CONFIDENCES | {project.confidence}),
-        project.confidence,
+        sorted(_CONFIDENCES | {project.confidence, first.confidence}),
+        first.confidence,
         lambda level: f"{level * 100:g}%",
         "How often a likely range holds the true rate.",
     )
     if question in ("change", "budget"):
         label, why = "Chance of spotting a real change", "Also called power."
-        asked["power"] = _slider(label, "power", 50, 99, 80, "%d%%", why) / 100
+        asked["power"] = _share(label, "power", 50, 99, first.power, "%d%%", why)
     brief = Brief(
         question,
         prices={engine: prices[engine].usd for engine in engines},
@@ -82,41 +96,76 @@ def ask_brief(
     return brief, stored
 
 
-def _ask_target(question: PlanQuestion) -> dict[str, Any]:
+def _usual_brief(project: Project, stored: History | None) -> Brief:
+    # Start from engines that have a price, so that the first plan shown has a cost.
+    measured = stored.engines if stored else []
+    priced = [engine for engine in measured if DEFAULT_PRICES.get(engine, UNPRICED).usd]
+    so_far = stored or Brief
+    return Brief(
+        "margin",
+        _TARGETS["margin"],
+        dict.fromkeys(priced or ["chatgpt", "gemini"]),
+        today(project),
+        prompts=so_far.prompts,
+        markets=so_far.markets,
+        confidence=project.confidence,
+    )
+
+
+def _is_informed(brief: Brief) -> bool:
+    return bool(brief.measured) or len(brief.rates) > 1
+
+
+def _ask_target(question: PlanQuestion, first: Brief) -> dict[str, Any]:
+    start = first.target if first.question == question else _TARGETS[question]
     if question == "margin":
         why = "At ±10, a reading of 50% means likely 40–60%."
-        return {"target": _slider("Margin", "margin", 2, 25, 10, "±%d points", why) / 100}
+        return {"target": _share("Margin", "margin", 2, 25, start, "±%d points", why)}
     if question == "budget":
-        return {"target": _notches("Budget", "budget", _BUDGETS, 10, money)}
+        return {"target": _notches("Budget", "budget", sorted({*_BUDGETS, start}), start, money)}
     if question == "classed":
         why = "Stable, contested or absent, whether settled or probable."
-        return {"target": _slider("Share with a class", "classed", 50, 99, 90, "%d%%", why) / 100}
-    target = _slider("Change to spot", "change", 1, 40, 5, "%d points") / 100
+        return {"target": _share("Share with a class", "classed", 50, 99, start, "%d%%", why)}
+    target = _share("Change to spot", "change", 1, 40, start, "%d points")
     places: dict[ChangeIn, str] = {where: f"In {words}" for where, words in CHANGE_IN.items()}
     why = (
         "Watching every prompt takes more answers than watching one chosen in advance, "
         "because each extra one is another chance of a false alarm."
     )
-    return {"target": target, "change_in": inputs.pick("Where", "plan_where", places, help=why)}
+    where = inputs.pick("Where", "plan_where", places, first.change_in, help=why)
+    return {"target": target, "change_in": where}
 
 
-def _ask_to_use(stored: History) -> bool:
+def _ask_to_use(stored: History, saved: Brief | None) -> bool:
     """Real runs are used unless the user says no, and simulated ones only if asked for."""
     label = f"Plan from {stored.brand}'s stored answers"
     why = "Uses the rates in all of them, and how alike each engine's answers are."
     if stored.simulated:
         label = f"Try it on {stored.brand}'s simulated answers"
         why = "They never size a paid study."
-    value, first, wiring = _held("stored", (True, False), not stored.simulated)
+    start = _is_informed(saved) if saved else not stored.simulated
+    value, first, wiring = _held("stored", (True, False), start)
     st.toggle(md(label), first, help=why, **wiring)
     return value
+
+
+def _share(
+    label: str, name: str, least: int, most: int, start: float, unit: str, why: str = ""
+) -> float:
+    """A fraction, set in whole points."""
+    return (
+        _slider(label, name, least, most, max(round(start * 100), min(least, 1)), unit, why) / 100
+    )
 
 
 def _slider(
     label: str, name: str, least: int, most: int, start: int, unit: str = "%d", why: str = ""
 ) -> int:
+    least, most = min(least, start), max(most, start)
     value, first, wiring = _held(name, range(least, most + 1), start)
-    st.slider(label, least, most, min(first, most), format=unit, help=why or None, **wiring)
+    st.slider(
+        label, least, most, min(max(first, least), most), format=unit, help=why or None, **wiring
+    )
     return value
 
 

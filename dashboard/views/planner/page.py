@@ -1,5 +1,7 @@
 """How many runs a question takes, and what they cost."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from howoften.core.engines import SIMULATED_ENGINE, UNPRICED, Price
@@ -15,7 +17,12 @@ from howoften.dashboard.sentences.remedies import refusal_text
 from howoften.dashboard.sentences.words import SIMULATED
 from howoften.dashboard.views.planner.form import ask_brief, ask_question
 from howoften.dashboard.views.planner.prices import price_rows
-from howoften.dashboard.views.planner.saved_plans import download_quote, save_dialog, saved_plans
+from howoften.dashboard.views.planner.saved_plans import (
+    download_quote,
+    opened_plan,
+    save_dialog,
+    saved_plans,
+)
 from howoften.dashboard.widgets import inputs
 from howoften.dashboard.widgets.plots import plot
 from howoften.dashboard.widgets.text import lead, method, note, refusals, section
@@ -28,16 +35,18 @@ from howoften.data.store.tables import Project
 def show(context: Context) -> None:
     stored = context.load(history) if context.project else None
     known = prices(context.db, context.project.id if context.project else None)
-    known |= {
-        engine: UNPRICED for engine in (stored.engines if stored else []) if engine not in known
-    }
-    question = ask_question()
+    opened = opened_plan(context)
+    saved = opened.plan.brief if opened else None
+    others = [*(stored.engines if stored else ()), *(saved.prices if saved else ())]
+    known |= {engine: UNPRICED for engine in others if engine not in known}
+    question = ask_question(saved)
     answer = st.container()
     controls, results = st.columns([1, 2], gap="large")
     brief = plan = None
     try:
         with controls.container(gap="xsmall"):
-            brief, stored = ask_brief(question, context.project or Project(name=""), stored, known)
+            project = context.project or Project(name="")
+            brief, stored = ask_brief(question, project, stored, known, saved)
         plan = make_plan(stored.inform(brief) if stored else brief)
     except HowoftenError as refusal:
         with answer:
@@ -50,11 +59,14 @@ def show(context: Context) -> None:
         with answer:
             lead(say.plan_sentence(plan), f"{say.size_sentence(plan)} {CELL_MEANING}")
         with outcome:
+            if opened:
+                st.caption(md(say.reopened_sentence(opened.name, opened.plan, plan)))
             for warning in say.plan_warnings(plan, brief, stored):
                 note(warning)
             _figures(plan)
             if plan.runs_per_cell:
-                _actions(context, PlanQuote("Measurement plan", plan, chosen, basis), brief, stored)
+                name = opened.name if opened else "Measurement plan"
+                _actions(context, PlanQuote(name, plan, chosen, basis), brief, stored)
     with costs:
         if chosen:
             section(
@@ -105,12 +117,8 @@ def _actions(context: Context, quote: PlanQuote, asked: Brief, stored: History |
 
         with refusals():
             plan = make_plan(asked) if invented else quote.plan
-            pilot = Pilot(
-                engines=list(asked.prices),
-                runs=plan.runs_per_cell * plan.periods,
-                days=plan.days * plan.periods,
-                markets=asked.markets,
-                prompts=asked.prompts,
+            pilot = replace(
+                Pilot.of(plan),
                 margin=asked.target if early else None,
                 undecided=undecided,
                 note=say.resized_sentence(plan) if invented else "",

@@ -1,10 +1,12 @@
-"""Saving a plan, and downloading it as a quote or a proposal."""
+"""Saving a plan, reopening or starting it, and downloading it as a quote or a proposal."""
 
 import re
 from dataclasses import replace
 
 import streamlit as st
 
+from howoften.core.engines import SIMULATED_ENGINE
+from howoften.core.errors import HowoftenError
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md, printable
 from howoften.dashboard.reports.style import Style, saved_style
@@ -18,13 +20,14 @@ from howoften.dashboard.reports.web.proposal import (
     saved_terms,
 )
 from howoften.dashboard.reports.web.quote import quote_html
-from howoften.dashboard.sentences.plans import plan_sentence
+from howoften.dashboard.sentences import plans as say
 from howoften.dashboard.sentences.words import day_text
+from howoften.dashboard.views.planner.form import SAVED, reopen
 from howoften.dashboard.views.planner.prices import saving_to
 from howoften.dashboard.widgets.downloads import hand_over
 from howoften.dashboard.widgets.text import refusals, section
 from howoften.data.store.projects import DEFAULT_PROJECT
-from howoften.data.store.prompts import list_prompts
+from howoften.data.store.prompts import active_prompts
 from howoften.data.store.saved_plans import PlanQuote, delete_quote, save_quote, saved_quotes
 
 
@@ -51,7 +54,7 @@ def _file_name(context: Context, kind: str, quote: PlanQuote) -> str:
 def _proposal_dialog(context: Context, quote: PlanQuote) -> None:
     db, project, planned = context.db, context.project, quote.plan.brief.prompts
     last = saved_terms(db, project.id) if project else Terms()
-    known = [prompt.text for prompt in list_prompts(db, project.id)] if project else []
+    known = [prompt.text for prompt in active_prompts(db, project.id)] if project else []
     st.caption("It shows your fee and the prompts, and no supplier or cost price.")
     with st.form("proposal", border=False):
         with st.container(horizontal=True):
@@ -91,20 +94,59 @@ def save_dialog(context: Context, quote: PlanQuote) -> None:
                 st.rerun()
 
 
+def opened_plan(context: Context) -> PlanQuote | None:
+    if not (context.project and (asked := context.view.display.get(SAVED))):
+        return None
+    quotes = saved_quotes(context.db, context.project.id)
+    return next((quote for number, quote in quotes.items() if str(number) in asked), None)
+
+
 def saved_plans(context: Context) -> None:
     if not context.project or not (quotes := saved_quotes(context.db, context.project.id)):
         return
     section("Saved plans")
     for number, quote in quotes.items():
-        with st.container(horizontal=True, border=True, vertical_alignment="center"):
+        with st.container(border=True, gap="xsmall"):
             with st.container(gap=None):
                 st.markdown(f"**{md(quote.name)}** · {day_text(quote.plan.brief.start)}")
-                st.caption(md(plan_sentence(quote.plan)))
-            download_quote(context, quote, f"quote_{number}")
-            with st.popover("Delete", type="tertiary"):
-                st.button(
-                    "Delete this plan for good",
-                    key=f"delete_quote_{number}",
-                    on_click=delete_quote,
-                    args=(context.db, context.project.id, number),
+                st.caption(md(say.plan_sentence(quote.plan)))
+            with st.container(horizontal=True, vertical_alignment="center"):
+                start = bool(quote.plan.runs_per_cell) and st.button(
+                    "Start", f"start_plan_{number}", icon=":material/play_arrow:"
                 )
+                st.button(
+                    "Open",
+                    f"open_plan_{number}",
+                    icon=":material/tune:",
+                    on_click=_open,
+                    args=(number, quote),
+                )
+                download_quote(context, quote, f"quote_{number}")
+                with st.popover("Delete", type="tertiary"):
+                    st.button(
+                        "Delete this plan for good",
+                        key=f"delete_quote_{number}",
+                        on_click=delete_quote,
+                        args=(context.db, context.project.id, number),
+                    )
+            if start:
+                with refusals():
+                    _start(context, quote)
+
+
+def _open(number: int, quote: PlanQuote) -> None:
+    reopen(number)
+    st.toast(md(f"“{quote.name}” is open at the top of this page."))
+
+
+def _start(context: Context, quote: PlanQuote) -> None:
+    """At the size that was saved, and at today's prices."""
+    from howoften.dashboard.widgets.study_form import Pilot, start_pilot
+
+    plan = quote.plan
+    if say.rests_on_simulated(quote.basis) and set(plan.brief.prices) != {SIMULATED_ENGINE}:
+        raise HowoftenError(
+            "This plan rests on simulated answers, which cannot size a paid study. Open it and "
+            "start it from there, and it is sized without them."
+        )
+    start_pilot(context, replace(Pilot.of(plan), note=say.saved_sentence(quote.name, plan)))

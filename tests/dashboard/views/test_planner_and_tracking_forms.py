@@ -114,3 +114,31 @@ def test_a_key_is_refused_pasted_forgotten_and_pasted_again(monkeypatch):
 def test_the_old_address_opens_tracking(client):
     add(project="Client")
     assert "“Pilot” is running" in sentences(open_page("Collect", project="Client"))[0]
+
+
+def save_plan(app, name):
+    checked(labelled(app.button, "Save plan").click().run())
+    labelled(app.text_input, "Name").set_value(name)
+    labelled(app.button, "Save plan").click()
+    checked(next(each for each in app.button if each.label == "Save").click().run())
+
+
+@pytest.mark.parametrize(
+    "sliders",
+    [
+        {"plan_margin": "7", "plan_prompts": "33", "plan_rate": "0", "plan_confidence": "0.9"},
+        {"plan": "change", "plan_change": "12", "plan_where": "cell", "plan_power": "90"},
+        {"plan": "budget", "plan_budget": "7.5", "plan_engine": "gemini", "plan_days": "30"},
+        {"plan": "classed", "plan_classed": "70", "plan_pace": "twice-a-day", "plan_markets": "2"},
+    ],
+)
+def test_a_saved_plan_reopens_as_it_was_wherever_the_sliders_are(client, sliders):
+    app = open_page("Planner", project="Client", **sliders)
+    planned = sentences(app)[0]
+    save_plan(app, "Spring")
+    app = open_page("Planner", project="Client", plan_margin="20", plan_prompts="3")
+    assert sentences(app)[0] != planned
+    checked(labelled(app.button, "Open").click().run())
+    assert sentences(app)[0] == planned
+    assert any(each.value.startswith("This is “Spring”") for each in app.caption)
+    assert sentences(open_page("Planner", **app.query_params))[0] == planned
