@@ -38,7 +38,7 @@ PAGES = (
     Page("Measure", "Tracking", "radar", "tracking.page", formerly="Collect"),
     Page("Set up", "Import", "upload_file", "imports"),
     Page("Set up", "Brands", "sell", "brands.page", draws_on_runs=True),
-    Page("Set up", "Settings", "settings", "settings"),
+    Page("Set up", "Settings", "settings", "settings.page"),
 )
 
 

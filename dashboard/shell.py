@@ -7,7 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from howoften.core.engines import SIMULATED_ENGINE
-from howoften.dashboard.access import admitted
+from howoften.dashboard.access import Visitor, admitted
 from howoften.dashboard.address import (
     address_the_menu,
     change_view,
@@ -20,6 +20,7 @@ from howoften.dashboard.address import (
 from howoften.dashboard.collecting import keep_collecting
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
+from howoften.dashboard.file_access import make_files_from
 from howoften.dashboard.filters import choose_context, choose_project, project_in
 from howoften.dashboard.menu import PAGES, path_of
 from howoften.dashboard.sentences.words import SIMULATED
@@ -30,7 +31,6 @@ from howoften.dashboard.widgets.text import lead, refusals
 from howoften.dashboard.widgets.troubles import show_troubles
 from howoften.data.analysis.outline import outline
 from howoften.data.store.database import open_database
-from howoften.data.store.projects import list_projects
 from howoften.data.store.tables import Project
 
 FOLDER = Path(__file__).parent
@@ -41,43 +41,45 @@ def show() -> None:
     st.logo(str(FOLDER / "logo.svg"), size="large")
     st.html(FOLDER / "style.css")
     with refusals():
-        if admitted():
-            _show_page()
+        if visitor := admitted():
+            _show_page(visitor)
 
 
-def _show_page() -> None:
+def _show_page(visitor: Visitor) -> None:
     def run() -> None:
         import_module(f"howoften.dashboard.views.{chosen.module}").show(context)
 
-    db, notices = open_database(), st.container()
-    projects = list_projects(db)
+    projects, notices = visitor.projects(), st.container()
     with notices:
         project = _follow_view(projects)
+    db = visitor.database(project)
+    make_files_from(db)
+    offered = [each for each in PAGES if not (each.agency_only and db.restricted)]
     pages = {
         each.name: st.Page(
             run,
             title=each.title,
             icon=f":material/{each.icon}:",
             url_path=path_of(each.title),
-            default=each is PAGES[0],
+            default=each is offered[0],
         )
-        for each in PAGES
+        for each in offered
     }
     menu = {
         str(group): [pages[each.name] for each in members]
-        for group, members in groupby(PAGES, key=lambda each: each.group)
+        for group, members in groupby(offered, key=lambda each: each.group)
     }
     old_addresses = {
         each.name: st.Page(run, title=each.title, url_path=path_of(old), visibility="hidden")
-        for each in PAGES
-        if (old := each.formerly) and each.name in pages
+        for each in offered
+        if (old := each.formerly)
     }
     menu["Results"] += old_addresses.values()
     page = st.navigation(menu, expanded=True)
     st.set_page_config(page_title=f"{page.title} · howoften")
-    chosen = next(each for each in PAGES if each.title == page.title)
+    chosen = next(each for each in offered if each.title == page.title)
     is_result = chosen.group == "Results"
-    keep_collecting(db)
+    keep_collecting(open_database())
     confirm_save()
     # Drawn outside `page.run`, or Streamlit would give each page pickers of its own.
     if projects:
@@ -119,11 +121,15 @@ def _say_missing(projects: list[Project]) -> None:
 
 
 def _ready_for_results(context: Context) -> bool:
+    has_brand = context.brands and (context.view.brand or not context.brands[0].competitor)
+    if not (context.may_edit or (context.outline.span and has_brand)):
+        lead("There are no results to show yet.", "They appear here once tracking is under way.")
+        return False
     if not context.outline.span:
         show_troubles(context)
         ask_for_answers(context)
         return False
-    if not context.brands or (context.brands[0].competitor and not context.view.brand):
+    if not has_brand:
         ask_for_brand(context)
         return False
     if context.load(outline).simulated:

@@ -11,11 +11,11 @@ import streamlit as st
 from streamlit.errors import StreamlitSecretNotFoundError
 
 from howoften.core.errors import HowoftenError
+from howoften.data.store.viewers import DOMAIN, lower_case
 
 SECRETS = ".streamlit/secrets.toml"
 _AUTH_KEYS = ("redirect_uri", "cookie_secret", "client_id", "client_secret", "server_metadata_url")
 _SHORTEST_COOKIE_SECRET = 32
-_DOMAIN = r"[\w-]+(\.[\w-]+)+"
 
 waived = False
 """Set by `howoften serve --no-sign-in`, and by nothing else."""
@@ -30,14 +30,19 @@ class SignIn:
     assume_verified: bool
     """For a provider that vouches for every address without saying so."""
 
+    @property
+    def home(self) -> str:
+        """The address that people open."""
+        return self.url.replace("{port}", str(st.get_option("server.port")))
+
     def is_verified(self, user: Mapping[str, Any]) -> bool:
         claim = user.get("email_verified")
         # Some providers send the claim as text.
         return self.assume_verified if claim is None else str(claim).lower() == "true"
 
     def lists(self, email: str) -> bool:
-        name, _, domain = _lower(email).partition("@")
-        return bool(name) and (_lower(email) in self.emails or domain in self.domains)
+        name, _, domain = lower_case(email).partition("@")
+        return bool(name) and (lower_case(email) in self.emails or domain in self.domains)
 
 
 def required_sign_in() -> SignIn | None:
@@ -66,8 +71,8 @@ def required_sign_in() -> SignIn | None:
         raise HowoftenError(
             f"[access] in {SECRETS} takes emails, domains and assume_verified, not {min(unknown)}."
         )
-    emails = _listed(access, "emails", rf"[^@\s*,;]+@{_DOMAIN}", "ana@example.com")
-    domains = _listed(access, "domains", _DOMAIN, "example.com")
+    emails = _listed(access, "emails", rf"[^@\s*,;]+@{DOMAIN}", "ana@example.com")
+    domains = _listed(access, "domains", DOMAIN, "example.com")
     if not emails and not domains:
         raise HowoftenError(
             f"Nobody may sign in. List emails or domains under [access] in {SECRETS}."
@@ -110,14 +115,9 @@ def _secrets() -> Mapping[str, Any]:
 def _listed(access: Mapping[str, Any], key: str, pattern: str, example: str) -> frozenset[str]:
     given = access.get(key, [])
     entries = frozenset(
-        _lower(str(entry).strip().removeprefix("@"))
+        lower_case(str(entry).strip().removeprefix("@"))
         for entry in (given if isinstance(given, list) else [given])
     )
     if not all(re.fullmatch(pattern, entry) for entry in entries):
         raise HowoftenError(f'Write {key} under [access] in {SECRETS} as in ["{example}"].')
     return entries
-
-
-def _lower(text: str) -> str:
-    """ASCII only, since Unicode would turn the Kelvin sign into somebody else's k."""
-    return re.sub("[A-Z]", lambda letter: letter[0].lower(), text)

@@ -25,7 +25,7 @@ def leaderboard_sentence(board: Leaderboard) -> str:
     if not any(entry.named for entry in board.entries):
         return "There are no usable answers to compare brands on for these dates and filters."
     if len(board.entries) == 1:
-        return f"Track a competitor to see who is named instead of {board.brand}."
+        return f"No competitor is tracked yet, so there is nobody to compare {board.brand} with."
     behind, ahead, close = (
         some_of([entry.name for entry in board.rivals(standing)])
         for standing in ("behind", "ahead", "too_close")

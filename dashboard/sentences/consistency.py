@@ -24,7 +24,7 @@ def consistency_sentence(found: Consistency) -> str:
     if not found.returning:
         return (
             "Shortlists cannot be compared yet. That takes two answers to one prompt that each "
-            "name two brands or more: track more competitors, or collect more answers."
+            "name two brands or more, so more competitors or more answers are needed."
         )
     so_far = "So far, ask" if found.returning.high - found.returning.low > 0.3 else "Ask"
     return f"{so_far} twice and {_come_back(found.returning.value)}."
@@ -82,7 +82,7 @@ def openings_sentence(found: Consistency) -> str:
 
 def tally_sentence(found: Consistency) -> str:
     if found.tally.empty:
-        return "No answer here lists a brand. Track the ones you know of, or import brand lists."
+        return "No answer here names a tracked brand, or came with a list of brands."
     top = found.tally.iloc[0]
     read = " read" * (found.read < found.runs)
     return f"{top['name']} is listed most: in {top['runs']:,} of {count(top['n'], 'answer')}{read}."

@@ -28,8 +28,8 @@ KIND_WORDS: dict[FactKind, str] = {
     "range": "Range",
 }
 SHEET_WORDS: dict[Agreement, str] = {
-    "matches": "Matches your sheet",
-    "differs": "Differs from your sheet",
+    "matches": "Matches the fact sheet",
+    "differs": "Differs from the fact sheet",
     "unlisted": "",
 }
 STANDING_WORDS = {1: "More than its rivals", 0: "", -1: "Less than its rivals"}
@@ -104,7 +104,7 @@ def suggestions_sentence(found: Said) -> str:
         )
     if not any(each.suggested for each in found.themes):
         return f"No further phrase sets {found.brand} apart."
-    return f"Phrases said more of {found.brand} than of others. Keep those that matter to you."
+    return f"Phrases said more of {found.brand} than of others."
 
 
 def rivals_text(share: ThemeShare) -> str:
@@ -136,10 +136,10 @@ def claims_sentence(found: Said) -> str:
     repeat, differ = "repeats" if stating == 1 else "repeat", "differ" + "s" * (differing == 1)
     return joined(
         f"The answers state {count(len(found.claims), 'figure')} for {found.brand}.",
-        f"{stating:,} of {count(found.read, 'answer')} {repeat} one that you marked wrong or "
+        f"{stating:,} of {count(found.read, 'answer')} {repeat} one that is marked wrong or "
         "outdated." * bool(stating),
-        f"{count(differing, 'figure')} {differ} from your sheet, which may be another plan or "
-        "product." * bool(differing),
+        f"{count(differing, 'figure')} {differ} from the fact sheet, which may be another plan "
+        "or product." * bool(differing),
     )
 
 

@@ -52,7 +52,7 @@ def searched_text(found: Sources, source: CitedSource) -> str:
 def sources_basis(found: Sources) -> str:
     """What the rates rest on, and what they leave out."""
     if not found.runs:
-        return "Import a file with a citations column, or collect answers with web search."
+        return "That takes answers collected with web search, or a file with a citations column."
     cited = f"{count(found.distinct, found.level)} cited in {count(found.runs, 'answer')}"
     parts = [evidence_sentence(first.cited) for first in found.top[:1]]
     parts.append(f"{cited}; every prompt, engine and market weighs the same.")
@@ -98,7 +98,7 @@ def owner_text(source: CitedSource) -> str:
 
 def actions_sentence(found: Sources) -> str:
     if found.gaps is None:
-        return "Track a competitor to see which sites are cited when it is named and you are not."
+        return "No competitor is tracked yet, so no site can be tied to answers that name one."
     if not found.gaps:
         return f"No answer with recorded citations names a competitor without {found.brand}."
     gaps = f"{count(found.gaps, 'answer names', 'answers name')} a competitor and not {found.brand}"

@@ -50,9 +50,8 @@ def show(context: Context) -> None:
         if periods := context.periods():
             _verdict(context, periods)
     if not found.cells["mentions"].any():
-        note(
-            f"No answer names {found.brand}. If answers spell it another way, add that as an alias."
-        )
+        advice = "add that as an alias" if context.may_edit else "tell whoever invited you"
+        note(f"No answer names {found.brand}. If answers spell it another way, {advice}.")
         context.link("brands", "Edit the brand")
     show_breaches(context)
     if found.snapshot:
@@ -114,7 +113,8 @@ def _among_rivals(context: Context, found: Rates, periods: Periods | None) -> No
         with trend:
             first = min(found.span.first, periods.before.first)
             show_trend(context, first, found.span.last, rivals=rivals)
-    context.link("competitors", "See all competitors →" if rivals else "Find competitors →")
+    if rivals or context.may_edit:
+        context.link("competitors", "See all competitors →" if rivals else "Find competitors →")
 
 
 def _standings(context: Context, board: Leaderboard, rivals: list[str]) -> None:

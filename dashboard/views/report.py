@@ -45,6 +45,21 @@ def show(context: Context) -> None:
         pills=True,
         help="Volatility is a line under Prompts and a sheet in Excel. Answers is only in Excel.",
     )
+    comment, style = _dress(context) if context.may_edit else ("", _as_saved(context))
+    found = Analyses(context.db, context.scope, periods, tuple(sections), cached)
+    with top:
+        report = compose(found, comment)
+        lead(f"Your report on {found.rates.brand}, {report.dates}, is ready.", report.headline)
+        _downloads(report, style)
+        if report.left_out:
+            note(" ".join(["Some sections are left out.", *report.left_out]))
+    section("Preview", "The deck says the same. For a PDF, open the web page and print it.")
+    with st.container(border=True):
+        # Safe to embed: the page escapes all text, and its own policy forbids scripts and requests.
+        st.iframe(report_html(report, style), height=760, alt="A preview of the report")
+
+
+def _dress(context: Context) -> tuple[str, Style]:
     words, looks = st.columns([3, 2])
     comment = words.text_area(
         "Your comment",
@@ -57,18 +72,13 @@ def show(context: Context) -> None:
     words.button("Put it in the report")  # Leaving the field does it, so any click will do.
     with looks:
         style = _choose_style(context)
-        style = replace(style, template=_choose_template(context))
-    found = Analyses(context.db, context.scope, periods, tuple(sections), cached)
-    with top:
-        report = compose(found, comment)
-        lead(f"Your report on {found.rates.brand}, {report.dates}, is ready.", report.headline)
-        _downloads(report, style)
-        if report.left_out:
-            note(" ".join(["Some sections are left out.", *report.left_out]))
-    section("Preview", "The deck says the same. For a PDF, open the web page and print it.")
-    with st.container(border=True):
-        # Safe to embed: the page escapes all text, and its own policy forbids scripts and requests.
-        st.iframe(report_html(report, style), height=760, alt="A preview of the report")
+        return comment, replace(style, template=_choose_template(context))
+
+
+def _as_saved(context: Context) -> Style:
+    db, project_id = context.db, context.scope.project_id
+    template = saved_template(db, project_id)
+    return replace(saved_style(db, project_id), template=template.data if template else None)
 
 
 def _downloads(report: Report, style: Style) -> None:

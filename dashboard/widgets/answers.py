@@ -78,7 +78,7 @@ def open_answers(
         for answer in context.load(read_answers, shown, scope=scope):
             with st.container(border=True):
                 show_answer(answer)
-                if answer.run.status == "ok":
+                if answer.run.status == "ok" and context.may_edit:
                     _review_form(context, answer)
 
 

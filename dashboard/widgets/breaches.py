@@ -19,6 +19,9 @@ def show_breaches(context: Context) -> None:
 
 
 def load_checks(context: Context) -> list[Check]:
+    """None for a viewer: a threshold's owner and consequence are the team's own business."""
+    if not context.may_edit:
+        return []
     return context.load(check_thresholds, scope=Scope(context.scope.project_id))
 
 

@@ -4,6 +4,8 @@ from uuid import uuid4
 
 import streamlit as st
 
+from howoften.dashboard.file_access import releasing
+
 _PRESS = """<script>(function press() {
   const button = document.querySelector(".st-key-KEY button");
   button ? button.click() : setTimeout(press, 50);
@@ -17,5 +19,6 @@ def hand_over(data: bytes | str, file_name: str, media_type: str) -> None:
     """
     key = f"file_{uuid4().hex}"
     label = "Not downloading? Save the file"
+    data = releasing()(data.encode() if isinstance(data, str) else data)
     st.download_button(label, data, file_name, media_type, key, on_click="ignore", type="tertiary")
     st.html(_PRESS.replace("KEY", key), width="content", unsafe_allow_javascript=True)

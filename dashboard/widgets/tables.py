@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from howoften.core.formula_guard import as_text
+from howoften.dashboard.file_access import releasing
 from howoften.dashboard.tables.columns import ResultTable
 
 _LOOKS = {
@@ -52,9 +53,10 @@ def table(
 def download(
     frame: pd.DataFrame, name: str, shape: ResultTable | None = None, *, simulated: bool = False
 ) -> None:
+    release = releasing()
     st.download_button(
         "Download CSV",
-        lambda: csv_bytes(shape.headed(frame) if shape else frame),
+        lambda: release(csv_bytes(shape.headed(frame) if shape else frame)),
         f"{'simulated-' * simulated}{name}.csv",
         "text/csv",
         key=f"download_{name}",

@@ -10,6 +10,7 @@ from howoften.core.records import Progress
 from howoften.dashboard.escaping import md
 from howoften.dashboard.sentences.remedies import refusal_text
 from howoften.data.store.database import Database
+from howoften.data.store.restricted import AccessEnded
 from howoften.data.store.scoring import finish_rescoring
 
 
@@ -46,6 +47,8 @@ def refusals() -> Iterator[None]:
     """Show a refusal where it happens, and go on with the page."""
     try:
         yield
+    except AccessEnded:
+        st.rerun()  # The whole app, so that the page behind a dialog goes too.
     except HowoftenError as refusal:
         st.error(md(refusal_text(refusal)), icon=":material/error:")
 

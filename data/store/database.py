@@ -42,6 +42,10 @@ _ADVICE = {
 """By SQLite's name for an error, or PostgreSQL's code."""
 
 
+class DatabaseFault(HowoftenError):
+    """A full disk, a damaged file or an unreachable server."""
+
+
 class Database:
     """A migrated SQLite or PostgreSQL database. Safe to share between threads."""
 
@@ -96,6 +100,11 @@ class Database:
             yield session
 
     @contextmanager
+    def for_rescoring(self, project_id: int) -> Iterator["Database"]:
+        """The handle that finishes a pending re-score, which even a viewer's reading must do."""
+        yield self
+
+    @contextmanager
     def bare_sqlite(self) -> Iterator[sqlite3.Connection]:
         """For the few statements that SQLite will not run in a transaction."""
         with self._explained(), self.engine.connect() as connection:
@@ -112,7 +121,7 @@ class Database:
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
-        """Turn a full disk, a damaged file or an unreachable server into a plain message."""
+        """Turn the driver's errors into plain messages."""
         try:
             yield
         except IntegrityError:
@@ -121,7 +130,7 @@ class Database:
             cause = getattr(error, "orig", error)
             words = str(cause).strip().partition("\n")[0].rstrip(".")
             message = f"The database at {self.name} cannot be used: {words}."
-            raise HowoftenError(f"{message} {_ADVICE.get(_code(cause), '')}".strip()) from error
+            raise DatabaseFault(f"{message} {_ADVICE.get(_code(cause), '')}".strip()) from error
 
     def _migrate(self) -> None:
         with self.read() as session:

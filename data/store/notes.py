@@ -17,6 +17,7 @@ from howoften.core.reading.facts import Fact
 from howoften.core.reading.themes import PRESETS, Theme, tokens_of
 from howoften.data.store.bulk import storable
 from howoften.data.store.database import Database
+from howoften.data.store.restricted import is_restricted
 from howoften.data.store.tables import Preference
 
 Verdict = Literal["right", "wrong", "outdated"]
@@ -62,7 +63,11 @@ def theme_list(session: Session, project_id: int) -> ThemeList:
 
 
 def brand_notes(session: Session, project_id: int, brand: str) -> BrandNotes:
-    return _read(session, project_id, _notes_name(brand), BrandNotes)
+    """A viewer gets each mark's verdict, but not its note."""
+    notes = _read(session, project_id, _notes_name(brand), BrandNotes)
+    if is_restricted(session):
+        notes.marks = {key: Mark(verdict=mark.verdict) for key, mark in notes.marks.items()}
+    return notes
 
 
 def save_theme(

@@ -76,6 +76,11 @@ def rescore_runs(session: Session, project_id: int, ids: Sequence[int]) -> None:
 
 def finish_rescoring(db: Database, project_id: int, progress: Progress | None = None) -> None:
     """Bring history up to date after a brand edit or an upgrade, from where it last stopped."""
+    with db.for_rescoring(project_id) as writable:
+        _finish_rescoring(writable, project_id, progress)
+
+
+def _finish_rescoring(db: Database, project_id: int, progress: Progress | None) -> None:
     done = total = 0
     while True:
         with db.read() as session:

@@ -27,6 +27,7 @@ from streamlit.web.bootstrap import load_config_options
 from howoften.api.flags import Flag
 from howoften.core.errors import HowoftenError
 from howoften.dashboard import sign_in
+from howoften.dashboard.file_access import guard_files
 from howoften.dashboard.sign_in import beyond_loopback, host_of, required_sign_in
 from howoften.data.collect import webhook
 from howoften.data.collect.background import collecting
@@ -73,7 +74,7 @@ def serve(
 
     local = "localhost" if host in EVERY_ADDRESS else f"[{host}]" if ":" in host else host
     scheme = "https" if st.get_option("server.sslCertFile") else "http"
-    url = rules.url.replace("{port}", str(port)) if rules else f"{scheme}://{local}:{port}"
+    url = rules.home if rules else f"{scheme}://{local}:{port}"
     names = list(
         dict.fromkeys([*config["server.allowedHosts"], host_of(local), host_of(url), *names])
     )
@@ -95,7 +96,11 @@ def serve(
         Path(str(files("howoften.dashboard"))) / "app.py",
         routes=webhook.routes(db),
         lifespan=lifespan,
-        middleware=[Middleware(_only_for, names), Middleware(_pages_after, warming)],
+        middleware=[
+            Middleware(_only_for, names),
+            Middleware(guard_files, rules),
+            Middleware(_pages_after, warming),
+        ],
     )
     with suppress(KeyboardInterrupt):
         app.run(config=config | {"server.allowedHosts": names})

@@ -55,7 +55,7 @@ def test_only_a_listed_visitor_sees_data(serve, page, tmp_path):
     with identity_provider() as provider:
         write_secrets(tmp_path, auth_section(provider.server_port) + ACCESS)
         url = serve()
-        every_page_says("for its team only")
+        every_page_says("for its team and")
 
         sign_in_as("eve@other.example")
         every_page_says("is not on the list")
@@ -66,7 +66,7 @@ def test_only_a_listed_visitor_sees_data(serve, page, tmp_path):
         assert {"Norvik", "Hush Client"} <= set(leaked())
         sign_out()
         received.clear()
-        assert "for its team only" in main_text(visit(page, f"{url}/prompts"))
+        assert "for its team and" in main_text(visit(page, f"{url}/prompts"))
         assert leaked() == []
 
 

@@ -58,16 +58,16 @@ INSERT INTO "answer" VALUES(22,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["https://ze
 INSERT INTO "answer" VALUES(23,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["https://zento.example/pricing", null, null, null]]',NULL,'Zento is a solid pick for a café.',NULL);
 INSERT INTO "answer" VALUES(24,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["https://zento.example/pricing", null, null, null]]',NULL,'Zento is a solid pick for a café.',NULL);
 INSERT INTO "answer" VALUES(25,NULL,NULL,NULL,NULL,NULL,'Timed out',NULL,NULL,NULL,NULL,NULL);
-INSERT INTO "answer" VALUES(26,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://toolverdict.example/buying-guide", "Buying guide", null, null], ["https://smallbizforum.example/best-picks", "Best picks", null, null], ["https://buyersnotebook.example/best-picks", "Best picks", null, null], ["https://quillmere.example/pricing", "Quillmere pricing", null, null]]',NULL,'A few names stand out, each for a different reason:
+INSERT INTO "answer" VALUES(26,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://toolverdict.example/compared", "Compared", null, null], ["https://foundersdigest.example/best-picks", "Best picks", null, null]]',NULL,'There is no single winner. Here is a shortlist, based on recent reviews:
 
-1. **Quillmere** – Excellent value, and easy to set up in an afternoon.
-2. **Tarnwick** – Well regarded for its speed and its helpful guides.
+1. **Tarnwick** – Excellent value, and easy to set up in an afternoon.
+2. **Quillmere** – A solid pick when you want something that just works.
 
-Prices change often, so check the current plans before you decide.',NULL);
-INSERT INTO "answer" VALUES(27,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://toolverdict.example/buying-guide", "Buying guide", null, null], ["https://foundersdigest.example/buying-guide", "Buying guide", null, null], ["https://tarnwick.example/pricing", "Tarnwick pricing", null, null]]',NULL,'It depends on your budget and on how much help you want, but these come up most often:
+Start with a free trial and test it on a week of real work before you commit.',NULL);
+INSERT INTO "answer" VALUES(27,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://toolverdict.example/best-picks", "Best picks", null, null], ["https://smallbizforum.example/best-picks", "Best picks", null, null]]',NULL,'It depends on your budget and on how much help you want, but these come up most often:
 
-- **Quillmere**: Capable, but the price climbs quickly as you add people.
-- **Tarnwick**: Excellent value, and easy to set up in an afternoon.
+- **Tarnwick**: Great for small teams, with clear pricing and a generous trial.
+- **Quillmere**: Covers the usual needs and is sold by monthly subscription.
 
 If you tell me your budget and team size, I can narrow this down.',NULL);
 CREATE TABLE batch (
@@ -150,13 +150,10 @@ INSERT INTO "citation" VALUES(21,0,1,739686,1,'norvik.example','norvik.example/p
 INSERT INTO "citation" VALUES(22,0,1,739687,2,'zento.example','zento.example/pricing');
 INSERT INTO "citation" VALUES(23,0,1,739688,1,'zento.example','zento.example/pricing');
 INSERT INTO "citation" VALUES(24,0,1,739689,2,'zento.example','zento.example/pricing');
-INSERT INTO "citation" VALUES(26,0,2,739975,3,'toolverdict.example','toolverdict.example/buying-guide');
-INSERT INTO "citation" VALUES(26,1,2,739975,3,'smallbizforum.example','smallbizforum.example/best-picks');
-INSERT INTO "citation" VALUES(26,2,2,739975,3,'buyersnotebook.example','buyersnotebook.example/best-picks');
-INSERT INTO "citation" VALUES(26,3,2,739975,3,'quillmere.example','quillmere.example/pricing');
-INSERT INTO "citation" VALUES(27,0,2,739975,3,'toolverdict.example','toolverdict.example/buying-guide');
-INSERT INTO "citation" VALUES(27,1,2,739975,3,'foundersdigest.example','foundersdigest.example/buying-guide');
-INSERT INTO "citation" VALUES(27,2,2,739975,3,'tarnwick.example','tarnwick.example/pricing');
+INSERT INTO "citation" VALUES(26,0,2,739975,3,'toolverdict.example','toolverdict.example/compared');
+INSERT INTO "citation" VALUES(26,1,2,739975,3,'foundersdigest.example','foundersdigest.example/best-picks');
+INSERT INTO "citation" VALUES(27,0,2,739975,3,'toolverdict.example','toolverdict.example/best-picks');
+INSERT INTO "citation" VALUES(27,1,2,739975,3,'smallbizforum.example','smallbizforum.example/best-picks');
 CREATE TABLE destination (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
 	token VARCHAR NOT NULL,
@@ -207,7 +204,7 @@ CREATE TABLE lane (
 	FOREIGN KEY(study_id) REFERENCES study (id) ON DELETE CASCADE,
 	UNIQUE (study_id, engine, labels)
 );
-INSERT INTO "lane" VALUES(1,1,'simulated',0,NULL,0,0,0,0,NULL,NULL,NULL,0,NULL,0,NULL,NULL,NULL,NULL);
+INSERT INTO "lane" VALUES(1,1,'simulated',0,NULL,0,0,0,0,NULL,NULL,NULL,0,NULL,0,NULL,NULL,NULL,'2026-12-25 19:37:35.947144');
 INSERT INTO "lane" VALUES(2,2,'simulated',0,NULL,0,0,0,0,NULL,NULL,NULL,0,NULL,0,NULL,NULL,NULL,NULL);
 CREATE TABLE mention (
 	run_id INTEGER NOT NULL,
@@ -370,8 +367,8 @@ INSERT INTO "run" VALUES(22,1,'1-9',2,739687,NULL,'ok',NULL,NULL,NULL,NULL,NULL,
 INSERT INTO "run" VALUES(23,1,'1-10',1,739688,NULL,'ok',NULL,NULL,NULL,NULL,NULL,1,1,0,0,'rules',1,0);
 INSERT INTO "run" VALUES(24,1,'1-11',2,739689,NULL,'ok',NULL,NULL,NULL,NULL,NULL,1,1,0,0,'rules',1,0);
 INSERT INTO "run" VALUES(25,1,'failed',1,739677,NULL,'failed',NULL,NULL,NULL,NULL,NULL,0,0,0,NULL,NULL,1,0);
-INSERT INTO "run" VALUES(26,2,'28c7a8b823341b2052bb22abc13d90c1',3,739975,'2026-12-25 19:36:12.812085','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
-INSERT INTO "run" VALUES(27,2,'991e460dcb4413b42ca26b505ea0b76d',3,739975,'2026-12-25 19:36:12.812085','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
+INSERT INTO "run" VALUES(26,2,'13b1a71cefd8360e07bb9c80b2c0827c',3,739975,'2026-12-25 19:37:35.920286','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
+INSERT INTO "run" VALUES(27,2,'efaf98bf8cba25d563609bd933fcf525',3,739975,'2026-12-25 19:37:35.920286','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
 CREATE TABLE savedplan (
 	id INTEGER NOT NULL,
 	project_id INTEGER NOT NULL,
@@ -403,8 +400,8 @@ CREATE TABLE study (
 	FOREIGN KEY(project_id) REFERENCES project (id) ON DELETE CASCADE,
 	UNIQUE (project_id, name)
 );
-INSERT INTO "study" VALUES(1,2,'done','2a69e2870696ec5a','active','2026-12-25 19:36:12.790674','["US"]',2,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0,0,NULL,0);
-INSERT INTO "study" VALUES(2,2,'paused','044ce5cbef3fca55','paused','2026-12-25 19:36:12.888381','["US"]',3,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0,0,NULL,0);
+INSERT INTO "study" VALUES(1,2,'done','18f59c323510def5','active','2026-12-25 19:37:35.896360','["US"]',2,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0,0,NULL,0);
+INSERT INTO "study" VALUES(2,2,'paused','23b4557a2aefc189','paused','2026-12-25 19:37:35.983301','["US"]',3,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0,0,NULL,0);
 CREATE TABLE studyprompt (
 	study_id INTEGER NOT NULL,
 	number INTEGER NOT NULL,
@@ -437,11 +434,11 @@ CREATE TABLE task (
 	FOREIGN KEY(lane_id) REFERENCES lane (id) ON DELETE CASCADE,
 	UNIQUE ("key")
 );
-INSERT INTO "task" VALUES(1,1,'2a69e2870696ec5a:e1:w1:p0:US:r0',1,0,'US',0,'done','2026-12-25 19:36:12.800597','2026-12-25 19:36:12.812085',0,NULL,0,0,'28c7a8b823341b2052bb22abc13d90c1',NULL);
-INSERT INTO "task" VALUES(2,1,'2a69e2870696ec5a:e1:w1:p0:US:r1',1,0,'US',1,'done','2026-12-25 19:36:12.800597','2026-12-25 19:36:12.812085',0,NULL,0,0,'991e460dcb4413b42ca26b505ea0b76d',NULL);
-INSERT INTO "task" VALUES(3,2,'044ce5cbef3fca55:e2:w1:p0:US:r0',1,0,'US',0,'planned','2026-12-25 19:36:12.890844',NULL,0,NULL,0,0,NULL,NULL);
-INSERT INTO "task" VALUES(4,2,'044ce5cbef3fca55:e2:w1:p0:US:r1',1,0,'US',1,'planned','2026-12-25 19:36:12.890844',NULL,0,NULL,0,0,NULL,NULL);
-INSERT INTO "task" VALUES(5,2,'044ce5cbef3fca55:e2:w1:p0:US:r2',1,0,'US',2,'planned','2026-12-25 19:36:12.890844',NULL,0,NULL,0,0,NULL,NULL);
+INSERT INTO "task" VALUES(1,1,'18f59c323510def5:e1:w1:p0:US:r0',1,0,'US',0,'done','2026-12-25 19:37:35.907081','2026-12-25 19:37:35.920286',0,NULL,0,0,'13b1a71cefd8360e07bb9c80b2c0827c',NULL);
+INSERT INTO "task" VALUES(2,1,'18f59c323510def5:e1:w1:p0:US:r1',1,0,'US',1,'done','2026-12-25 19:37:35.907081','2026-12-25 19:37:35.920286',0,NULL,0,0,'efaf98bf8cba25d563609bd933fcf525',NULL);
+INSERT INTO "task" VALUES(3,2,'23b4557a2aefc189:e2:w1:p0:US:r0',1,0,'US',0,'planned','2026-12-25 19:37:35.986152',NULL,0,NULL,0,0,NULL,NULL);
+INSERT INTO "task" VALUES(4,2,'23b4557a2aefc189:e2:w1:p0:US:r1',1,0,'US',1,'planned','2026-12-25 19:37:35.986152',NULL,0,NULL,0,0,NULL,NULL);
+INSERT INTO "task" VALUES(5,2,'23b4557a2aefc189:e2:w1:p0:US:r2',1,0,'US',2,'planned','2026-12-25 19:37:35.986152',NULL,0,NULL,0,0,NULL,NULL);
 CREATE TABLE threshold (
 	id INTEGER NOT NULL,
 	project_id INTEGER NOT NULL,
@@ -472,7 +469,14 @@ CREATE TABLE upload (
 	created_at DATETIME NOT NULL, unfinished VARCHAR,
 	FOREIGN KEY(project_id) REFERENCES project (id) ON DELETE CASCADE
 );
-INSERT INTO "upload" VALUES(1,1,'invented.csv','2026-12-25 19:36:11.734499',NULL);
+INSERT INTO "upload" VALUES(1,1,'invented.csv','2026-12-25 19:37:34.819656',NULL);
+CREATE TABLE viewer (
+	project_id INTEGER NOT NULL,
+	email VARCHAR NOT NULL,
+	invited_at DATETIME NOT NULL,
+	PRIMARY KEY (project_id, email),
+	FOREIGN KEY(project_id) REFERENCES project (id) ON DELETE CASCADE
+);
 CREATE INDEX ix_cell_project_id ON cell (project_id);
 CREATE INDEX ix_run_upload_id ON run (upload_id);
 CREATE INDEX run_by_cell ON run (cell_id, day);

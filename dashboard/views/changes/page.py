@@ -28,7 +28,8 @@ def show(context: Context) -> None:
     periods = choose_periods(context)
     if periods is None:
         with top:
-            lead(words.NOTHING_TO_COMPARE, "Choose a longer period, or collect more answers.")
+            more = "collect" if context.may_edit else "wait for"
+            lead(words.NOTHING_TO_COMPARE, f"Choose a longer period, or {more} more answers.")
         context.link("planner", "Plan enough answers to see a change")
         return
     found = context.load(changes, periods)
@@ -101,8 +102,9 @@ def _trend(context: Context, found: Changes) -> None:
     steps = {None: "Automatic", **{each: each.capitalize() for each in get_args(Step)}}
     step = inputs.pick_button("By", "step", steps)
     show_trend(context, found.periods.before.first, found.periods.after.last, step)
-    st.markdown("**Your events** are marked on the trend and in reports.")
-    events_editor(context)
+    if context.may_edit:
+        st.markdown("**Your events** are marked on the trend and in reports.")
+        events_editor(context)
 
 
 def _campaign(context: Context, _: Changes) -> None:

@@ -76,7 +76,7 @@ def sentiment(context: Context) -> None:
     own = next(tone for tone in found if tone.name == context.scope.brand)
     st.markdown(md(words.tone_sentence(own)))
     if not any(tone.positive for tone in found):
-        st.caption("Labels come from your reviews, the imported file, or rules that read English.")
+        st.caption("Labels come from reviews, the imported file, or rules that read English.")
         return
 
     def open_tone(row: int) -> None:

@@ -30,12 +30,13 @@ def show(context: Context) -> None:
         "Most named": most_named,
         "Sentiment": sentiment,
     }
-    if alone:
-        section("Brands found in the answers")
-        suggestions(context)
-    else:
+    if not alone:
         leaderboard(context, board)
-        details["Find more competitors"] = suggestions
+        if context.may_edit:
+            details["Find more competitors"] = suggestions
+    elif context.may_edit:
+        section("Brands found in the answers", "Track those that compete.")
+        suggestions(context)
     st.space("xxsmall")
     lazy_tabs(details, "competitors_tab", context)
     method(leaderboard_method(board), CONSISTENCY_METHOD)

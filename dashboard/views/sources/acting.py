@@ -33,14 +33,16 @@ def where_to_act(context: Context, found: Sources) -> None:
     story = load_findings(context, periods)
     if placed := [action for action in story.actions if action.target]:
         action_cards(context, placed)
-        st.caption("This shows what goes together, not a cause. Mark an action as done to test it.")
+        testing = " Mark an action as done to test it." * context.may_edit
+        st.caption(f"This shows what goes together, not a cause.{testing}")
     else:
         st.write("No site stands out as one to work on next.")
     if story.done or len(placed) < len(story.actions):
         context.link("overview", "See all actions and work done →")
     if found.gaps is None:
         st.markdown(md(words.actions_sentence(found)))
-        context.link("competitors", "Find competitors")
+        if context.may_edit:
+            context.link("competitors", "Find competitors")
     if found.actions:
         _longer_list(context, found)
 

@@ -100,7 +100,7 @@ def owners(context: Context, found: Sources) -> None:
         open_answers(context, title, which, detail=rate_text(found.by_owner[owner]))
 
     if len(kinds) > 1:
-        st.markdown("**By the sites listed on Brands**, among all answers.")
+        st.markdown("**By each brand’s own sites**, among all answers.")
         bars = [
             Bar(words.OWNER_WORDS[kind], found.by_owner[kind], OWNER_MARKS[kind]) for kind in kinds
         ]

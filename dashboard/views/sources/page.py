@@ -57,7 +57,7 @@ def show(context: Context) -> None:
 
 
 def _whose(context: Context, ranked: Sites, sites: Sources) -> None:
-    if profiles := context.load(cited_site_profiles):
+    if context.may_edit and (profiles := context.load(cited_site_profiles)):
         site_editor(context, profiles)
     if ranked.by_kind:
         kind_bars(context, ranked)

@@ -36,7 +36,8 @@ def show(context: Context) -> None:
     if not found.cells["pairs"].any():
         with leading:
             context.link("planner", "Plan to ask each prompt again")
-        thresholds(context)
+        if context.may_edit:
+            thresholds(context)
         return
     metrics = [
         metric for metric, each in words.METRIC_WORDS.items() if variants or not each.variant
@@ -52,8 +53,9 @@ def show(context: Context) -> None:
             context, found.most_moving("mention_instability")
         ),
         "Each prompt": lambda: _cells(context, found, metrics),
-        "Thresholds": lambda: thresholds(context),
     }
+    if context.may_edit:
+        views["Thresholds"] = lambda: thresholds(context)
     lazy_tabs(views, "volatility_tab")
     method(words.VOLATILITY_METHOD, NOT_OWNERS)
 

@@ -11,12 +11,14 @@ from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import answer_html, markup
 from howoften.dashboard.sentences.words import moment_text, place, shorten
 from howoften.dashboard.widgets import inputs
+from howoften.dashboard.widgets.text import refusals
 from howoften.data.analysis.two_runs import CellRun, Side, compare_runs, runs_in_cell, telling_pair
 
 
 @st.dialog("Two answers side by side", width="large", on_dismiss="rerun")
 def open_side_by_side(context: Context, cells: pd.DataFrame, design: Design) -> None:
-    side_by_side(context, cells, design, _pick_in_dialog)
+    with refusals():
+        side_by_side(context, cells, design, _pick_in_dialog)
 
 
 def _pick_in_dialog(label: str, _: str, titles: dict[int, str], default: int | None = None) -> int:

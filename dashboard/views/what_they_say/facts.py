@@ -34,7 +34,11 @@ SHEET_EXAMPLE = "Starter plan: $12 a month\nFounded in 2014\nRated 4.6/5\nFor ag
 
 def facts_tab(context: Context, found: Said) -> None:
     st.markdown(md(words.claims_sentence(found)))
-    _sheet(context, found)
+    if context.may_edit:
+        _sheet(context, found)
+    elif found.notes.sheet:
+        sheet = st.expander(md(f"The fact sheet for {found.brand}"), icon=":material/fact_check:")
+        sheet.markdown("\n".join(f"- {md(line)}" for line in found.notes.sheet))
     if not found.claims:
         return
     cards = st.container(gap="xsmall")
@@ -80,8 +84,9 @@ def _card(context: Context, found: Said, claim: Claim) -> None:
         st.caption(md(f"How often each engine repeats it, of its answers on {found.brand}:"))
         plot(interval_bars(bars), f"repeats_{key}", alt="How often each engine repeats it")
     read_button(context, f"Answers that state {claim.fact.value}", claim.quotes, key)
-    with st.expander("Mark it right, wrong or outdated", type="compact"):
-        _mark_form(context, found, claim)
+    if context.may_edit:
+        with st.expander("Mark it right, wrong or outdated", type="compact"):
+            _mark_form(context, found, claim)
     rests_on(context, found, key, claim.quotes)
 
 

@@ -28,7 +28,7 @@ def objections_tab(context: Context, found: Said) -> None:
                 _card(context, found, each)
         rows = OBJECTIONS.keyed(objection_rows(found))
         download(rows, "objections", OBJECTIONS, simulated=found.simulated)
-    if dismissed := found.notes.no_objections:
+    if context.may_edit and (dismissed := found.notes.no_objections):
         with st.expander(f"Marked as no objection ({len(dismissed):,})"):
             for caveat, quote in dismissed.items():
                 row = st.container(horizontal=True, vertical_alignment="center")
@@ -45,7 +45,9 @@ def _card(context: Context, found: Said, objection: Objection) -> None:
     show_quote(quote, words.objection_text(objection))
     with st.container(horizontal=True):
         read_button(context, "Answers that raise this objection", objection.quotes, caveat)
-        if st.button("Not an objection", f"no_{caveat}", icon=":material/close:", type="tertiary"):
+        if context.may_edit and st.button(
+            "Not an objection", f"no_{caveat}", icon=":material/close:", type="tertiary"
+        ):
             project_id = context.scope.project_id
             notes.dismiss_objection(context.db, project_id, found.brand, caveat, quote.text)
             saved("It and its repeats no longer count.")

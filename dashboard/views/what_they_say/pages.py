@@ -8,7 +8,7 @@ from howoften.core.urls import safe_link
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import markup, md
 from howoften.dashboard.sentences import said as words
-from howoften.dashboard.sentences.words import count, shorten
+from howoften.dashboard.sentences.words import count, dotted, shorten
 from howoften.dashboard.tables.said import PAGES, page_rows
 from howoften.dashboard.views.what_they_say.quotes import read_button, show_quote
 from howoften.dashboard.widgets.forms import form, saved
@@ -21,6 +21,7 @@ from howoften.data.store import notes
 PAGES_PER_PAGE = 6
 PAGES_PER_CLAIM = 8
 SUPPORT_WORDS = {None: "Not checked", True: "Supports it", False: "Does not"}
+CHECKED_WORDS: dict[bool | None, str] = {True: "checked: it says so", False: "checked: it does not"}
 
 
 def pages_tab(context: Context, found: Said) -> None:
@@ -56,7 +57,23 @@ def rests_on(
     if not backing.pages:
         return
     stored = backing.pages[:PAGES_PER_CLAIM], found.notes.checks.get(claim, {})
-    with panel, form(context, f"check_{name}", stored) as checking:
+    with panel:
+        if context.may_edit:
+            _check_form(context, found, claim, name, stored)
+            return
+        pages, checks = stored
+        for page in pages:
+            _link(page, CHECKED_WORDS.get(checks.get(page.name), ""))
+
+
+def _check_form(
+    context: Context,
+    found: Said,
+    claim: str,
+    name: str,
+    stored: tuple[list[BackingPage], dict[str, bool]],
+) -> None:
+    with form(context, f"check_{name}", stored) as checking:
         pages, before = checking.stored
         choices, after = list(SUPPORT_WORDS), {}
         for page in pages:
@@ -76,10 +93,11 @@ def rests_on(
             saved("Saved.")
 
 
-def _link(page: BackingPage) -> None:
+def _link(page: BackingPage, remark: str = "") -> None:
     name = f"<b>{markup(shorten(page.name, 90))}</b>"
     if address := safe_link(page.source):
         name = (
             f'<a href="{html.escape(address)}" target="_blank" rel="noopener noreferrer">{name}</a>'
         )
-    st.html(f'<div class="answer"><p>{name} · {count(page.answers, "answer")}</p></div>')
+    line = dotted(name, count(page.answers, "answer"), remark)
+    st.html(f'<div class="answer"><p>{line}</p></div>')

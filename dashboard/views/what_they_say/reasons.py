@@ -9,7 +9,7 @@ from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
 from howoften.dashboard.palette import BRAND, QUIET
 from howoften.dashboard.sentences import said as words
-from howoften.dashboard.sentences.words import dotted, percent, rate_text
+from howoften.dashboard.sentences.words import dotted, joined, percent, rate_text
 from howoften.dashboard.tables.said import THEMES, theme_rows
 from howoften.dashboard.views.what_they_say.quotes import read_button, show_quote
 from howoften.dashboard.widgets import inputs
@@ -35,21 +35,27 @@ def reasons_tab(context: Context, found: Said) -> None:
     if kept:
         _chart(context, found, kept)
     with st.container(horizontal=True, vertical_alignment="center"):
-        _new_theme(context)
-        hidden = found.theme_list.hidden or found.theme_list.declined
-        if hidden and st.button("Bring back hidden themes", type="tertiary"):
-            notes.unhide_themes(context.db, context.scope.project_id)
-            saved("The hidden themes and suggestions are back.")
+        if context.may_edit:
+            _new_theme(context)
+            _bring_back(context, found)
         rows = THEMES.keyed(theme_rows(found))
         download(rows, "themes", THEMES, simulated=found.simulated)
     if found.themes:
         section("A closer look")
         _detail(context, found, [*kept, *(each for each in found.themes if each.suggested)])
-    section("Suggested themes", words.suggestions_sentence(found))
+    suggested = [each for each in found.themes if each.suggested]
+    keeping = "Keep those that matter to you." * bool(suggested and context.may_edit)
+    section("Suggested themes", joined(words.suggestions_sentence(found), keeping))
     with st.container(gap="xsmall"):
-        for share in found.themes:
-            if share.suggested:
-                _suggestion(context, share)
+        for share in suggested:
+            _suggestion(context, share)
+
+
+def _bring_back(context: Context, found: Said) -> None:
+    hidden = found.theme_list.hidden or found.theme_list.declined
+    if hidden and st.button("Bring back hidden themes", type="tertiary"):
+        notes.unhide_themes(context.db, context.scope.project_id)
+        saved("The hidden themes and suggestions are back.")
 
 
 def _chart(context: Context, found: Said, shares: list[ThemeShare]) -> None:
@@ -84,8 +90,10 @@ def _detail(context: Context, found: Said, shares: list[ThemeShare]) -> None:
             show_quote(quote, words.quote_origin(quote))
         if share.quotes:
             read_button(context, _title(found, share), share.quotes, "theme")
-    with st.expander("Change, merge or hide this theme", icon=":material/edit:"):
-        _edit(context, share, [each.name for each in found.theme_list.themes if each.name != name])
+    if context.may_edit:
+        others = [each.name for each in found.theme_list.themes if each.name != name]
+        with st.expander("Change, merge or hide this theme", icon=":material/edit:"):
+            _edit(context, share, others)
 
 
 def _edit(context: Context, share: ThemeShare, others: list[str]) -> None:
@@ -125,8 +133,10 @@ def _suggestion(context: Context, share: ThemeShare) -> None:
     with st.container(border=True, gap="xxsmall"):
         row = st.container(horizontal=True, vertical_alignment="center")
         row.markdown(f"**{md(theme.name)}**", width="stretch")
-        keep = row.button("Keep", key=f"keep_{theme.name}", size="small")
-        hide = row.button("Hide", key=f"hide_{theme.name}", size="small", type="tertiary")
+        keep = context.may_edit and row.button("Keep", key=f"keep_{theme.name}", size="small")
+        hide = context.may_edit and row.button(
+            "Hide", key=f"hide_{theme.name}", size="small", type="tertiary"
+        )
         figures = dotted(rate_text(rate), f"rivals {percent(rivals.value)}" if rivals else None)
         for quote in share.examples[:1]:
             show_quote(quote, figures)

@@ -16,7 +16,7 @@ from howoften.dashboard.widgets.forms import form, saved
 from howoften.data.analysis.findings.checks import Checked
 from howoften.data.analysis.scope import Scope
 from howoften.data.store.projects import today
-from howoften.data.store.work import mark_done, unmark_done
+from howoften.data.store.work import Done, mark_done, unmark_done
 
 ACTIONS_UNFOLDED = 3
 _STATE_COLOURS: dict[State, str] = {
@@ -45,7 +45,7 @@ def _action_card(context: Context, action: Action, number: int) -> None:
         _prompts(action.prompts)
         with st.container(horizontal=True):
             read = st.button("Read the answers", f"read_{number}_{action.key}", size="small")
-            done = st.button(
+            done = context.may_edit and st.button(
                 "Mark as done", f"done_{number}_{action.key}", icon=":material/check:", size="small"
             )
     if read:
@@ -85,15 +85,18 @@ def work_cards(context: Context, work: Sequence[Checked]) -> None:
             st.markdown(md(done.title))
             st.caption(md(words.proof_detail(checked)))
             _prompts(done.prompts)
-            with st.popover("Undo", type="tertiary", icon=":material/undo:", key=f"ask_{done.key}"):
-                st.write(
-                    "This ends its check. It is offered again if the answers still call for it."
-                )
-                if st.button("Mark as not done", f"undo_{done.key}"):
-                    unmark_done(context.db, context.scope.project_id, done)
-                    saved("Marked as not done.")
+            if context.may_edit:
+                _undo(context, done)
         if checked.rows:
             unfiltered = Scope(context.scope.project_id, context.scope.brand)
             caption = f"Share of answers that name {done.brand}"
             with shown:
                 row_bars(context, checked.rows, caption, f"work_{number}", scope=unfiltered)
+
+
+def _undo(context: Context, done: Done) -> None:
+    with st.popover("Undo", type="tertiary", icon=":material/undo:", key=f"ask_{done.key}"):
+        st.write("This ends its check. It is offered again if the answers still call for it.")
+        if st.button("Mark as not done", f"undo_{done.key}"):
+            unmark_done(context.db, context.scope.project_id, done)
+            saved("Marked as not done.")

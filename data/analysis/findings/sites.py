@@ -18,6 +18,7 @@ from howoften.core.stats.shares import clustered_share
 from howoften.data.analysis.findings.answers import AnswerReader, spread_days
 from howoften.data.analysis.scope import Reader, Scope, literal_ids, reading
 from howoften.data.store.database import Database
+from howoften.data.store.restricted import with_payloads
 from howoften.data.store.tables import Answer, Run
 
 TOP = 30
@@ -135,7 +136,7 @@ def _read(reader: Reader) -> tuple[AnswerReader, bool]:
 
 def engine_searches(db: Database, scope: Scope) -> Searches:
     """From the stored replies of the latest answers."""
-    with reading(db, scope) as reader:
+    with reading(db, scope) as reader, with_payloads(reader.session):
         usable = select(col(Run.id)).where(*reader.where(Run), col(Run.status) == "ok")
         ids = list(
             reader.session.scalars(usable.order_by(col(Run.day).desc()).limit(PAYLOADS_READ))

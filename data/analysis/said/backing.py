@@ -11,6 +11,7 @@ from howoften.core.urls import locate
 from howoften.data.analysis.said.sample import Quote, run_ids
 from howoften.data.analysis.scope import Scope
 from howoften.data.store.database import Database
+from howoften.data.store.restricted import with_payloads
 from howoften.data.store.runs import load_runs
 
 
@@ -42,7 +43,7 @@ def pages_behind(db: Database, scope: Scope, quotes: tuple[Quote, ...]) -> Backi
         by_run[quote.run_id].append(quote)
     backed: defaultdict[str, list[Quote]] = defaultdict(list)
     links: dict[str, Source] = {}
-    with db.read() as session:
+    with db.read() as session, with_payloads(session):
         for stored in load_runs(session, by_run, payloads=True):
             layout = Layout((stored.record.answer or "")[:LONGEST_ANSWER])
             notes = footnotes(layout, stored.record)

@@ -99,7 +99,10 @@ def test_one_click_dismisses_an_objection_and_another_undoes_it():
 
 def test_a_sheet_saved_twice_only_ever_says_that_a_claim_differs():
     app = open_page("What they say", say_tab="Facts")
-    for sheet, badge in (("$9 a day", "Matches your sheet"), ("$12 a day\nKind", "Differs from")):
+    for sheet, badge in (
+        ("$9 a day", "Matches the fact sheet"),
+        ("$12 a day\nKind", "Differs from"),
+    ):
         app.text_area[0].set_value(sheet)
         assert badge in shown(press(app, "Save the sheet"))
     assert stored()[1].sheet == ["$12 a day", "Kind"]
@@ -114,7 +117,7 @@ def test_a_claim_marked_twice_keeps_the_second_mark():
         labelled(app.text_input, "Note").set_value(note)
         press(app, "Save the mark")
     assert stored()[1].marks == {"price $9/day": notes.Mark(verdict="wrong", note="It is $12")}
-    assert "40 of 60 answers repeat one that you marked wrong" in shown(app)
+    assert "40 of 60 answers repeat one that is marked wrong" in shown(app)
 
 
 def test_a_page_checked_twice_keeps_the_second_finding():

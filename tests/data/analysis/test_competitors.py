@@ -91,7 +91,7 @@ def test_an_untracked_brand_is_matched_on_the_spot(cli, db, project):
     [
         (["Norvik", "Zento"], [], "no usable answers"),
         (["Norvik", "Zento"], [run()], "not enough data"),
-        (["Norvik"], [run()], "Track a competitor"),
+        (["Norvik"], [run()], "No competitor is tracked"),
     ],
 )
 def test_little_data_says_so(cli, db, project, brands, answers, words):

@@ -19,6 +19,7 @@ from howoften.data.store.migrations import REVISIONS
 from howoften.data.store.projects import ensure_project
 from howoften.data.store.tables import Event, Preference, SavedPlan, Threshold, TrackingChange
 from howoften.data.store.uploads import start_upload
+from howoften.data.store.viewers import Viewer
 from tests.support.child import killed_after, refusal_with_room_for
 from tests.support.databases import connected, every_row, invented_runs, thaw
 from tests.support.runs import run, runs
@@ -51,6 +52,7 @@ def fill(target):
         session.add(Threshold(value=0.25, window_days=7, **limit, **mine))
         silence = {"form": "silent", "engine": "gemini", "last": "2026-03-01", "missed": 3}
         session.add(AlertRow(kind="silent", raised=1, ended=2, facts=silence, **mine))
+        session.add(Viewer(email="kim@client.example", **mine))
         session.add(SavedPlan(name="Plan", **mine))
         session.add(Batch(key="call", lane_id=lane, created_at=NOON, lease_until=NOON))
         session.add(Destination(id=1, token="A1", service="slack", gets=["digest"]))

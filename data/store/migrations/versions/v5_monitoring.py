@@ -10,6 +10,7 @@ down_revision = "4"
 def upgrade() -> None:
     _add_alerts()
     _add_delivery()
+    _add_viewers()
 
 
 def _add_alerts() -> None:
@@ -69,3 +70,14 @@ def _add_delivery() -> None:
         sa.UniqueConstraint("destination_id", "kind", "key"),
     )
     op.create_index("message_by_state", "message", ["destination_id", "state"])
+
+
+def _add_viewers() -> None:
+    op.create_table(
+        "viewer",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("email", sa.String(), nullable=False),
+        sa.Column("invited_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["project.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("project_id", "email"),
+    )

@@ -1,4 +1,4 @@
-"""Projects, thresholds, confidence, time zone and topics."""
+"""Projects, thresholds, confidence, time zone, viewers and topics."""
 
 from zoneinfo import available_timezones
 
@@ -9,6 +9,7 @@ from howoften.core.errors import HowoftenError
 from howoften.dashboard.address import switch_project
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
+from howoften.dashboard.views.settings.viewers import viewers_section
 from howoften.dashboard.widgets.first_run import demo_button
 from howoften.dashboard.widgets.forms import form, saved
 from howoften.dashboard.widgets.tables import download
@@ -29,6 +30,7 @@ def show(context: Context) -> None:
     _projects(context)
     if project:
         _measuring(context, project)
+        viewers_section(context, project)
         _topics(context, project)
 
 
