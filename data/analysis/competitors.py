@@ -113,9 +113,8 @@ class _Contest:
         self.reader, self.table = reader, RunTable(reader)
         self.ranks = [self.table.ranks(brand) for brand in reader.brands]
         self.counts = [with_likeness(self.table.counts(places > 0)) for places in self.ranks]
-        if (
-            reader.scope.markets or reader.scope.topics
-        ):  # As for its headline, whatever the filters.
+        # As for its headline, whatever the filters.
+        if reader.scope.markets or reader.scope.topics:
             everything = with_likeness(reader.unfiltered.counts())
             self.counts[reader.own] = everything.of_cells(reader.chosen)
         self.unbranded = [~reader.branded(brand) for brand in reader.brands]

@@ -39,11 +39,8 @@ def position(db: Database, project_id: int) -> Position:
     whole = Scope(project_id)
     with reading(db, whole) as reader:
         own = next((each.name for each in reader.brands if not each.competitor), None)
-        found, span = (
-            Position(own, reader.last_answered(), simulated=reader.simulated),
-            reader.span(),
-        )
-        if not (own and span):
+        found = Position(own, reader.last_answered(), simulated=reader.simulated)
+        if not (own and (span := reader.span())):
             return found
         recent = Period(span.last - timedelta(RECENT_DAYS - 1), span.last)
         lately = reader.during(recent.first, recent.last)

@@ -80,6 +80,15 @@ class Preference(SQLModel, table=True):
     value: Any = json_field()
 
 
+class StoredPosition(SQLModel, table=True):
+    """Derived: a project's figures on the Clients page, as they were last worked out."""
+
+    project_id: int = owner_field("project", primary_key=True)
+    stamp: str
+    """The release and the project's revision, for which they hold."""
+    figures: str
+
+
 class Prompt(SQLModel, table=True):
     __table_args__ = (UniqueConstraint("project_id", "key"),)
 

@@ -17,7 +17,14 @@ from howoften.data.store.delivery_tables import Destination, Message
 from howoften.data.store.ingest import ingest
 from howoften.data.store.migrations import REVISIONS
 from howoften.data.store.projects import ensure_project
-from howoften.data.store.tables import Event, Preference, SavedPlan, Threshold, TrackingChange
+from howoften.data.store.tables import (
+    Event,
+    Preference,
+    SavedPlan,
+    StoredPosition,
+    Threshold,
+    TrackingChange,
+)
 from howoften.data.store.uploads import start_upload
 from howoften.data.store.viewers import Viewer
 from tests.support.child import killed_after, refusal_with_room_for
@@ -54,6 +61,7 @@ def fill(target):
         session.add(AlertRow(kind="silent", raised=1, ended=2, facts=silence, **mine))
         session.add(Viewer(email="kim@client.example", **mine))
         session.add(SavedPlan(name="Plan", **mine))
+        session.merge(StoredPosition(stamp="", figures="{}", **mine))
         session.add(Batch(key="call", lane_id=lane, created_at=NOON, lease_until=NOON))
         session.add(Destination(id=1, token="A1", service="slack", gets=["digest"]))
         session.flush()

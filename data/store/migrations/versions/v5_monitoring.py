@@ -8,6 +8,7 @@ down_revision = "4"
 
 
 def upgrade() -> None:
+    _positions()
     _add_alerts()
     _add_delivery()
     _add_viewers()
@@ -80,4 +81,15 @@ def _add_viewers() -> None:
         sa.Column("invited_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(["project_id"], ["project.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("project_id", "email"),
+    )
+
+
+def _positions() -> None:
+    op.create_table(
+        "storedposition",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("stamp", sa.String(), nullable=False),
+        sa.Column("figures", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["project.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("project_id"),
     )
