@@ -60,7 +60,8 @@ def guard_files(app: ASGIApp, rules: SignIn | None) -> ASGIApp:
         base = (st.get_option("server.baseUrlPath") or "").strip("/")
         folder = f"/{base}/media/" if base else "/media/"
         if rules is None or scope["type"] != "http" or not scope["path"].startswith(folder):
-            return await app(scope, receive, send)
+            await app(scope, receive, send)
+            return
         name = scope["path"].removeprefix(folder)
         allowed = await asyncio.to_thread(_may_fetch, rules, Request(scope), name)
         await (app if allowed else missing)(scope, receive, uncached)

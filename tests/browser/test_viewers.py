@@ -1,4 +1,4 @@
-"""A client in Chromium, from the invitation to its end, against an identity provider on loopback."""
+"""A client in Chromium, from the invitation to its end, with an identity provider on loopback."""
 
 from playwright.sync_api import expect
 

@@ -94,7 +94,8 @@ def walk(spy, titles, *, presses):
             query |= {"project": "Norvik", "words": "good"}
             spy.charts.clear()
             yield (app := open_page(title, **query))
-            for spy.pick in _one_of_each_kind(spy.charts):
+            for chart in _one_of_each_kind(spy.charts):
+                spy.pick = chart
                 yield (dialog := open_page(title, **query))
                 for kinds in dialog.segmented_control:
                     if kinds.label == "Show" and kinds.options[-1].startswith("Excluded"):
