@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 
 class Page(NamedTuple):
-    group: Literal["Results", "Measure", "Set up"]
+    group: Literal["", "Results", "Measure", "Set up"]
     """Results pages get the filters, and always have runs and a brand."""
     title: str
     icon: str
@@ -25,8 +25,12 @@ class Page(NamedTuple):
         return self.group != "Results"
 
 
+CLIENTS = Page("", "Clients", "groups", "clients")
+"""Listed where there are several projects, and then opened by the bare address."""
+HOME = Page("Results", "Overview", "home", "overview")
 PAGES = (
-    Page("Results", "Overview", "home", "overview"),
+    CLIENTS,
+    HOME,
     Page("Results", "Prompts", "chat", "prompts"),
     Page("Results", "Changes", "trending_up", "changes.page"),
     Page("Results", "Competitors", "leaderboard", "competitors.page"),

@@ -22,7 +22,7 @@ from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
 from howoften.dashboard.file_access import make_files_from
 from howoften.dashboard.filters import choose_context, choose_project, project_in
-from howoften.dashboard.menu import PAGES, path_of
+from howoften.dashboard.menu import CLIENTS, HOME, PAGES, path_of
 from howoften.dashboard.sentences.words import SIMULATED
 from howoften.dashboard.widgets.first_run import ask_for_answers, ask_for_brand
 from howoften.dashboard.widgets.forms import confirm_save
@@ -51,17 +51,21 @@ def _show_page(visitor: Visitor) -> None:
 
     projects, notices = visitor.projects(), st.container()
     with notices:
-        project = _follow_view(projects)
+        project, unnamed = _follow_view(projects)
     db = visitor.database(project)
     make_files_from(db)
     offered = [each for each in PAGES if not (each.agency_only and db.restricted)]
+    several = len(projects) > 1 and CLIENTS in offered
+    if not (several and unnamed):
+        write_address()
     pages = {
         each.name: st.Page(
             run,
             title=each.title,
             icon=f":material/{each.icon}:",
             url_path=path_of(each.title),
-            default=each is offered[0],
+            default=each is HOME,
+            visibility="hidden" if each is CLIENTS and not several else "visible",
         )
         for each in offered
     }
@@ -78,6 +82,10 @@ def _show_page(visitor: Visitor) -> None:
     page = st.navigation(menu, expanded=True)
     st.set_page_config(page_title=f"{page.title} · howoften")
     chosen = next(each for each in offered if each.title == page.title)
+    if several and unnamed:
+        if chosen is HOME:
+            st.switch_page(pages[CLIENTS.name], query_params=current_view().address)
+        write_address()
     is_result = chosen.group == "Results"
     keep_collecting(open_database())
     confirm_save()
@@ -95,8 +103,11 @@ def _show_page(visitor: Visitor) -> None:
         page.run()
 
 
-def _follow_view(projects: list[Project]) -> Project | None:
-    """The view's project. From here on the view holds its id, whatever becomes of its name."""
+def _follow_view(projects: list[Project]) -> tuple[Project | None, bool]:
+    """The view's project, and whether an address that names none has just been opened.
+
+    From here on the view holds the project's id, whatever becomes of its name.
+    """
     linked = following_a_link()
     if linked and (unread := read_address()):
         st.warning(unread_text(unread), icon=":material/link_off:")
@@ -105,8 +116,7 @@ def _follow_view(projects: list[Project]) -> Project | None:
         if linked and view.project and view.project.casefold() != project.name.casefold():
             st.info(md(f"The project “{view.project}” in this link is called “{project.name}”."))
         change_view(project=project.name, project_id=project.id)
-    write_address()
-    return project
+    return project, linked and not (view.project or view.project_id)
 
 
 def _say_missing(projects: list[Project]) -> None:

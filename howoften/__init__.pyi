@@ -15,6 +15,7 @@ from .api.files import import_files as import_files
 from .api.files import imports as imports
 from .api.files import undo_import as undo_import
 from .api.measures.change import change as change
+from .api.measures.clients import clients as clients
 from .api.measures.competitors import competitors as competitors
 from .api.measures.competitors import consistency as consistency
 from .api.measures.findings import findings as findings

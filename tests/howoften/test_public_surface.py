@@ -75,6 +75,7 @@ def json_lines(cli, folder):
     demo = ("--project", "demo")
     calls = [
         ("demo",),
+        ("clients",),
         *(
             (name, *demo)
             for name in ("rates", "change", "competitors", "consistency", "sources", "volatility")
