@@ -10,6 +10,7 @@ from howoften.core.simulated import demo, small_demo
 from howoften.core.simulated.answers import invented_domain
 from howoften.core.stats.periods import Period
 from howoften.data.analysis.scope import Scope, reading
+from howoften.data.monitor.checks import catch_up
 from howoften.data.store.brands import add_brand
 from howoften.data.store.database import Database
 from howoften.data.store.events import add_event
@@ -35,6 +36,7 @@ def load_demo(db: Database, name: str | None = None, progress: Progress | None =
         start = first_day + timedelta(demo.CHANGE_DAY)
         add_event(db, project.id, start, "Freelancer guides published", demo.CAMPAIGN_TOPIC)
     ingest(db, project.id, _reporting(first_day, progress))
+    catch_up(db, project.id)
     return project
 
 
@@ -42,6 +44,7 @@ def load_small_demo(db: Database) -> Project:
     project, span = _prepared(db, SMALL_DEMO_PROJECT, small_demo.BRAND, small_demo.COMPETITORS)
     first_day = span.first if span else _days_before_monday(project, small_demo.DAYS)
     ingest(db, project.id, small_demo.demo_runs(first_day))
+    catch_up(db, project.id)
     return project
 
 

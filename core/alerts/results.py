@@ -15,8 +15,10 @@ from howoften.core.stats.volatility.metrics import Metric
 
 Kind = Literal["drop", "rise", "overtaken", "silent", "model", "threshold", "cap", "provider"]
 
-AGENCY_KINDS: tuple[Kind, ...] = ("cap", "provider")
-"""They speak of money and of the agency's accounts, so a client never sees them."""
+HOLDUP_KINDS: tuple[Kind, ...] = ("cap", "provider")
+"""They come from the studies, and not from the answers."""
+AGENCY_KINDS: tuple[Kind, ...] = (*HOLDUP_KINDS, "threshold")
+"""They speak of the agency's money, accounts and people, so a client never sees them."""
 BY_URGENCY: tuple[Kind, ...] = (
     "provider",
     "cap",
@@ -135,29 +137,31 @@ class Breach:
 
 
 @dataclass(frozen=True)
-class CapReached:
-    study_id: int
+class Cap:
     study: str
     spent: float
     """In US dollars, like `cap`."""
     cap: float
-    resumes: date | None = None
+    reached: bool
+    """Or else it is nearly used up, and will end a study that repeats."""
+    renews: date | None = None
     """For a monthly cap, the day on which collecting starts again by itself."""
     form: Literal["cap"] = "cap"
 
 
 @dataclass(frozen=True)
 class ProviderTrouble:
-    study_id: int
     study: str
-    engine: str
+    engines: tuple[str, ...]
     cause: str
     """The kind of trouble."""
+    about: str
+    """The engine or the provider that has it. Empty if nothing is collecting at all."""
     message: str
     form: Literal["provider"] = "provider"
 
 
-Facts = Step | Lost | Overtaken | Silence | NewModel | Breach | CapReached | ProviderTrouble
+Facts = Step | Lost | Overtaken | Silence | NewModel | Breach | Cap | ProviderTrouble
 
 
 @dataclass(frozen=True)
@@ -198,8 +202,10 @@ class Alert:
     def engine(self) -> str | None:
         """The one engine that it concerns, or that a move came from."""
         match facts := self.facts:
-            case Silence() | ProviderTrouble():
+            case Silence():
                 return facts.engine
+            case ProviderTrouble(engines=[engine]):
+                return engine
             case NewModel():
                 return facts.change.engine
             case Step(cause=Cause(grouping="engine", source=Moved(name=engine))):
@@ -238,8 +244,8 @@ def key_of(facts: Facts) -> str:
             about = (facts.change.engine,)
         case Breach():
             about = facts.brand, facts.metric, facts.design, facts.direction, facts.limit
-        case CapReached():
-            about = (facts.study_id,)
+        case Cap():
+            about = facts.study, facts.cap, facts.reached, facts.renews
         case ProviderTrouble():
-            about = facts.engine, facts.cause
+            about = facts.about, facts.cause
     return "\t".join(map(str, (facts.form, *about)))

@@ -70,7 +70,8 @@ class Overtaking:
         ahead, behind = self._lead(sides, sides.before), self._lead(sides, sides.after)
         if ahead <= 0 or behind > -SMALLEST:
             return False
-        both = [np.ix_(sides.rows, columns) for columns in (sides.before, sides.after)]
+        rows = np.flatnonzero(sides.rows)
+        both = [np.ix_(rows, columns) for columns in (sides.before, sides.after)]
         days = [daily_excess(self._leads[kept], self.theirs.runs[kept] > 0) for kept in both]
         variance, freedom = pooled_variance(*days)
         if freedom < 1:

@@ -46,7 +46,7 @@ class Sides:
 
     def part(self, columns: Ints) -> Counts:
         """The shared cells on these days, which know of no other day."""
-        counts, kept = self.counts, np.ix_(self.rows, columns)
+        counts, kept = self.counts, np.ix_(np.flatnonzero(self.rows), columns)
         codes = counts.engines[self.rows], counts.prompts[self.rows]
         return Counts(counts.runs[kept], counts.hits[kept], counts.days[columns], *codes)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from howoften.core.alerts.results import (
     Alert,
     Breach,
-    CapReached,
+    Cap,
     Cause,
     Kind,
     Lost,
@@ -38,7 +38,13 @@ from howoften.dashboard.sentences.words import (
     rate_text,
     some_of,
 )
+from howoften.data.analysis.alerts import Replay
 
+WHEN_RAISED = (
+    "One is raised only for what chance is very unlikely to explain, and stays until its figure "
+    "returns or it is dismissed."
+)
+REPLAY_BASIS = "Each day is judged on the answers up to that day, whatever the filters above."
 KIND_WORDS: dict[Kind, str] = {
     "drop": "Drop",
     "rise": "Rise",
@@ -46,7 +52,7 @@ KIND_WORDS: dict[Kind, str] = {
     "silent": "Silent engine",
     "model": "New model",
     "threshold": "Threshold breached",
-    "cap": "Cap reached",
+    "cap": "Spending cap",
     "provider": "Provider trouble",
 }
 
@@ -66,14 +72,17 @@ def alert_label(alert: Alert) -> str:
             return f"{engine} silent"
         case NewModel():
             return f"New {engine} model"
+        case Cap():
+            return "Cap reached" if facts.reached else "Cap nearly reached"
         case ProviderTrouble():
-            return f"Trouble with {engine}"
+            about = engine or facts.about
+            return f"Trouble with {about}" if facts.about else "Not being collected"
     return KIND_WORDS[alert.kind]
 
 
 def alert_sentence(alert: Alert) -> str:
     """What happened and, for a drop or a rise, where it came from and who gained."""
-    return joined(alert_title(alert), *_finding(alert))
+    return joined(alert_title(alert), alert_finding(alert))
 
 
 def alert_title(alert: Alert) -> str:
@@ -111,11 +120,13 @@ def alert_title(alert: Alert) -> str:
                 f"{value_text(facts.metric, facts.figure.value)}: {facts.direction} its limit of "
                 f"{limit_text(facts.metric, facts.limit)}."
             )
-        case CapReached():
-            cap = f"{'monthly ' * bool(facts.resumes)}cap of {dollars(facts.cap)}"
-            return f"{quoted(facts.study)} has stopped at its {cap}."
+        case Cap():
+            cap = f"its {'monthly ' * bool(facts.renews)}cap of {dollars(facts.cap)}"
+            has = "has stopped at" if facts.reached else "has nearly used up"
+            return f"The study {quoted(facts.study)} {has} {cap}."
         case ProviderTrouble():
-            return f"{quoted(facts.study)} is getting no answers from {engine_label(facts.engine)}."
+            engines = some_of([engine_label(engine) for engine in facts.engines])
+            return f"The study {quoted(facts.study)} is getting no answers from {engines}."
     raise NotImplementedError(alert.kind)
 
 
@@ -145,28 +156,43 @@ def alert_detail(alert: Alert) -> str:
                 f"{period_text(facts.period)}, {count(facts.figure.n, 'pair')} of answers. "
                 f"Owner: {facts.owner}. Consequence: {facts.consequence}"
             )
-        case CapReached():
-            until = f"{day_text(facts.resumes, year=False)}, unless" if facts.resumes else ""
-            return (
-                f"It has spent {dollars(facts.spent)}. "
-                f"Nothing more is asked until {until + ' ' * bool(until)}you raise the cap."
-            )
+        case Cap():
+            then = "Nothing more is asked until you raise the cap."
+            if facts.renews:
+                then = f"It goes on from {day_text(facts.renews)}, or once you raise the cap."
+            then = then if facts.reached else "Raise the cap to keep it going."
+            return f"It had spent {dollars(facts.spent)}. {then}"
     return ""
 
 
-def alerts_sentence(alerts: Sequence[Alert]) -> str:
+def dates_text(alert: Alert) -> str:
+    """`Raised 2 Mar 2026, ended 9 Mar 2026`"""
+    ended = f", ended {day_text(alert.ended)}" if alert.ended else ""
+    return f"Raised {day_text(alert.raised)}{ended}"
+
+
+def alerts_sentence(alerts: Sequence[Alert], *, dismissed: int = 0) -> str:
     """`2 alerts are open.`"""
+    done = f"Dismissed {count(dismissed, 'alert')}." * bool(dismissed)
     if not alerts:
-        return "No alert is open."
-    return f"{count(len(alerts), 'alert')} {'is' if len(alerts) == 1 else 'are'} open."
+        return joined(done, "No alert is open.")
+    return joined(done, f"{count(len(alerts), 'alert')} {'are' if alerts[1:] else 'is'} open.")
 
 
-def _finding(alert: Alert) -> list[str]:
+def replay_sentence(past: Replay) -> str:
+    if past.span is None:
+        return "There are no answers yet, so there is nothing to replay."
+    raised = count(len(past.alerts), "alert") if past.alerts else "no alert"
+    return f"Over {period_text(past.span)}, {raised} would have been raised."
+
+
+def alert_finding(alert: Alert) -> str:
+    """Where a drop or a rise came from and who gained, or what a provider's trouble is."""
     facts = alert.facts
     if isinstance(facts, ProviderTrouble):
-        return [facts.message]
+        return facts.message
     if not isinstance(facts, Step | Lost):
-        return []
+        return ""
     cause, fell, found = facts.cause, alert.kind == "drop", []
     if isinstance(facts, Lost) and facts.cells[1:]:
         also = [f"{quoted(one.prompt)} on {engine_label(one.engine)}" for one in facts.cells[1:]]
@@ -182,7 +208,7 @@ def _finding(alert: Alert) -> list[str]:
         found.append(f"It {'fell' if fell else 'rose'} most on {prompts}.")
     if cause.rivals:
         found.append(f"{_moves(cause.rivals)} {'gained' if fell else 'lost'} in the same answers.")
-    return found
+    return joined(*found)
 
 
 def _with(cause: Cause) -> list[str]:

@@ -25,6 +25,7 @@ from howoften.dashboard.widgets.text import lead, refusals, section
 from howoften.dashboard.widgets.upload import LAST_IMPORT, upload_form
 from howoften.data.exporting import export_bytes
 from howoften.data.importers.importing import Outcome
+from howoften.data.monitor.checks import catch_up
 from howoften.data.store.projects import today
 from howoften.data.store.tables import Project
 from howoften.data.store.uploads import PastUpload, list_uploads, undo_upload
@@ -106,6 +107,7 @@ def _confirm_undo(context: Context, project: Project, upload: PastUpload) -> Non
     if st.button("Remove the answers", type="primary"):
         with refusals(), st.spinner("Removing…"):
             st.toast(undo_sentence(undo_upload(context.db, project.id, upload.id)))
+            catch_up(context.db, project.id)
             st.session_state.pop(LAST_IMPORT, None)
             st.rerun()
 

@@ -19,6 +19,7 @@ from howoften.dashboard.sentences.competitors import head_to_head_sentence, lead
 from howoften.dashboard.sentences.findings import nothing_found
 from howoften.dashboard.sentences.words import count, group_label, joined, rate_text
 from howoften.dashboard.tables.findings import ACTIONS, action_rows
+from howoften.dashboard.widgets.alerts import alerts_of, show_alerts
 from howoften.dashboard.widgets.answers import open_answers
 from howoften.dashboard.widgets.breaches import show_breaches
 from howoften.dashboard.widgets.findings.actions import action_cards, work_cards
@@ -53,7 +54,7 @@ def show(context: Context) -> None:
         advice = "add that as an alias" if context.may_edit else "tell whoever invited you"
         note(f"No answer names {found.brand}. If answers spell it another way, {advice}.")
         context.link("brands", "Edit the brand")
-    show_breaches(context)
+    _alerts(context)
     if found.snapshot:
         note(words.SNAPSHOT)
     story = load_findings(context, periods)
@@ -63,6 +64,13 @@ def show(context: Context) -> None:
     _classes(context, found)
     _groups(context, found)
     method(words.rates_method(found))
+
+
+def _alerts(context: Context) -> None:
+    # A provider's trouble is shown above, as it stands at this moment.
+    alerts = [alert for alert in alerts_of(context) if alert.kind != "provider"]
+    show_alerts(context, alerts)
+    show_breaches(context, alerts)
 
 
 def _verdict(context: Context, periods: Periods) -> None:

@@ -1,7 +1,10 @@
 """Thresholds that the latest answers have passed."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
+from howoften.core.alerts.results import Alert, Breach
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
 from howoften.dashboard.sentences.thresholds import STATE_WORDS, check_sentence, follow_up
@@ -9,13 +12,22 @@ from howoften.data.analysis.scope import Scope
 from howoften.data.analysis.thresholds import Check, check_thresholds
 
 
-def show_breaches(context: Context) -> None:
-    """Draws nothing, and reads no runs, in a project without thresholds."""
-    passed = [check for check in load_checks(context) if check.state in ("breached", "maybe")]
+def show_breaches(context: Context, alerts: Sequence[Alert] = ()) -> None:
+    """Those that none of `alerts` tells of. Without thresholds, it reads no runs."""
+    told = [alert.facts for alert in alerts if isinstance(alert.facts, Breach)]
+    passed = [
+        check
+        for check in load_checks(context)
+        if check.state in ("breached", "maybe") and _limit(check) not in map(_limit, told)
+    ]
     for check in passed:
         show_check(check)
     if passed:
         context.link("volatility", "See what keeps moving")
+
+
+def _limit(each: Check | Breach) -> tuple[str, ...]:
+    return each.brand, each.metric, each.design, each.direction
 
 
 def load_checks(context: Context) -> list[Check]:

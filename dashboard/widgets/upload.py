@@ -25,6 +25,7 @@ from howoften.data.importers.formats.table import InputFile
 from howoften.data.importers.importing import Outcome, Target, import_batch
 from howoften.data.importers.reading import Choices, Reading
 from howoften.data.importers.summary import preview
+from howoften.data.monitor.checks import catch_up
 from howoften.data.store.projects import DEFAULT_PROJECT, find_project, list_projects
 from howoften.data.store.prompts import stored_wording
 
@@ -84,6 +85,7 @@ def upload_form(context: Context) -> None:
         if st.button(label, type="primary", disabled=blocked, key="import"):
             with progress_bar("Importing…") as progress:
                 outcome = import_batch(context.db, target, batch, ready, progress=progress)
+                catch_up(context.db, outcome.project_id)
             forget_pick(name)
             _move_on(context, outcome, ready)
 

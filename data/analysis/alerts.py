@@ -1,7 +1,7 @@
 """The alerts that a project's stored answers give, day by day."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache, cached_property
@@ -15,7 +15,7 @@ from howoften.core.alerts.causes import cause_of
 from howoften.core.alerts.engines import NewModels, Silences
 from howoften.core.alerts.following import BASELINE_DAYS, History, Rule, follow
 from howoften.core.alerts.moves import Losses, Steps, still_shown
-from howoften.core.alerts.results import Alert, Breach, Lost, NewModel, Overtaken, Silence, Step
+from howoften.core.alerts.results import HOLDUP_KINDS, Alert, Breach, Lost, Overtaken, Silence, Step
 from howoften.core.alerts.rivals import Overtaking
 from howoften.core.alerts.thresholds import CONFIDENCE, Breaches
 from howoften.core.stats.counts import Counts, Ints
@@ -45,7 +45,9 @@ def replay(db: Database, scope: Scope) -> Replay:
     """What a check on each day would have raised, from that day's history alone."""
     with reading(db, Scope(scope.project_id, scope.brand)) as reader:
         watch = Watch(reader)
-        alerts = [watch.explained(each) for each in watch.follow()]
+        brand = scope.brand and reader.brand.name
+        found = [each for each in watch.follow() if not brand or each.brand in (None, brand)]
+        alerts = [watch.explained(each) for each in found]
         return Replay(reader.span(), alerts, reader.simulated)
 
 
@@ -65,17 +67,24 @@ class Watch:
             ]
             first = date.fromordinal(days[-DAYS_CHECKED - 4 * BASELINE_DAYS :][0])
             reader = reader.about(reader.scope.during(min([first, *compared]), None))
-        self.reader, self._asked = reader, np.array(days, np.int64)
+        self.reader, self.asked = reader, np.array(days, np.int64)
 
-    def follow(self) -> list[Alert]:
-        """The known alerts that still stand, some now ended, and then the new ones."""
+    def follow(self, scheduled: Collection[str] = ()) -> list[Alert]:
+        """The known alerts that still stand, some now ended, and then the new ones.
+
+        The silence of the engines in `scheduled` is left for the caller to judge.
+        """
         standing = [each for each in self.known if self._stands(each)]
         if not self.days:
             return standing
         rules: list[Rule] = [
             *(rule(history) for history in self._histories.values() for rule in (Steps, Losses)),
             *self._rivalries,
-            *(Silences(engine, days, self._asked) for engine, days in self.answered.items()),
+            *(
+                Silences(engine, days, self.asked)
+                for engine, days in self.answered.items()
+                if engine not in scheduled
+            ),
             *self._models(),
             Breaches(cache(self._measure)),
         ]
@@ -105,28 +114,28 @@ class Watch:
     def _stands(self, alert: Alert) -> bool:
         """False once its answers, its brand or its threshold are gone or corrected."""
         facts = alert.facts
-        if isinstance(facts, Breach):
-            limits = project_thresholds(self.reader.session, self.reader.project.id)
-            ours = facts.metric, facts.design, facts.direction, facts.limit
-            if all((x.metric, x.design, x.direction, x.value) != ours for x in limits):
-                return False
-        elif not isinstance(facts, Step | Lost | Overtaken | Silence | NewModel):
+        if alert.kind in HOLDUP_KINDS:
             return True
-        if isinstance(facts, Silence):
-            return facts.engine in set(self.reader.cells["engine"]) and self._reaches(alert)
-        if not self._reaches(alert):
-            return False
-        if alert.ended or isinstance(facts, Breach | NewModel):
-            return True
-        if isinstance(facts, Overtaken):
-            return any(rule.covers(alert) and rule.still_shown(facts) for rule in self._rivalries)
-        return facts.brand in self._histories and still_shown(self._histories[facts.brand], facts)
-
-    def _reaches(self, alert: Alert) -> bool:
-        """Whether the answers still reach to the day on which it rests."""
-        facts = alert.facts
         day = facts.last if isinstance(facts, Silence) and facts.by_clock else alert.raised
-        return bool(self.days) and day.toordinal() <= self.days[-1]
+        if not self.days or day.toordinal() > self.days[-1]:
+            return False
+        if alert.ended:
+            return True
+        match facts:
+            case Step() | Lost():
+                history = self._histories.get(facts.brand)
+                return history is not None and still_shown(history, facts)
+            case Overtaken():
+                return any(one.covers(alert) and one.still_shown(facts) for one in self._rivalries)
+            case Breach():
+                limits = project_thresholds(self.reader.session, self.reader.project.id)
+                ours = facts.brand.casefold(), facts.metric, facts.design, facts.direction
+                return any(
+                    (one.brand.casefold(), one.metric, one.design, one.direction) == ours
+                    and one.value == facts.limit
+                    for one in limits
+                )
+        return alert.engine in set(self.reader.cells["engine"])
 
     @cached_property
     def _watched(self) -> list[Brand]:

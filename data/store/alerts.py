@@ -9,7 +9,7 @@ import pydantic
 from sqlalchemy import Index, delete, update
 from sqlmodel import Field, Session, SQLModel, col, select
 
-from howoften.core.alerts.results import Alert, Facts
+from howoften.core.alerts.results import Alert, Facts, Kind
 from howoften.core.errors import HowoftenError
 from howoften.data.store.database import Database
 from howoften.data.store.tables import Project, UtcTime, id_field, json_field, now, owner_field
@@ -38,6 +38,14 @@ class AlertRow(SQLModel, table=True):
     facts: dict[str, Any] = json_field(nullable=False)
 
 
+class AlertCheck(SQLModel, table=True):
+    """What a project's last check saw, so that the next is made only if something has changed."""
+
+    project_id: int = owner_field("project", primary_key=True)
+    revision: int
+    day: int
+
+
 def open_alerts(db: Database, project_id: int) -> list[Alert]:
     """The most urgent first."""
     return all_open_alerts(db, [project_id]).get(project_id, [])
@@ -50,11 +58,14 @@ def all_open_alerts(
     query = select(AlertRow).filter_by(ended=None, dismissed_at=None)
     if project_ids is not None:
         query = query.where(col(AlertRow.project_id).in_(list(project_ids)))
-    found = defaultdict(list)
     with db.read() as session:
-        for row in session.exec(query.order_by(col(AlertRow.id))):
-            found[row.project_id].append(_alert(row))
-    return {key: sorted(some, key=lambda each: each.urgency) for key, some in found.items()}
+        return _by_project(session.exec(query.order_by(col(AlertRow.id))))
+
+
+def alerts_in_force(session: Session, kinds: Iterable[Kind]) -> dict[int, list[Alert]]:
+    """The same with those that were dismissed, of some kinds."""
+    query = select(AlertRow).filter_by(ended=None).where(col(AlertRow.kind).in_(list(kinds)))
+    return _by_project(session.exec(query))
 
 
 def stored_alerts(session: Session, project_id: int) -> list[Alert]:
@@ -63,23 +74,26 @@ def stored_alerts(session: Session, project_id: int) -> list[Alert]:
     return [_alert(row) for row in session.exec(query)]
 
 
-def dismiss_alert(db: Database, project_id: int, alert_id: int) -> Alert:
-    """It stays in force unseen, so that the same matter is not raised again."""
+def dismiss_alerts(db: Database, project_id: int, ids: Iterable[int]) -> None:
+    """Each stays in force unseen, so that the same matter is not raised again."""
     with db.write() as session:
-        row = session.get(AlertRow, alert_id) if 0 < alert_id < 2**31 else None
-        if row is None or row.project_id != project_id:
-            raise HowoftenError(f"This project has no alert {alert_id}.")
-        row.dismissed_at = row.dismissed_at or now()
-        return _alert(row)
+        rows = {
+            row.id: row for row in session.exec(select(AlertRow).filter_by(project_id=project_id))
+        }
+        for number in ids:
+            if number not in rows:
+                raise HowoftenError(f"This project has no alert {number}.")
+            rows[number].dismissed_at = rows[number].dismissed_at or now()
 
 
 def save_alerts(
-    db: Database, project_id: int, known: Sequence[Alert], alerts: Sequence[Alert]
+    db: Database, check: AlertCheck, known: Sequence[Alert], alerts: Sequence[Alert]
 ) -> list[Alert] | None:
     """Make `alerts` the project's in place of `known`, and give the new ones with their ids.
 
     `None`, with nothing written, if another check has saved since `known` was read.
     """
+    project_id = check.project_id
     with db.write() as session:
         mine = select(Project.id).where(Project.id == project_id)
         if session.exec(mine.with_for_update(key_share=True)).first() is None:
@@ -87,16 +101,27 @@ def save_alerts(
         stored = {one.id: one.ended for one in stored_alerts(session, project_id)}
         if stored != {one.id: one.ended for one in known}:
             return None
+        session.merge(check)
         withdrawn = stored.keys() - {one.id for one in alerts}
         session.exec(delete(AlertRow).where(col(AlertRow.id).in_(withdrawn)))
         for alert in alerts:
-            if alert.id and alert.ended and not stored[alert.id]:
-                its_row = update(AlertRow).filter_by(id=alert.id)
-                session.exec(its_row.values(ended=alert.ended.toordinal()))
+            if alert.id and alert.ended != stored[alert.id]:
+                session.exec(update(AlertRow).filter_by(id=alert.id).values(ended=_ended(alert)))
         rows = [_row(project_id, alert) for alert in alerts if alert.id is None]
         session.add_all(rows)
         session.flush()
         return [_alert(row) for row in rows]
+
+
+def _by_project(rows: Iterable[AlertRow]) -> dict[int, list[Alert]]:
+    found = defaultdict(list)
+    for row in rows:
+        found[row.project_id].append(_alert(row))
+    return {key: sorted(some, key=lambda each: each.urgency) for key, some in found.items()}
+
+
+def _ended(alert: Alert) -> int | None:
+    return alert.ended.toordinal() if alert.ended else None
 
 
 def _row(project_id: int, alert: Alert) -> AlertRow:
@@ -104,7 +129,7 @@ def _row(project_id: int, alert: Alert) -> AlertRow:
         project_id=project_id,
         kind=alert.kind,
         raised=alert.raised.toordinal(),
-        ended=alert.ended and alert.ended.toordinal(),
+        ended=_ended(alert),
         dismissed_at=now() if alert.dismissed else None,
         simulated=alert.simulated,
         facts=_FACTS.dump_python(alert.facts, mode="json"),

@@ -30,6 +30,7 @@ from howoften.data.importers.formats.bundles import files_at
 from howoften.data.importers.importing import import_batch
 from howoften.data.importers.reading import Choices, Reading
 from howoften.data.importers.summary import Summary
+from howoften.data.monitor.checks import catch_up
 from howoften.data.store.database import database_to_read, open_database
 from howoften.data.store.projects import no_database, require_project
 from howoften.data.store.uploads import list_uploads, undo_upload
@@ -85,14 +86,17 @@ def import_files(
     for _, refusal in batch.refused:
         raise refusal
     readings = [Reading(file, table, choices, {}) for file, table in batch.answers]
+    db = database_to_read() if dry_run else open_database()
     done = import_batch(
-        database_to_read() if dry_run else open_database(),
+        db,
         project if project is None else str(project),
         batch,
         readings,
         dry_run=dry_run,
         progress=progress or no_progress,
     )
+    if not dry_run:
+        catch_up(db, done.project_id)
     lists = list_sentences(done, dry_run=dry_run)
     notices = [
         *(
@@ -166,7 +170,9 @@ def imports(*, project: str | None = None) -> Result:
 def undo_import(import_id: int, *, project: str | None = None) -> Result:
     """Remove an import's runs with their reviews, except those that another import also held."""
     db = database_to_read()
-    removed = undo_upload(db, require_project(db, project).id, import_id)
+    project_id = require_project(db, project).id
+    removed = undo_upload(db, project_id, import_id)
+    catch_up(db, project_id)
     return Result(undo_sentence(removed), removed=removed)
 
 

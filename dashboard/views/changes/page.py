@@ -10,6 +10,7 @@ from howoften.dashboard.context import Context
 from howoften.dashboard.sentences import change as words
 from howoften.dashboard.sentences.words import group_label
 from howoften.dashboard.tables.results import CHANGES
+from howoften.dashboard.views.changes.alerts import show_alert_history
 from howoften.dashboard.views.changes.bars import cell_change_bars, change_bars
 from howoften.dashboard.views.changes.campaign import campaign_check, events_editor
 from howoften.dashboard.views.changes.why import show_why
@@ -43,6 +44,7 @@ def show(context: Context) -> None:
         "Engines, markets and topics": _groups,
         "Trend": _trend,
         "Campaign check": _campaign,
+        "Alerts": lambda *_: show_alert_history(context),
     }
     lazy_tabs(views, "changes_tab", context, found)
     method(words.change_method(found.confidence))

@@ -10,7 +10,7 @@ from sqlmodel import select
 
 import howoften
 from howoften.core.records import Correction
-from howoften.data.store.alerts import AlertRow
+from howoften.data.store.alerts import AlertCheck, AlertRow
 from howoften.data.store.collection_tables import Batch, Lane
 from howoften.data.store.database import open_database
 from howoften.data.store.delivery_tables import Destination, Message
@@ -60,6 +60,7 @@ def fill(target):
         silence = {"form": "silent", "engine": "gemini", "last": "2026-03-01", "missed": 3}
         session.add(AlertRow(kind="silent", raised=1, ended=2, facts=silence, **mine))
         session.add(Viewer(email="kim@client.example", **mine))
+        session.merge(AlertCheck(revision=1, day=1, **mine))
         session.add(SavedPlan(name="Plan", **mine))
         session.merge(StoredPosition(stamp="", figures="{}", **mine))
         session.add(Batch(key="call", lane_id=lane, created_at=NOON, lease_until=NOON))

@@ -31,6 +31,14 @@ def _add_alerts() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("alert_by_project", "alert", ["project_id", "ended"])
+    op.create_table(
+        "alertcheck",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("day", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["project.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("project_id"),
+    )
 
 
 def _add_delivery() -> None:

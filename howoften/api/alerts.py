@@ -1,0 +1,62 @@
+"""What needs attention now, and what would have in the past."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated
+
+from howoften.api.flags import BrandName, Flag, ProjectName
+from howoften.api.result import Result, Rows
+from howoften.api.selection import select
+from howoften.core.alerts.results import Alert
+from howoften.core.errors import HowoftenError
+from howoften.dashboard.sentences import alerts as words
+from howoften.dashboard.tables.alerts import ALERTS, alert_rows
+from howoften.data.analysis import alerts as analysis
+from howoften.data.monitor.checks import current_alerts
+from howoften.data.store.alerts import dismiss_alerts
+
+
+def alerts(
+    brand: BrandName = None,
+    *,
+    replay: Annotated[
+        bool, Flag("--replay", "List what would have been raised, day by day. Saves nothing.")
+    ] = False,
+    dismiss: Annotated[
+        Sequence[int] | int | None, Flag("--dismiss ID", "Close this alert first.")
+    ] = None,
+    project: ProjectName = None,
+) -> Result:
+    """Check for alerts, and list those that are open."""
+    db, scope = select(project, brand)
+    ids = _ids(dismiss)
+    if replay and ids:
+        raise HowoftenError("A replay saves nothing, so it cannot dismiss an alert.")
+    if replay:
+        past = analysis.replay(db, scope)
+        return _result(words.replay_sentence(past), past.alerts, past.simulated)
+    if ids:
+        dismiss_alerts(db, scope.project_id, ids)
+    found = current_alerts(db, scope)
+    summary = words.alerts_sentence(found, dismissed=len(ids))
+    return _result(summary, found, any(alert.simulated for alert in found))
+
+
+def _ids(given: Sequence[int | str] | int | str | None) -> set[int]:
+    typed = [given] if isinstance(given, int | str) else given or []
+    try:
+        return {int(str(each).removeprefix("#")) for each in typed}
+    except ValueError:
+        raise HowoftenError("Name an alert by its number in the list, such as 12.") from None
+
+
+def _result(summary: str, found: Sequence[Alert], simulated: bool) -> Result:
+    rows = Rows(ALERTS, alert_rows(found))
+    return Result(summary, *_lines(found), simulated=simulated, alerts=rows)
+
+
+def _lines(found: Sequence[Alert]) -> Iterator[str]:
+    for alert in found:
+        number = f"#{alert.id} " if alert.id else ""
+        yield from ("", f"{number}{words.KIND_WORDS[alert.kind]}. {words.dates_text(alert)}.")
+        texts = words.alert_sentence(alert), words.alert_detail(alert)
+        yield from (f"  {text}" for text in texts if text)
