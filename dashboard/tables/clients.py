@@ -14,7 +14,7 @@ from howoften.data.monitor.clients import Client
 
 
 def _name(row: Any) -> str:
-    return str(row["name"]) + " (simulated)" * row["simulated"]
+    return str(row["name"]) + " (simulated)" * bool(row["simulated"])
 
 
 def _move(row: Any) -> str:

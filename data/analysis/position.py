@@ -53,7 +53,8 @@ def position(db: Database, project_id: int) -> Position:
             trend=_trend(reader, span),
         )
     periods = usual_periods(db, lately.scope)
-    return replace(found, periods=periods, change=periods and headline_change(db, whole, periods))
+    change = headline_change(db, whole, periods) if periods else None
+    return replace(found, periods=periods, change=change)
 
 
 def _trend(reader: Reader, span: Period) -> tuple[Point, ...]:

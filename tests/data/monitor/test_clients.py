@@ -3,13 +3,19 @@
 import math
 import os
 import random
+from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 
 import pytest
 
 import howoften
-from howoften.dashboard.sentences.clients import move_words, spending_words, unmeasured_text
+from howoften.dashboard.sentences.clients import (
+    attention_labels,
+    move_words,
+    spending_words,
+    unmeasured_text,
+)
 from howoften.data.analysis.change import changes, usual_periods
 from howoften.data.analysis.competitors import competitors
 from howoften.data.analysis.outline import outline
@@ -22,6 +28,7 @@ from howoften.data.store.alerts import dismiss_alert
 from howoften.data.store.database import close_databases, open_database
 from howoften.data.store.ingest import ingest
 from howoften.data.store.projects import delete_project, ensure_project
+from tests.support.collecting import PRICE, add, collect
 from tests.support.runs import START, run, runs, track
 
 
@@ -133,7 +140,7 @@ def test_a_fall_that_chance_explains_among_many_clients_calls_for_no_attention()
         return [
             run(
                 None,
-                brands=("Norvik",) * ((prompt + day) % 20 < 10 - 4 * (day >= 7)),
+                brands=("Norvik",) * ((prompt + day) % 20 < 10 - 6 * (day >= 7)),
                 day=day,
                 prompt=f"{prompt}?",
             )
@@ -155,7 +162,7 @@ def test_simulated_projects_stand_last_and_out_of_the_first_sentence(demo_db, cl
     client(open_database(), "Zelkova", steady())
     found = cli("clients")
     assert found["summary"].startswith("Zelkova needs no attention.")
-    assert [each["simulated"] for each in found["projects"]] == [False, True, True]
+    assert [each["simulated"] for each in found["projects"]] == [False, True]
     assert "demo (simulated)" in cli.text("clients")
 
 
@@ -176,17 +183,27 @@ def test_a_client_without_a_rate_says_why(records, brands, why):
     assert (found.position.rate, unmeasured_text(found.position)) == (None, why)
 
 
-def test_spending_stands_against_the_caps_of_open_studies(db, cli):
-    study = {"prompts": "Best tool?", "engines": "simulated", "markets": "US", "runs": 2}
-    howoften.add_study("done", cap=1, prices={"simulated": 0.25}, **study)
-    howoften.collect(wait=True)
+def test_spending_stands_against_the_caps_of_open_studies(db, answerline, cli):
+    add("done", runs=2)
+    collect()
     [row] = cli("clients")["projects"]
-    spent = cli("study", "list")["studies"][0]["spent"]
-    assert (row["spent"], row["cap"]) == (spent, None)
-    howoften.add_study("open", cap=5, **study)
+    assert (row["spent"], row["cap"]) == (2 * PRICE, None)
+    add("open", runs=1, every=7, cap=5)
+    collect()
     [row] = cli("clients")["projects"]
-    assert (row["spent"], row["cap_spent"], row["cap"]) == (spent, 0, 5)
-    assert spending_words(clients(db)[0]) == ("$0.00 of $5.00", "in all")
+    assert (row["spent"], row["cap_spent"], row["cap"]) == (pytest.approx(3 * PRICE), PRICE, 5)
+    assert spending_words(clients(db)[0]) == ("$0.0006 of $5.00", "in all")
+
+
+def test_a_refused_key_calls_for_attention_once(db, answerline, monkeypatch):
+    add()
+    monkeypatch.setenv("ANSWERLINE_API_KEY", "wrong")
+    with suppress(howoften.HowoftenError):
+        collect()
+    [found] = clients(db)
+    assert found.needs_attention
+    assert len(attention_labels(found)) == 1
+    assert "ChatGPT" in attention_labels(found)[0]
 
 
 def test_no_database_is_made_to_list_no_clients(cli):

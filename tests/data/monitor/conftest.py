@@ -1,0 +1,1 @@
+from tests.support.provider_fixtures import *  # noqa: F403
