@@ -58,7 +58,7 @@ def clients_detail(clients: Sequence[Client]) -> str:
     return joined(
         _those(risen, "risen"),
         _those(unmeasured, "not been measured yet"),
-        _those(stale, f"had no answers for over {RECENT_DAYS} days"),
+        f"The figures for {some_of(stale)} are over {RECENT_DAYS} days old." * bool(stale),
     )
 
 

@@ -7,14 +7,19 @@ import pandas as pd
 
 from howoften.core.money import dollars
 from howoften.dashboard.sentences.change import VERDICT_WORDS
-from howoften.dashboard.sentences.words import points
+from howoften.dashboard.sentences.words import likely, percent, points
 from howoften.dashboard.tables.columns import Column, Phrase, Ranged, table_of
-from howoften.data.analysis.figures import figure_columns
+from howoften.data.analysis.figures import figure_columns, figure_in
 from howoften.data.monitor.clients import Client
 
 
 def _name(row: Any) -> str:
     return str(row["name"]) + " (simulated)" * bool(row["simulated"])
+
+
+def _named(row: Any) -> str:
+    rate = figure_in(row)
+    return f"{percent(rate.value)} ({likely(rate.low, rate.high)})" if rate else ""
 
 
 def _move(row: Any) -> str:
@@ -40,14 +45,14 @@ CLIENTS = table_of(
     Column("difference_high", "Change: likely to", "points"),
     Column("rival", "Leading rival"),
     Column("rival_rate", "Rival named", "share"),
-    Column("alerts", "Open alerts", "count"),
+    Column("alerts", "Alerts", "count"),
     Column("last_run", "Last answer", "date"),
     Column("spent", "Spent in all ($)", "number"),
     Column("cap_spent", "Spent against the cap ($)", "number"),
     Column("cap", "Cap ($)", "number"),
     brief=(
         Phrase("Client", _name),
-        "rate",
+        Phrase("Named (likely)", _named),
         Phrase("Move", _move),
         "rival",
         "alerts",

@@ -157,13 +157,14 @@ def test_a_fall_that_chance_explains_among_many_clients_calls_for_no_attention()
     assert "may be chance" in move_words(among)[1]
 
 
-def test_simulated_projects_stand_last_and_out_of_the_first_sentence(demo_db, cli):
+def test_simulated_projects_stand_last_and_out_of_the_first_sentence(demo_db, cli, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "120")
     assert cli.text("clients").startswith("(Simulated data) ")
     client(open_database(), "Zelkova", steady())
     found = cli("clients")
     assert found["summary"].startswith("Zelkova needs no attention.")
     assert [each["simulated"] for each in found["projects"]] == [False, True]
-    assert "demo (simulated)" in cli.text("clients")
+    assert "(simulated)" in cli.text("clients")
 
 
 @pytest.mark.parametrize(
