@@ -1,48 +1,49 @@
 """The dialog that turns a plan into a study, with its price shown before anything is sent."""
 
+import math
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from typing import Self
 
 import streamlit as st
 
-from howoften.core.engines import GROUNDED, SIMULATED_ENGINE, engine_label
+from howoften.core.engines import engine_label
 from howoften.core.errors import HowoftenError
-from howoften.core.markets import market_label
 from howoften.core.matching.matcher import BrandSpec
+from howoften.core.money import dollars
 from howoften.core.planning.priced_plan import Plan
 from howoften.dashboard.address import switch_project
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
 from howoften.dashboard.sentences import collection as say
-from howoften.dashboard.sentences.words import count, joined, listed
-from howoften.dashboard.widgets.provider_keys import key_row
+from howoften.dashboard.sentences.tracking_changes import cap_lasts_sentence
+from howoften.dashboard.sentences.words import count, joined
+from howoften.dashboard.widgets import study_fields as fields
+from howoften.dashboard.widgets.prompt_fields import (
+    keep_topics,
+    tick_prompts,
+    type_prompts,
+    upload_prompts,
+)
 from howoften.dashboard.widgets.spending import ask_cap, spend_button
 from howoften.dashboard.widgets.text import note, refusals
 from howoften.data.analysis.plan import settled_cells
 from howoften.data.analysis.scope import Scope
 from howoften.data.collect import proposals
-from howoften.data.collect.keys import find_key
 from howoften.data.collect.proposals import Proposal, StudyQuote
-from howoften.data.collect.providers.gemini_api import GROUNDING_NOTICE
-from howoften.data.collect.providers.registry import ENGINES, LABELLERS
+from howoften.data.collect.providers.registry import LABELLERS
 from howoften.data.collect.studies import check_name, free_name, start_study
 from howoften.data.demo import DEMO_PROJECTS
-from howoften.data.importers.formats.table import InputFile
-from howoften.data.importers.prompt_lists import read_prompts
 from howoften.data.store.brands import add_brand, clean_spec, list_brands
-from howoften.data.store.prices import own_prices
 from howoften.data.store.projects import (
     DEFAULT_PROJECT,
     ensure_project,
     find_project,
     list_projects,
 )
-from howoften.data.store.prompts import CellKey, distinct, list_prompts, tidy
+from howoften.data.store.prompts import CellKey, ListedPrompt, active_prompts, merged, tidy
 from howoften.data.store.scoring import finish_rescoring
 from howoften.data.store.tables import Project
-
-REPEATS = {"No": None, "Every week": 7, "Every 2 weeks": 14, "Every 4 weeks": 28, "Every day": 1}
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,9 @@ class Pilot:
             days=plan.days * plan.periods,
             markets=brief.markets,
             prompts=brief.prompts,
-            budget=brief.target if brief.question == "budget" else None,
+            budget=math.floor(round(brief.target * 100, 6)) / 100
+            if brief.question == "budget"
+            else None,
         )
 
 
@@ -87,28 +90,26 @@ def _ask_study(context: Context, pilot: Pilot, target: Project | str) -> None:
     what, how = st.columns(2, gap="large")
     with what:
         brand = _ask_brand(context, project_id)
-        above = st.container()
+        given = _ask_prompts(context, project_id, pilot.prompts)
         settled = _ask_undecided(context, project_id, pilot.undecided)
-        with above:
-            texts = _ask_prompts(context, project_id, pilot.prompts, or_all=settled is not None)
     with how:
         proposal = Proposal(
-            prompts=texts,
-            engines=_ask_engines(pilot.engines),
+            prompts=[each.text for each in given],
+            engines=fields.ask_engines(pilot.engines),
             markets=_ask_markets(pilot.markets, settled if pilot.undecided else None),
             runs=pilot.runs,
+            days=pilot.days,
             cap=None,
             brand=brand,
             settled=settled,
         )
-        proposal = _ask_options(_ask_schedule(proposal, pilot.days), pilot.margin)
-        proposal = _ask_what_engines_need(context, project_id, proposal)
-    if not texts:
+        proposal = _ask_options(fields.ask_schedule(proposal), pilot.margin)
+        proposal = fields.ask_what_engines_need(context, project_id, proposal)
+    if not given:
         st.caption("Add a prompt to see the price. Nothing is sent until you press Start.")
-    elif set(proposals.unpriced(context.db, project_id, proposal.engines)) - set(proposal.prices):
-        st.caption("Type the price of an answer above, since a cap cannot be kept without it.")
-    elif GROUNDED not in proposal.engines or proposal.accept_grounding_terms:
-        _confirm(context, target, proposals.quote(context.db, project_id, proposal))
+    elif fields.can_be_priced(context, project_id, proposal):
+        priced = proposals.quote(context.db, project_id, proposal)
+        _confirm(context, target, priced, given, pilot.budget)
 
 
 def _ask_target(context: Context) -> Project | str:
@@ -155,73 +156,25 @@ def _ask_brand(context: Context, project_id: int | None) -> str | None:
     return st.text_input("Your brand", placeholder="As an assistant would write it").strip() or None
 
 
-def _ask_prompts(
-    context: Context, project_id: int | None, planned: int, *, or_all: bool
-) -> list[str]:
-    texts = st.text_area(
-        "Prompts, one to a line",
-        placeholder="What a buyer would ask, without naming a brand:\n"
-        "What is the best invoicing tool for freelancers?",
-        height=180,
-    ).splitlines()
+def _ask_prompts(context: Context, project_id: int | None, planned: int) -> list[ListedPrompt]:
+    known = active_prompts(context.db, project_id) if project_id else []
+    ticked = tick_prompts(known, "study_prompts", {each.text for each in known}) if known else []
+    label = "More prompts, one to a line" if known else "Prompts, one to a line"
+    given = type_prompts(label, "study_typed", 100 if known else 180)
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.popover("From a file", icon=":material/upload_file:"):
-            file = st.file_uploader(
-                "A text file, or a table with a prompt column",
-                type=["txt", "csv", "tsv", "xlsx", "json", "jsonl"],
-            )
-        if stored := list_prompts(context.db, project_id) if project_id else []:
-            with st.popover("From this project", icon=":material/chat:"):
-                known = [each.text for each in stored]
-                every = st.checkbox(f"All {count(len(known), 'prompt')}")
-                texts += known if every else st.multiselect("Or choose some", known, width=480)
-    if file:
-        with refusals():
-            texts += read_prompts(InputFile.holding(file.name, file.getvalue()))
-    texts, whose = distinct(texts), ""
-    if or_all and not texts:
-        texts, whose = [each.text for each in stored], ": all of this project's"
-    plan = f" The plan allowed for {planned:,}." if planned and planned != len(texts) else ""
-    st.caption(f"{count(len(texts), 'prompt')}{whose}.{plan}")
-    return texts
-
-
-def _ask_engines(planned: Sequence[str]) -> list[str]:
-    chosen = st.multiselect(
-        "Engines",
-        list(ENGINES),
-        [engine for engine in planned if engine in ENGINES],
-        format_func=engine_label,
-        help="The simulated engine is free and needs no key. Its answers are invented.",
-    )
-    if unserved := [engine_label(engine) for engine in planned if engine not in ENGINES]:
-        st.caption(md(f"{listed(unserved)} can be imported, but not collected."))
-    return chosen
+            given += upload_prompts("study_file")
+        given = merged([*(ListedPrompt(each.text) for each in ticked), *given])
+        plan = f" The plan allowed for {planned:,}." if planned and planned != len(given) else ""
+        st.caption(f"{count(len(given), 'prompt')}.{plan}")
+    return given
 
 
 def _ask_markets(planned: int, settled: Set[CellKey] | None) -> list[str]:
-    places = sorted(proposals.places(), key=lambda code: (len(code), market_label(code)))
-    usual = sorted({market for _, market, _ in settled or ()} & proposals.places()) or ["US"]
-    chosen = st.multiselect("Markets", places, usual, format_func=market_label, key="study_markets")
+    chosen = fields.ask_markets(sorted({market for _, market, _ in settled or ()}))
     if planned > 1 and planned != len(chosen):
         st.caption(f"The plan allowed for {planned}.")
     return chosen
-
-
-def _ask_schedule(proposal: Proposal, days: int) -> Proposal:
-    with st.container(horizontal=True):
-        runs = st.number_input("Answers a prompt", 1, value=max(proposal.runs, 1))
-        days = st.number_input(
-            "Days",
-            1,
-            proposals.MOST_DAYS,
-            min(max(days, 1), proposals.MOST_DAYS),
-            help="Answers are spread over these days. With one day, all are asked for at once.",
-        )
-        repeat = st.selectbox("Repeat", list(REPEATS))
-    if days > 1 and list(proposal.engines) == [SIMULATED_ENGINE]:
-        st.caption("To see all the simulated results at once, set Days to 1.")
-    return replace(proposal, runs=runs, days=days, every=REPEATS[repeat])
 
 
 def _ask_options(proposal: Proposal, margin: float | None) -> Proposal:
@@ -239,50 +192,35 @@ def _ask_options(proposal: Proposal, margin: float | None) -> Proposal:
     return replace(proposal, label_with=labeller)
 
 
-def _ask_what_engines_need(
-    context: Context, project_id: int | None, proposal: Proposal
-) -> Proposal:
-    # A price typed in the demo goes with the study to its project.
-    typed = own_prices(context.db, context.project.id if context.project else None)
-    prices = {
-        engine: price.usd
-        for engine, price in typed.items()
-        if engine in proposal.engines and price.usd is not None
-    }
-    rest = [engine for engine in proposal.engines if engine not in prices]
-    for engine in proposals.unpriced(context.db, project_id, rest):
-        label = f"Price of one answer on {engine_label(engine)}, in US dollars"
-        if usd := st.number_input(label, 0.0, value=None, step=0.0001, format="%.4f"):
-            prices[engine] = usd
-    accepted = False
-    if GROUNDED in proposal.engines:
-        st.warning(md(GROUNDING_NOTICE), icon=":material/gavel:")
-        accepted = st.checkbox("I have read Google's terms. Turn grounding on for this study.")
-    used = [*proposal.engines, *filter(None, [proposal.label_with])]
-    for provider in dict.fromkeys(ENGINES[engine] for engine in used):
-        if provider.key_variables and not find_key(*provider.key_variables):
-            key_row(provider, "study")
-    return replace(proposal, prices=prices, accept_grounding_terms=accepted)
-
-
-def _confirm(context: Context, target: Project | str, priced: StudyQuote) -> None:
-    project_id = _id_of(target)
+def _confirm(
+    context: Context,
+    target: Project | str,
+    priced: StudyQuote,
+    given: list[ListedPrompt],
+    budget: float | None,
+) -> None:
+    project_id, proposal = _id_of(target), priced.proposal
     st.header(md(say.price_sentence(priced)), anchor=False)
-    st.caption(md(joined(say.unit_prices_sentence(priced), _target_sentence(target))))
+    a_month = (
+        f"That is about {dollars(priced.monthly_cost)} a month." if priced.monthly_cost else ""
+    )
+    st.caption(md(joined(a_month, say.unit_prices_sentence(priced), _target_sentence(target))))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        usual = free_name(context.db, project_id, "Pilot")
+        usual = free_name(context.db, project_id, "Tracking" if proposal.every else "Pilot")
         name = st.text_input("Study name", usual, key=f"study_name_{project_id}")
-        rounds = 4 if priced.proposal.every else 1
-        why = "Nothing is sent once this is used up. It covers every repeat of the study."
-        cap = ask_cap(priced.safe_cap * rounds, "study_cap", why)
-    quote = proposals.quote(context.db, project_id, replace(priced.proposal, cap=cap))
-    shown = project_id or target, priced.total_runs, priced.cost, priced.safe_cap, rounds
+        monthly = bool(proposal.every) and fields.ask_monthly("study_monthly", monthly=True)
+        proposal = replace(proposal, monthly=monthly)
+        suggested = replace(priced, proposal=proposal).suggested_cap(budget)
+        cap = ask_cap(suggested, "study_cap", "Nothing is sent once this is used up.")
+    quote = proposals.quote(context.db, project_id, replace(proposal, cap=cap))
+    st.markdown(md(cap_lasts_sentence(quote)))
+    shown = project_id or target, priced.total_runs, priced.cost, suggested, proposal.every, monthly
     pressed = spend_button("Start collecting", "study_start", shown)
     # Above the button, a warning about a cap just typed would move it from under the click.
     for warning in quote.warnings:
         note(warning)
     if pressed:
-        _start(context, target, name, quote)
+        _start(context, target, name, quote, given)
 
 
 def _target_sentence(target: Project | str) -> str:
@@ -290,7 +228,9 @@ def _target_sentence(target: Project | str) -> str:
     return f"The answers go into {where}."
 
 
-def _start(context: Context, target: Project | str, name: str, quote: StudyQuote) -> None:
+def _start(
+    context: Context, target: Project | str, name: str, quote: StudyQuote, given: list[ListedPrompt]
+) -> None:
     brand = quote.proposal.brand and clean_spec(BrandSpec(quote.proposal.brand))
     check_name(name)
     with st.spinner("Starting…"):
@@ -300,5 +240,6 @@ def _start(context: Context, target: Project | str, name: str, quote: StudyQuote
             add_brand(context.db, project.id, brand, competitor=False)
             finish_rescoring(context.db, project.id)
         start_study(context.db, project.id, name, quote)
+        keep_topics(context, project.id, given, quote.proposal.prompts)
     switch_project(project)
-    context.open("tracking")
+    context.open("tracking", tracking=None)

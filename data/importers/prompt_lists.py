@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 
 from howoften.core.errors import HowoftenError
 from howoften.core.records import no_progress
@@ -39,6 +40,31 @@ def read_prompt_list(file: InputFile) -> list[ListedPrompt]:
                 raise HowoftenError(f"row {number} cannot be read, as {prompt}.")
             prompts.append(prompt)
         return merged(prompts)
+
+
+def read_pasted(text: str) -> list[ListedPrompt]:
+    """A prompt a line. Cells from a spreadsheet are its prompt, topic and stage, or as headed."""
+    lines = [line for line in text.splitlines() if line.strip()]
+    if not any("\t" in line.strip() for line in lines):
+        headed = bool(lines) and name_key(lines[0]) in (
+            "prompt",
+            "prompts",
+            "question",
+            "questions",
+        )
+        return merged(map(ListedPrompt, lines[headed:]))
+    if any(_header_score(line.split("\t")) for line in lines[:3]):
+        return read_prompt_list(InputFile.holding("pasted.tsv", text.encode(errors="replace")))
+    rows = [line.split("\t") for line in lines]
+    # Without headings, the prompts are the wordiest column, and one of numbers is no topic.
+    columns = [
+        each for each in zip_longest(*rows, fillvalue="") if re.search(r"[^\W\d]", "".join(each))
+    ]
+    if not columns:
+        return []
+    prompts = max(columns, key=lambda column: len("".join(column)))
+    others = [column for column in columns if column is not prompts][:2]
+    return merged(map(ListedPrompt, prompts, *others))
 
 
 def wording_in(file: InputFile, table: Table, fields: FieldMap, choices: Choices) -> Wording | None:

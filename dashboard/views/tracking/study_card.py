@@ -11,16 +11,22 @@ from howoften.core.money import MOST_USD
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
 from howoften.dashboard.sentences import collection as say
-from howoften.dashboard.sentences.words import count
+from howoften.dashboard.sentences.tracking_changes import cap_lasts_sentence
+from howoften.dashboard.sentences.words import count, joined
 from howoften.dashboard.tables.upkeep import CAUSE, FAILURES
 from howoften.dashboard.widgets.spending import spend_button
+from howoften.dashboard.widgets.study_fields import ask_monthly
 from howoften.dashboard.widgets.tables import table
 from howoften.dashboard.widgets.text import refusals
 from howoften.dashboard.widgets.troubles import trouble_notes
 from howoften.data.collect import studies
+from howoften.data.collect.editing import StudyEdit, edit_study
 from howoften.data.collect.progress import StudyProgress
 from howoften.data.store.collection_tables import OPEN
 
+EDITING = "study_to_edit"
+_BEYOND_TRYING = {"overdue", "uncollected"}
+"""Trouble that trying again does nothing for."""
 _BADGES: dict[str, tuple[Literal["blue", "orange", "gray", "green"], str]] = {
     "running": ("blue", "sync"),
     "stalled": ("orange", "warning"),
@@ -36,8 +42,7 @@ def study_card(context: Context, progress: StudyProgress, zone: ZoneInfo) -> Non
     with st.container(border=True, gap="xsmall", key=f"study_{study.id}"):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{md(study.name)}**", width="content")
-            colour, icon = _BADGES[progress.standing]
-            st.badge(say.STANDINGS[progress.standing], icon=f":material/{icon}:", color=colour)
+            _badge(progress)
             if progress.simulated:
                 st.badge("Simulated", icon=":material/science:", color="violet")
             st.space("stretch")
@@ -48,10 +53,15 @@ def study_card(context: Context, progress: StudyProgress, zone: ZoneInfo) -> Non
         left = sum(tasks[state] for state in OPEN)
         ended = tasks.total() - left - tasks["skipped"] * (study.state == "cancelled")
         runs.progress(ended / max(tasks.total(), 1), md(say.runs_sentence(progress)))
-        used = (study.spent + study.reserved) / max(study.cap, 1)
+        used = (progress.cap_spent + progress.reserved) / (progress.cap or 1)
         money.progress(min(used, 1.0), md(say.spend_sentence(progress)))
-        if progress.upcoming:
+        if progress.upcoming and progress.standing == "running":
             st.caption(md(say.next_sentence(progress, zone)))
+        if study.every and not study.monthly and progress.standing in ("running", "stalled"):
+            as_it_is = edit_study(
+                context.db, study.project_id, study.name, StudyEdit(), dry_run=True
+            )
+            st.caption(md(cap_lasts_sentence(as_it_is.after)))
         if progress.standing == "capped":
             st.warning(md(say.cap_sentence(progress)), icon=":material/savings:")
         trouble_notes(progress.troubles)
@@ -60,37 +70,61 @@ def study_card(context: Context, progress: StudyProgress, zone: ZoneInfo) -> Non
         _details(progress, zone)
 
 
+def _badge(progress: StudyProgress) -> None:
+    colour, icon = _BADGES[progress.standing]
+    title = say.STANDINGS[progress.standing]
+    if progress.standing == "running" and any(each.until for each in progress.troubles):
+        title, icon = "Waiting", "schedule"
+    st.badge(title, icon=f":material/{icon}:", color=colour)
+
+
 def _controls(context: Context, progress: StudyProgress) -> None:
     study, standing = progress.study, progress.standing
     which = context.db, study.project_id, study.name
-    if standing == "cancelled" or (standing == "finished" and not progress.failures):
+    if standing == "cancelled":
         return
-    if standing in ("paused", "stalled") and st.button(
-        "Resume" if standing == "paused" else "Try again",
-        f"resume_{study.id}",
-        icon=":material/play_arrow:",
+    kinds = {each.kind for each in progress.troubles if each.needs_attention}
+    paused = standing == "paused" or "losing" in kinds
+    if (paused or kinds - _BEYOND_TRYING) and st.button(
+        "Resume" if paused else "Try again", f"resume_{study.id}", icon=":material/play_arrow:"
     ):
         studies.resume(*which)
         st.rerun()
-    if standing in ("running", "stalled") and st.button(
+    if standing in ("running", "stalled", "capped") and st.button(
         "Pause", f"pause_{study.id}", icon=":material/pause:"
     ):
         studies.pause(*which)
         st.rerun()
-    with st.popover("Change cap", key=f"cap_of_{study.id}_{study.cap}"):
-        with st.form(f"cap_form_{study.id}", border=False):
-            cap = st.number_input("Cap, in US dollars", 0.0, float(MOST_USD), progress.cap, 1.0)
-            change = st.form_submit_button("Set the cap and go on", type="primary")
-        if change:
-            with refusals():
-                studies.resume(*which, cap=cap)
-                st.rerun()
+    if not progress.labels_only and st.button("Edit", f"edit_{study.id}", icon=":material/edit:"):
+        st.session_state[EDITING] = study.id
+        st.rerun()
+    if standing != "finished" or progress.failures:
+        _cap(context, progress)
     if standing != "finished":
         with st.popover("Cancel", key=f"cancelling_{study.id}"):
             st.write("What has not been asked yet is dropped for good. Collected answers stay.")
             if st.button("Cancel this study", f"cancel_{study.id}", type="primary"):
                 studies.cancel(*which)
                 st.rerun()
+
+
+def _cap(context: Context, progress: StudyProgress) -> None:
+    study = progress.study
+    which, key = (
+        (context.db, study.project_id, study.name),
+        f"{study.id}_{study.cap}_{study.monthly}",
+    )
+    with st.popover("Change cap", key=f"cap_of_{key}"), st.container(width=320), refusals():
+        most = float(MOST_USD)
+        cap = st.number_input("Cap, in US dollars", 0.0, most, progress.cap, 1.0, key=f"cap_{key}")
+        monthly = bool(study.every) and ask_monthly(f"monthly_{key}", monthly=study.monthly)
+        # Above the sentence, which would move it just as it is pressed.
+        if st.button("Set the cap", f"set_cap_{study.id}", type="primary"):
+            studies.set_cap(*which, cap, monthly=monthly)
+            st.rerun()
+        change = edit_study(*which, StudyEdit(cap=cap, monthly=monthly), dry_run=True)
+        stays = "The study stays paused." * (progress.standing == "paused")
+        st.caption(md(joined(cap_lasts_sentence(change.after), stays)))
 
 
 def _failures(context: Context, progress: StudyProgress) -> None:
@@ -122,7 +156,9 @@ def _details(progress: StudyProgress, zone: ZoneInfo) -> None:
     with details:
         lanes = [
             {
-                "Engine": "Labelling" if lane.labels else engine_label(lane.engine),
+                "Engine": "Labelling"
+                if lane.labels
+                else engine_label(lane.engine) + " (retired)" * lane.retired,
                 "Model": lane.model,
                 "Collected": lane.tasks["done"],
                 "Pending": sum(lane.tasks[state] for state in OPEN),
