@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from howoften.core.engines import engine_label
 from howoften.core.money import dollars
 from howoften.dashboard.sentences.alerts import alert_label
-from howoften.dashboard.sentences.change import verdict_word
+from howoften.dashboard.sentences.change import VERDICT_WORDS, verdict_word
 from howoften.dashboard.sentences.words import (
-    count,
     day_text,
     dotted,
     joined,
@@ -101,18 +100,18 @@ def move_words(client: Client) -> tuple[str, str]:
     if not client.position.rate:
         return "", ""
     if not change or not periods or change.verdict == "insufficient":
-        return "Too early to say", ""
+        return VERDICT_WORDS["insufficient"], ""
     assert change.difference is not None
     assert change.low is not None
     assert change.high is not None
-    against = f"on the {count(periods.before.days, 'day')} before".replace("the 1 ", "the ")
-    likely = f"likely {point_range(change.low, change.high)} {against}"
-    if change.real:
-        doubt = "; among so many clients this may be chance" * (
-            change.verdict == "down" and not client.fell
-        )
-        return f"{verdict_word(change)} {points(change.difference)}", likely + doubt
-    return verdict_word(change), likely
+    move, days = verdict_word(change), periods.before.days
+    if move not in VERDICT_WORDS.values():
+        return move, ""
+    basis = f"likely {point_range(change.low, change.high)}"
+    basis += f" on the {days} days before" if days > 1 else " on the day before"
+    if change.verdict == "down" and not client.fell:
+        basis += "; among so many clients this may be chance"
+    return f"{move} {points(change.difference)}" if change.real else move, basis
 
 
 def rival_words(position: Position) -> tuple[str, str]:

@@ -10,12 +10,14 @@ from howoften.dashboard.sentences import clients as words
 from howoften.dashboard.sentences.words import SIMULATED, joined
 from howoften.dashboard.tables.clients import CLIENTS, client_records
 from howoften.dashboard.widgets import inputs
+from howoften.dashboard.widgets.alerts import alert_cards
 from howoften.dashboard.widgets.plots import plot
-from howoften.dashboard.widgets.tables import download
-from howoften.dashboard.widgets.text import lead, method, progress_bar
+from howoften.dashboard.widgets.tables import download, page_of
+from howoften.dashboard.widgets.text import lead, method, progress_bar, section
 from howoften.data.monitor.clients import Client, clients
 
 SEARCH_FROM = 12
+ALERTS_A_PAGE = 6
 
 
 def show(context: Context) -> None:
@@ -35,6 +37,7 @@ def show(context: Context) -> None:
     else:
         st.caption("No client or brand has that in its name.")
     download(pd.DataFrame(client_records(everyone)), "clients", CLIENTS, simulated=simulated)
+    _alerts(context, shown)
     method(*words.METHOD)
 
 
@@ -64,3 +67,12 @@ def _rows(context: Context, shown: list[Client]) -> None:
                 context.open("overview")
 
     plot(client_rows(shown), "clients", alt="Each client’s figures", on_pick=open_client)
+
+
+def _alerts(context: Context, shown: list[Client]) -> None:
+    if alerts := [alert for client in shown for alert in client.alerts]:
+        section("Open alerts", "Each stays until its figure returns, or you dismiss it.")
+        cards = st.container()
+        some = alerts[page_of(len(alerts), ALERTS_A_PAGE, "client_alerts")]
+        with cards:
+            alert_cards(context, some, {each.project.id: each.project for each in shown})

@@ -9,6 +9,7 @@ from howoften.dashboard.sentences import clients as words
 from howoften.dashboard.sentences.words import joined
 from howoften.dashboard.tables.clients import CLIENTS, client_records
 from howoften.data.monitor import clients as monitor
+from howoften.data.monitor.checks import check_changed
 from howoften.data.store.database import database_to_read
 from howoften.data.store.projects import no_database
 
@@ -16,6 +17,7 @@ from howoften.data.store.projects import no_database
 def clients(*, progress: Annotated[Progress | None, Busy("Updating")] = None) -> Result:
     """Each project's rate, move, alerts and spending, those that need attention first."""
     db = database_to_read()
+    check_changed(db)
     found = monitor.clients(db, progress=progress)
     reasons = (
         f"{words.client_name(each)}: {words.attention_text(each)}"

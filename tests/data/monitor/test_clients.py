@@ -24,7 +24,7 @@ from howoften.data.analysis.scope import Scope
 from howoften.data.monitor import positions as store
 from howoften.data.monitor.checks import check_alerts
 from howoften.data.monitor.clients import clients
-from howoften.data.store.alerts import dismiss_alert
+from howoften.data.store.alerts import dismiss_alerts
 from howoften.data.store.database import close_databases, open_database
 from howoften.data.store.ingest import ingest
 from howoften.data.store.projects import delete_project, ensure_project
@@ -129,7 +129,7 @@ def test_those_that_need_attention_come_first_and_are_named(db, cli):
     assert found["projects"][0]["last_run"] == str(START + timedelta(13))
     assert (found["projects"][-1]["rate"], found["projects"][-1]["last_run"]) == (None, None)
     assert "Yew: Gemini silent" in cli.text("clients")
-    dismiss_alert(db, quiet.id, alert.id)
+    dismiss_alerts(db, quiet.id, [alert.id])
     assert cli("clients")["summary"].startswith("Walnut needs attention.")
 
 
