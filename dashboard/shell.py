@@ -28,7 +28,6 @@ from howoften.dashboard.widgets.first_run import ask_for_answers, ask_for_brand
 from howoften.dashboard.widgets.forms import confirm_save
 from howoften.dashboard.widgets.inputs import unread_text
 from howoften.dashboard.widgets.text import lead, refusals
-from howoften.dashboard.widgets.troubles import show_troubles
 from howoften.data.analysis.outline import outline
 from howoften.data.store.database import open_database
 from howoften.data.store.tables import Project
@@ -136,7 +135,6 @@ def _ready_for_results(context: Context) -> bool:
         lead("There are no results to show yet.", "They appear here once tracking is under way.")
         return False
     if not context.outline.span:
-        show_troubles(context)
         ask_for_answers(context)
         return False
     if not has_brand:

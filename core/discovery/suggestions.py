@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from howoften.core.discovery.answer import Answer
 from howoften.core.discovery.makers import Words, words_of
@@ -37,6 +38,22 @@ class Suggestion:
         return BrandSpec(self.name, domains=(self.domain,) if self.domain else ())
 
 
+class FoundSite(NamedTuple):
+    """A cited site that bears a tracked brand's name, and is not among its sites yet."""
+
+    brand: str
+    domain: str
+
+    @property
+    def spec(self) -> BrandSpec:
+        return BrandSpec(self.brand, domains=(self.domain,))
+
+
+class Discovered(NamedTuple):
+    brands: list[Suggestion]
+    sites: list[FoundSite]
+
+
 def names_in(text: str) -> list[str]:
     """The names that one answer puts forward, judged without the help of any other.
 
@@ -52,12 +69,32 @@ def names_in(text: str) -> list[str]:
 def discover(
     runs: Iterable[RunRecord], *, tracked: Iterable[BrandSpec] = (), dismissed: Iterable[str] = ()
 ) -> list[Suggestion]:
-    """Suggestions from the usable runs, most named first.
+    """Suggestions from the usable runs, most named first."""
+    return discover_with_sites(runs, tracked, dismissed).brands
 
-    The texts are held in memory and read twice, so pass a sample of a large project.
-    """
+
+def discover_with_sites(
+    runs: Iterable[RunRecord], tracked: Iterable[BrandSpec], dismissed: Iterable[str]
+) -> Discovered:
+    """The texts are held in memory and read twice, so pass a sample of a large project."""
     survey = Survey([run for run in runs if run.status == "ok"])
-    brands = Matcher(tracked)
+    brands, dismissed = Matcher(tracked), list(dismissed)
+    return Discovered(_untracked(survey, brands, dismissed), _sites(survey, brands, dismissed))
+
+
+def _sites(survey: Survey, brands: Matcher, dismissed: list[str]) -> list[FoundSite]:
+    # A brand at shop.norvik.com has been given its site, and is not offered all of norvik.com.
+    taken = [f".{domain}" for brand in brands.brands for domain in brand.domains]
+    found = {
+        domain: FoundSite(brands.brands[number].name, domain)
+        for words, name in survey.names.items()
+        if (number := brands.named(name)) is not None and (domain := survey.site(words))
+        if domain not in dismissed and not any(each.endswith(f".{domain}") for each in taken)
+    }
+    return sorted(found.values())
+
+
+def _untracked(survey: Survey, brands: Matcher, dismissed: list[str]) -> list[Suggestion]:
     tracked_names = {
         _bare(name): brand.name for brand in brands.brands for name in (*brand.aliases, brand.name)
     }

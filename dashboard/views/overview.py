@@ -24,6 +24,7 @@ from howoften.dashboard.widgets.answers import open_answers
 from howoften.dashboard.widgets.breaches import show_breaches
 from howoften.dashboard.widgets.findings.actions import action_cards, work_cards
 from howoften.dashboard.widgets.findings.cards import SAMPLED, finding_card, load_findings
+from howoften.dashboard.widgets.offers import offers
 from howoften.dashboard.widgets.plots import plot
 from howoften.dashboard.widgets.tables import download
 from howoften.dashboard.widgets.text import lead, method, note, refusals, section
@@ -43,6 +44,7 @@ def show(context: Context) -> None:
     found = context.load(rates)
     lead(words.headline_sentence(found), words.basis_sentence(found))
     show_troubles(context)
+    offers(context)
     if not found.overall:
         context.link("prompts", "See each prompt")
         return

@@ -5,10 +5,16 @@ import streamlit as st
 from howoften.core.matching.matcher import BrandSpec
 from howoften.dashboard.address import switch_project
 from howoften.dashboard.context import Context
+from howoften.dashboard.widgets.setting_up.arriving import wait_for_answers
+from howoften.dashboard.widgets.setting_up.describe import describe
+from howoften.dashboard.widgets.setting_up.prompts import edit_prompts
+from howoften.dashboard.widgets.setting_up.start import start_tracking
 from howoften.dashboard.widgets.text import lead, progress_bar, refusals
 from howoften.data.analysis.brands import suggest
+from howoften.data.collect.progress import study_progress
 from howoften.data.demo import load_demos
 from howoften.data.store.brands import add_brand, brand_called, clean_spec
+from howoften.data.store.first_run import first_run
 from howoften.data.store.prompts import distinct
 
 NAMES_OFFERED = 60
@@ -16,27 +22,55 @@ COMPETITORS_TICKED = 5
 
 
 def ask_for_answers(context: Context) -> None:
+    """Set the client up, or go on from wherever that has got to."""
+    project = context.project
+    studies = study_progress(context.db, project.id) if project else []
+    state = first_run(context.db, project.id if project else None)
+    if collecting := [each for each in studies if each.is_open]:
+        wait_for_answers(context, collecting)
+    elif state.business and state.step == "prompts":
+        edit_prompts(context, state, state.business)
+    elif state.business and state.step == "start":
+        start_tracking(context, state, state.business)
+    else:
+        _welcome(context)
+
+
+def _welcome(context: Context) -> None:
     from howoften.dashboard.widgets.upload import upload_form
 
     lead(
         "How often do AI assistants name your brand?",
         "They answer the same question differently each time, so one check tells you little. "
-        "Bring a file of their answers to see how often it really is, and how sure that is.",
+        "Track it to see how often it really is, and how sure that is.",
     )
-    with st.container(border=True):
-        st.subheader("Use your own file", anchor=False)
-        upload_form(context)
-    demo, plan = st.columns(2, border=True)
-    with demo:
+    tracking, others = st.columns([3, 2])
+    with tracking.container(border=True):
+        st.subheader("Start tracking", anchor=False)
+        st.caption("Step 1 of 3. You will see the prompts and the cost before anything starts.")
+        describe(context, context.project)
+    with others.container(border=True):
         st.subheader("Look around first", anchor=False)
         st.write("Simulated answers for two invented clients: a software firm and a local roofer.")
         demo_button(context)
-    with plan:
-        st.subheader("No answers yet?", anchor=False)
-        st.write("See how many answers you need and what they cost, then start collecting.")
-        with st.container(horizontal=True):
-            context.link("planner", "Plan a pilot")
-            context.link("tracking", "Follow a running study")
+    with others.container(border=True):
+        st.subheader("Have a budget in mind?", anchor=False)
+        st.write("See what it buys, or what it takes to spot a change.")
+        context.link("planner", "Plan a pilot")
+    with st.container(border=True):
+        st.subheader("Or use your own file of answers", anchor=False)
+        upload_form(context)
+
+
+def new_client_button(context: Context) -> None:
+    if st.button("New client", icon=":material/add:"):
+        _new_client(context)
+
+
+@st.dialog("New client", width="medium")
+def _new_client(context: Context) -> None:
+    st.caption("Step 1 of 3. To import its answers instead, add a project under Settings.")
+    describe(context, None)
 
 
 def demo_button(context: Context) -> None:

@@ -29,7 +29,7 @@ def spend_button(label: str, key: str, shown: Hashable, *, disabled: bool = Fals
     )
 
 
-def ask_cap(suggested: float, key: str, why: str) -> float:
+def ask_cap(suggested: float, key: str, why: str, label: str = "Spending cap") -> float:
     """It follows the suggestion until the user sets it, and then stays as it was left."""
     chosen = f"{key}_chosen"
 
@@ -43,7 +43,7 @@ def ask_cap(suggested: float, key: str, why: str) -> float:
     if not st.session_state[chosen] and st.session_state.get(key) != suggested:
         st.session_state[key] = suggested
     cap: float = st.number_input(
-        "Spending cap, in US dollars",
+        f"{label}, in US dollars",
         0.0,
         float(MOST_USD),
         step=1.0,

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from howoften.core.discovery.suggestions import Suggestion
+from howoften.core.discovery.suggestions import FoundSite, Suggestion
 from howoften.core.matching.matcher import BrandSpec
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
+from howoften.dashboard.sentences.first_run import site_sentence
 from howoften.dashboard.sentences.words import count, listed
 from howoften.dashboard.widgets.forms import saved
 from howoften.dashboard.widgets.tables import page_of
@@ -35,6 +36,9 @@ def suggestions(context: Context) -> None:
             _row(context, found, suggestion, ticks)
     with refusals():
         _track_together(context, [each for each in found.brands if each.name in ticks], shown)
+    for site in found.sites:
+        with st.container(horizontal=True, vertical_alignment="center"), refusals():
+            _site_row(context, site)
     dismissed = brands.dismissed_names(db, project_id)
     if dismissed and st.button(
         f"Bring back {count(len(dismissed), 'dismissed name')}", type="tertiary"
@@ -70,6 +74,17 @@ def _row(context: Context, found: Suggestions, suggestion: Suggestion, ticks: se
         _track(context, [suggestion])
     if st.button("Dismiss", key=f"dismiss_name_{key}", size="small"):
         brands.set_dismissed(db, project_id, [*brands.dismissed_names(db, project_id), name])
+        st.rerun()
+
+
+def _site_row(context: Context, site: FoundSite) -> None:
+    db, project_id = context.db, context.scope.project_id
+    st.markdown(md(site_sentence(site)), width="stretch")
+    if st.button("Add the site", key=f"add_site_{project_id}_{site.domain}", size="small"):
+        brands.add_brand(db, project_id, site.spec)
+        saved(f"{site.domain} now counts as {site.brand}'s site.")
+    if st.button("Dismiss", key=f"dismiss_site_{project_id}_{site.domain}", size="small"):
+        brands.set_dismissed(db, project_id, [*brands.dismissed_names(db, project_id), site.domain])
         st.rerun()
 
 

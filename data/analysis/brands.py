@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from howoften.core.discovery.suggestions import Suggestion, discover
+from howoften.core.discovery.suggestions import FoundSite, Suggestion, discover_with_sites
 from howoften.core.matching.matcher import BrandSpec, Matcher
 from howoften.core.reading.scoring import score
 from howoften.core.records import RunRecord
@@ -26,6 +26,7 @@ class Suggestions:
     """The runs that were read."""
     total: int
     simulated: bool
+    sites: list[FoundSite]
 
 
 @dataclass(frozen=True)
@@ -52,8 +53,8 @@ def suggest(db: Database, scope: Scope) -> Suggestions:
     dismissed = dismissed_names(db, scope.project_id)
     with reading(db, Scope(scope.project_id)) as reader:
         runs, total = _sample(reader)
-        found = discover(runs, tracked=map(spec_of, reader.brands), dismissed=dismissed)
-        return Suggestions(found, len(runs), total, reader.simulated)
+        found = discover_with_sites(runs, map(spec_of, reader.brands), dismissed)
+        return Suggestions(found.brands, len(runs), total, reader.simulated, found.sites)
 
 
 def preview(db: Database, scope: Scope, spec: BrandSpec, brand_id: int | None) -> Preview:

@@ -1,0 +1,1 @@
+"""The steps from a brand's name to a running study."""

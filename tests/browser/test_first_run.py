@@ -1,0 +1,67 @@
+"""A new user gets from the first screen to interval bars without writing a prompt."""
+
+from random import Random
+
+from playwright.sync_api import expect
+
+from howoften.core.simulated.answers import invented_domain, write_answer
+from howoften.data.collect.progress import study_progress
+from howoften.data.store.brands import list_brands
+from howoften.data.store.database import open_database
+from howoften.data.store.projects import require_project
+from howoften.data.store.prompts import list_prompts
+from tests.support.browsing import fill, go_to, press, settle, visit
+from tests.support.provider_fixtures import *  # noqa: F403
+from tests.support.providers import KEY
+
+RATES = {"Norvik": 0.4, "Zento": 0.8, "Quillmere": 0.6}
+
+
+def shortlist(task_id):
+    rng = Random(task_id)
+    named = [brand for brand, rate in RATES.items() if rng.random() < rate]
+    sources = [{"url": f"https://{invented_domain(brand)}/"} for brand in named]
+    return {"result": {"text": write_answer(rng, named), "sources": sources}}
+
+
+def test_from_the_first_screen_to_interval_bars(serve, page, answerline, api, monkeypatch):
+    for vendor in ("ANSWERLINE", "OPENAI", "ANTHROPIC", "PERPLEXITY", "GEMINI"):
+        monkeypatch.delenv(f"{vendor}_API_KEY")
+    answerline.response, answerline.finished = shortlist, False
+    main = visit(page, serve()).get_by_test_id("stMain")
+    fill(page, "Brand", "Norvik")
+    fill(page, "Its site", "https://www.norvik.example/pricing")
+    fill(page, "What does it sell?", "invoicing software")
+    fill(page, "To whom?", "freelancers")
+    fill(page, "Where?", "UK")
+    press(page, "Propose prompts")
+
+    expect(main).to_contain_text("35 prompts ticked")
+    page.reload()
+    press(settle(page), "Next: engines and cost")
+    expect(main).to_contain_text("About $1.28 a month")
+    expect(main).to_contain_text("its rate is known to ±18 points")
+    expect(main.get_by_role("button", name="Start tracking")).to_be_disabled()
+    fill(page, "AnswerLine key", KEY, enter=True)
+    assert not answerline.posts
+    press(page, "Start tracking")
+
+    expect(main).to_contain_text("0 of the first 70 answers are in")
+    answerline.finished = True
+    expect(main).to_contain_text("Which of these are your competitors?")
+    press(settle(page), "Track the ticked ones")
+    expect(main).to_contain_text("Among your rivals")
+    chart = go_to(page, "Prompts").locator(".chart")
+    expect(chart).to_contain_text("What's the best invoicing software for freelancers?")
+    expect(chart.locator(".dot").first).to_be_visible()
+
+    db = open_database()
+    project_id = require_project(db, "Norvik").id
+    (tracking,) = study_progress(db, project_id)
+    assert (tracking.study.monthly, tracking.study.markets) == (True, ["GB"])
+    assert 1.28 < tracking.cap < 2
+    assert (len(answerline.tasks), api.calls) == (70, [])
+    assert all(each.topic and each.stage for each in list_prompts(db, project_id))
+    sites = {each.name: each.domains for each in list_brands(db, project_id)}
+    assert sites == {brand: [invented_domain(brand)] for brand in RATES}
+    assert KEY not in page.content()
