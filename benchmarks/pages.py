@@ -11,7 +11,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
-from howoften.dashboard.menu import PAGES
+from howoften.dashboard.menu import CLIENTS, PAGES
 from howoften.data.store.database import open_database
 from howoften.data.store.projects import require_project
 from tests.support.browsing import launch, visit
@@ -45,7 +45,7 @@ def main(database: str) -> None:
     os.environ["HOWOFTEN_DB"] = str(Path(database).resolve())
     db = open_database()
     project = require_project(db)
-    titles = [each.title for each in PAGES]
+    titles = [each.title for each in PAGES if each is not CLIENTS]
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         dashboard = Dashboard(Path(folder) / "server.log")
         try:

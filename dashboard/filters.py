@@ -39,13 +39,17 @@ def project_in(view: View, projects: Sequence[Project], *, linked: bool) -> Proj
     return None if linked and named and named is not project else project
 
 
-def choose_project(projects: Sequence[Project], project: Project | None) -> None:
+def choose_project(projects: Sequence[Project], project: Project | None) -> bool:
+    """Whether one has just been picked."""
+
+    def pick(chosen: int) -> None:
+        switch_project(known[chosen])
+        st.session_state["project_picked"] = True
+
     known = {each.id: each for each in projects}
     # The browser holds the choice by its label, so a rename needs a new picker.
     name = f"project_{hash(tuple(each.name for each in projects))}"
-    first, wiring = inputs.showing(
-        name, project and project.id, lambda chosen: switch_project(known[chosen])
-    )
+    first, wiring = inputs.showing(name, project and project.id, pick)
     picker = st.sidebar.container(gap="xxsmall")
     picker.caption("Project")
     picker.selectbox(
@@ -58,6 +62,7 @@ def choose_project(projects: Sequence[Project], project: Project | None) -> None
         icon=":material/folder:",
         **wiring,
     )
+    return bool(st.session_state.pop("project_picked", False))
 
 
 def choose_context(

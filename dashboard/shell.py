@@ -90,7 +90,8 @@ def _show_page(visitor: Visitor) -> None:
     confirm_save()
     # Drawn outside `page.run`, or Streamlit would give each page pickers of its own.
     if projects:
-        choose_project(projects, project)
+        if choose_project(projects, project) and chosen is CLIENTS:
+            st.switch_page(pages[HOME.name], query_params=current_view().address)
         address_the_menu()
     if project is None and (current_view().project or current_view().project_id):
         _say_missing(projects)

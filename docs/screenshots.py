@@ -25,7 +25,8 @@ def main() -> None:
         try:
             browser = launch(playwright)
             page = browser.new_page(viewport={"width": 1366, "height": 740})
-            save(visit(page, dashboard.url), "overview")
+            save(visit(page, dashboard.url), "clients")
+            save(go_to(page, "Overview"), "overview")
             save(go_to(page, "Changes"), "changes")
             save(click_row(go_to(page, "Prompts")), "answers")
         finally:

@@ -31,6 +31,7 @@ FAULTS = """chart => {
 
 
 def test_no_page_is_wider_than_the_screen_and_no_chart_cuts_or_overprints(demo_db, serve, page):
+    track(db := open_database(), ensure_project(db, LONG[:100]), "Norvik")
     visit(page, serve() + "/?project=demo")
     charts = 0
     for title in TITLES:

@@ -109,7 +109,8 @@ WHAT_THEY_SAY = {
     "all failed": "No answer names Norvik in this period",
 }
 EXPECTED = {
-    "no project": WELCOME | {"Settings": "no project yet", "Brands": "Add your brand"},
+    "no project": WELCOME
+    | {"Clients": "no clients yet", "Settings": "no project yet", "Brands": "Add your brand"},
     "no runs": WELCOME,
     "no brand": dict.fromkeys(RESULTS, "Which brand is yours?") | {"Brands": "Add your brand"},
     **{
@@ -118,6 +119,7 @@ EXPECTED = {
     },
 }
 OTHER_PAGES = {
+    "Clients": "default needs no attention",
     "Planner": "Pinning each rate to ±10 points takes",
     "Tracking": "No study has been started yet",
     "Import": "Add answers from",
