@@ -95,13 +95,16 @@ class ViewerDatabase(Database):
     @contextmanager
     def read(self) -> Iterator[Session]:
         with without_details(), self._whole.read() as session:
-            if session.get(Viewer, (self.project_id, self.email)) is None:
+            if not self._is_invited(session):
                 raise AccessEnded
             session.expunge_all()
             session.info[_RESTRICTED] = True
             narrow = partial(_narrowed, self.project_id, session.info)
             event.listen(session.connection(), "before_cursor_execute", narrow, retval=True)
             yield session
+
+    def _is_invited(self, session: Session) -> bool:
+        return session.get(Viewer, (self.project_id, self.email)) is not None
 
     def write(self) -> NoReturn:
         raise NotForViewers
@@ -121,6 +124,16 @@ class ViewerDatabase(Database):
             raise NotForViewers
         with without_details():
             yield self._whole
+
+
+class ContactDatabase(ViewerDatabase):
+    """What a viewer would see, for writing to a client's contact, who needs no invitation."""
+
+    def __init__(self, whole: Database, project_id: int) -> None:
+        super().__init__(whole, "", project_id)
+
+    def _is_invited(self, session: Session) -> bool:
+        return True
 
 
 def is_restricted(session: Session) -> bool:

@@ -27,6 +27,7 @@ from streamlit.web.bootstrap import load_config_options
 from howoften.api.flags import Flag
 from howoften.core.errors import HowoftenError
 from howoften.dashboard import sign_in
+from howoften.dashboard.delivery.routine import keeping_routine
 from howoften.dashboard.file_access import guard_files
 from howoften.dashboard.sign_in import beyond_loopback, host_of, required_sign_in
 from howoften.data.collect import webhook
@@ -52,7 +53,7 @@ def serve(
         bool, Flag("--browser/--no-browser", "Open the dashboard in a browser.")
     ] = True,
 ) -> None:
-    """Serve the dashboard, and collect due runs, until interrupted.
+    """Serve the dashboard, collect due runs and send due messages, until interrupted.
 
     `host` is the address to listen on, and `allow_hosts` are other names that people reach it by.
     If any goes beyond this machine, sign-in must be set up or waived with `no_sign_in`.
@@ -89,7 +90,7 @@ def serve(
             print("Warning: whoever can reach it can read and change everything.", file=sys.stderr)
         if browser and _has_screen():
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-        with collecting(db):
+        with collecting(db), keeping_routine(db, after=warming.join):
             yield
 
     app = st.App(

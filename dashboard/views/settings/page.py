@@ -1,4 +1,4 @@
-"""Projects, thresholds, confidence, time zone, viewers and topics."""
+"""Projects, delivery, thresholds, confidence, time zone, viewers and topics."""
 
 from zoneinfo import available_timezones
 
@@ -9,11 +9,13 @@ from howoften.core.errors import HowoftenError
 from howoften.dashboard.address import switch_project
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
+from howoften.dashboard.views.settings.delivery import delivery_section
 from howoften.dashboard.views.settings.viewers import viewers_section
 from howoften.dashboard.widgets.first_run import demo_button
 from howoften.dashboard.widgets.forms import form, saved
 from howoften.dashboard.widgets.tables import download
 from howoften.dashboard.widgets.text import lead, section
+from howoften.data.monitor.delivery.destinations import remove_contacts
 from howoften.data.store import projects
 from howoften.data.store.prompts import list_prompts, set_topics
 from howoften.data.store.tables import Project
@@ -29,6 +31,7 @@ def show(context: Context) -> None:
     )
     _projects(context)
     if project:
+        delivery_section(context, project)
         _measuring(context, project)
         viewers_section(context, project)
         _topics(context, project)
@@ -68,6 +71,7 @@ def _confirm_deletion(context: Context, project: Project) -> None:
             if typed.strip() != project.name:
                 raise HowoftenError("That is not its name. Nothing was deleted.")
             with st.spinner("Deleting…"):
+                remove_contacts(context.db, project.id)
                 projects.delete_project(context.db, project.id)
             switch_project(None)
             saved(f"“{project.name}” is deleted.")

@@ -1,0 +1,1 @@
+"""Destinations, their addresses, and the outbox."""
