@@ -44,8 +44,7 @@ def delivery_section(context: Context, project: Project) -> None:
     if hidden := len(every) - len(shown):
         st.caption(f"Other clients have {count(hidden, 'contact')}, under their own Settings.")
     with st.container(horizontal=True):
-        kind = "secondary" if every else "primary"
-        if st.button("Add a destination", icon=":material/add:", type=kind):
+        if st.button("Add a destination", icon=":material/add:"):
             test = partial(_send, context, due=TEST)
             destination_form.add_dialog(context, project, test)
         mails = destination_form.stored_server() or any(

@@ -38,7 +38,7 @@ _WRONG = {
     "webhook": "A webhook's address starts with https:// or http://. Copy all of it.",
     "other": "Apprise does not know this address. Compare it with its page on the service.",
 }
-_PLUGINS = {"slack": NotifySlack, "teams": NotifyWorkflows}
+_PLUGINS: dict[str, type[NotifyBase]] = {"slack": NotifySlack, "teams": NotifyWorkflows}
 
 # Apprise tells why a send failed only at this level, at which it also logs secrets.
 _log = logging.getLogger("apprise")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sqlalchemy import update
 from sqlalchemy.exc import IntegrityError
@@ -12,12 +12,15 @@ from howoften.data.collect.presence import has_died
 from howoften.data.monitor.delivery.copies import note_sends
 from howoften.data.monitor.delivery.owed import KINDS, Owed, owed
 from howoften.data.store import tables
+from howoften.data.store.alerts import AlertRow
 from howoften.data.store.database import Database
 from howoften.data.store.delivery_tables import Destination, Message
+from howoften.data.store.tables import Upload
 
 LEASE = timedelta(minutes=10)
 FIRST_WAIT, LONGEST_WAIT = timedelta(minutes=1), timedelta(hours=6)
 GIVE_UP_AFTER = timedelta(days=3)
+NEXT_FILE = timedelta(minutes=30)
 _UNSENT = ("waiting", "sending")
 
 
@@ -38,12 +41,11 @@ def queue(db: Database, destination: Destination) -> None:
 
 def add(session: Session, destination: Destination, due: Sequence[Owed], state: str) -> None:
     now = tables.now()
-    session.add_all(
-        Message(
-            destination_id=destination.id, state=state, queued_at=now, due_at=now, **each._asdict()
-        )
-        for each in _new(session, destination, due)
-    )
+    unsettled = _silent_since_an_import(session, now - NEXT_FILE)
+    for each in _new(session, destination, due):
+        due_at = now + NEXT_FILE * (each.kind == "alert" and each.key in unsettled)
+        fields = {"state": state, "queued_at": now, "due_at": due_at, **each._asdict()}
+        session.add(Message(destination_id=destination.id, **fields))
 
 
 def lock(session: Session, destination_id: int) -> Destination | None:
@@ -139,6 +141,13 @@ def _new(session: Session, destination: Destination, due: Sequence[Owed]) -> lis
     among = col(Message.key).in_([each.key for each in due])
     known = {(kind, key) for kind, key in session.exec(query.where(among))}
     return [each for each in due if (each.kind, each.key) not in known]
+
+
+def _silent_since_an_import(session: Session, since: datetime) -> set[str]:
+    """With a file for each engine, all the others look silent until their files follow."""
+    imported = select(Upload.project_id).where(Upload.created_at > since)
+    silent = select(AlertRow.id).filter_by(kind="silent")
+    return set(map(str, session.exec(silent.where(col(AlertRow.project_id).in_(imported)))))
 
 
 def _due(session: Session, destination_id: int) -> list[Message]:

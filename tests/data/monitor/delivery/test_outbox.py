@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 
 import pytest
@@ -20,6 +20,7 @@ from howoften.data.monitor.delivery.standing import standings
 from howoften.data.store.alerts import dismiss_alert
 from howoften.data.store.database import close_databases, open_database
 from howoften.data.store.projects import delete_project, ensure_project, update_settings
+from howoften.data.store.uploads import start_upload
 from tests.support.databases import every_row
 from tests.support.delivering import Clock, answer, client, destination, raise_alert
 from tests.support.inboxes import mailbox, webhook
@@ -147,6 +148,17 @@ def test_what_waits_is_dropped_when_dismissed_deleted_or_no_longer_chosen(db, ho
     hook.status = 200
     assert sent(db, hook) == ["alert 4"]
     assert standings(db)[0].unsent == []
+
+
+def test_a_silence_after_an_import_waits_for_the_next_engines_file(sqlite, hook, monkeypatch):
+    project, clock = ensure_project(sqlite), Clock(monkeypatch, datetime.now(UTC))
+    destination(sqlite, hook.url)
+    start_upload(sqlite, project.id, "chatgpt.csv")
+    raise_alert(sqlite, project)
+    raise_alert(sqlite, project, CapReached(1, "Daily", 5, 5))
+    assert sent(sqlite, hook) == ["alert 2"]
+    clock.wait(minutes=30)
+    assert sent(sqlite, hook) == ["alert 1"]
 
 
 def test_widening_a_destination_brings_no_past_and_loses_nothing(sqlite, hook, clock):
