@@ -11,7 +11,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from howoften.api import collection
-from howoften.core.alerts.results import CapReached, ProviderTrouble
+from howoften.core.alerts.results import Cap, ProviderTrouble
 from howoften.dashboard.delivery import routine
 from howoften.dashboard.delivery.routine import run_routine
 from howoften.dashboard.sentences.words import SIMULATED
@@ -78,8 +78,9 @@ def test_a_contact_hears_of_their_own_brand_and_of_no_other_client_or_cost(
     destination(db, KIM, *EVERYTHING, client_id=norvik.id, report_format=report_format)
     for project in (norvik, other):
         answer(db, project, project.name, range(22, 30), named=1, cost=0.37)
-    raise_alert(db, norvik, CapReached(1, "Secret study", 12.5, 12.5))
-    raise_alert(db, norvik, ProviderTrouble(1, "Secret study", "gemini", "The balance is empty."))
+    raise_alert(db, norvik, Cap("Secret study", 12.5, 12.5, reached=True))
+    trouble = ProviderTrouble("Secret study", ("gemini",), "balance", "Gemini", "No balance.")
+    raise_alert(db, norvik, trouble)
     monkeypatch.setattr(routine, "catch_up", lambda *_: None)  # It would end these two.
     run_routine(db)
     assert "$12.50" in text_of(box.to(TEAM)[0])

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from howoften.core.alerts.results import Alert, Silence
 from howoften.data.monitor.delivery.destinations import Choices, add_destinations
 from howoften.data.store import tables
-from howoften.data.store.alerts import save_alerts, stored_alerts
+from howoften.data.store.alerts import AlertCheck, save_alerts, stored_alerts
 from howoften.data.store.ingest import ingest
 from howoften.data.store.projects import ensure_project
 from tests.support.runs import START, run, track
@@ -44,7 +44,8 @@ def raise_alert(db, project, facts=None):
     with db.read() as session:
         known = stored_alerts(session, project.id)
     facts = facts or Silence(f"engine{len(known)}", START, 3)
-    return save_alerts(db, project.id, known, [Alert(facts, START)])[0]
+    check = AlertCheck(project_id=project.id, revision=0, day=0)
+    return save_alerts(db, check, known, [*known, Alert(facts, START)])[0]
 
 
 def destination(db, address, *gets, **choices):

@@ -108,7 +108,7 @@ def resume_sending(db: Database) -> None:
         past, home = owed(db, each, tables.now()), mark_of(db)
         with db.write() as session:
             destination = _locked(session, each.id)
-            outbox.skip_unsent(session, destination.id)
+            outbox.start_afresh(session, destination.id)
             outbox.add(session, destination, past, "skipped")
             destination.home = home
             destination.sends = max(destination.sends, noted_sends(destination)) + 1

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 
-from sqlalchemy import update
+from sqlalchemy import String, cast, delete, update
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, col, select
 
@@ -118,7 +118,11 @@ def try_again(db: Database, destination_id: int) -> None:
         session.exec(mine.filter_by(state="waiting").values(due_at=now))
 
 
-def skip_unsent(session: Session, destination_id: int) -> None:
+def start_afresh(session: Session, destination_id: int) -> None:
+    """Drop what has not gone. A copy may also give a withdrawn alert's id to a new one."""
+    withdrawn = col(Message.key).not_in(select(cast(AlertRow.id, String)))
+    alerts = delete(Message).filter_by(destination_id=destination_id, kind="alert")
+    session.exec(alerts.where(withdrawn))
     unsent = col(Message.state).in_([*_UNSENT, "failed"])
     mine = update(Message).filter_by(destination_id=destination_id)
     session.exec(mine.where(unsent).values(state="skipped"))

@@ -8,7 +8,7 @@ from itertools import pairwise
 import pytest
 
 import howoften
-from howoften.core.alerts.results import CapReached
+from howoften.core.alerts.results import Cap
 from howoften.core.errors import HowoftenError
 from howoften.data.collect.keys import find_key, forget_key, save_key
 from howoften.data.monitor.delivery import destinations, outbox
@@ -17,7 +17,7 @@ from howoften.data.monitor.delivery.destinations import Choices, change_destinat
 from howoften.data.monitor.delivery.letters import Letter, Part
 from howoften.data.monitor.delivery.sending import send_due
 from howoften.data.monitor.delivery.standing import standings
-from howoften.data.store.alerts import dismiss_alert
+from howoften.data.store.alerts import dismiss_alerts
 from howoften.data.store.database import close_databases, open_database
 from howoften.data.store.projects import delete_project, ensure_project, update_settings
 from howoften.data.store.uploads import start_upload
@@ -142,7 +142,7 @@ def test_what_waits_is_dropped_when_dismissed_deleted_or_no_longer_chosen(db, ho
     mine, hook.status = destination(db, hook.url), 503
     alerts = [raise_alert(db, each) for each in projects]
     sent(db, hook)
-    dismiss_alert(db, projects[0].id, alerts[0].id)
+    dismiss_alerts(db, projects[0].id, [alerts[0].id])
     delete_project(db, projects[1].id)
     change_destination(db, mine.id, "", Choices(["alert"], project_ids=[1, 4]))
     hook.status = 200
@@ -155,7 +155,7 @@ def test_a_silence_after_an_import_waits_for_the_next_engines_file(sqlite, hook,
     destination(sqlite, hook.url)
     start_upload(sqlite, project.id, "chatgpt.csv")
     raise_alert(sqlite, project)
-    raise_alert(sqlite, project, CapReached(1, "Daily", 5, 5))
+    raise_alert(sqlite, project, Cap("Daily", 5, 5, reached=True))
     assert sent(sqlite, hook) == ["alert 2"]
     clock.wait(minutes=30)
     assert sent(sqlite, hook) == ["alert 1"]
@@ -175,7 +175,7 @@ def test_a_contact_is_owed_only_their_own_and_goes_with_their_project(db, hook, 
     contact = destination(db, hook.url, client_id=own.id)
     change_destination(db, contact.id, "", Choices(["alert"], project_ids=[own.id, other.id]))
     raise_alert(db, other)
-    raise_alert(db, own, CapReached(1, "Daily", 5, 5))
+    raise_alert(db, own, Cap("Daily", 5, 5, reached=True))
     raise_alert(db, own)
     assert sent(db, hook) == ["alert 3"]
     destinations.remove_contacts(db, own.id)
