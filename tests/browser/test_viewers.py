@@ -35,7 +35,7 @@ def test_a_viewer_gets_their_own_results_until_they_are_removed(serve, browser, 
         team = signed_in(browser, provider, url, TEAM)
         visit(team, f"{url}/settings?project_id={own.id}")
         press(fill(team, "E-mail addresses", VIEWER.upper()), "Invite")
-        expect(team.get_by_text(f"{VIEWER} invited")).to_be_visible()
+        expect(team.get_by_role("button", name="Remove")).to_have_count(2)
         page = signed_in(browser, provider, url, VIEWER)
 
     received = []

@@ -66,6 +66,8 @@ def spy(monkeypatch):
         seen.files.append(data)
         return download(label, data, *args, **options)
 
+    unfolded = st.expander
+    monkeypatch.setattr(st, "expander", lambda *a, **k: unfolded(*a, **k | {"expanded": True}))
     monkeypatch.setattr(tabs, "pick_tab", noting_tabs)
     monkeypatch.setattr(plots, "_rows", noting_rows)
     monkeypatch.setattr(st, "download_button", noting_download)
@@ -101,8 +103,9 @@ def walk(spy, titles, *, presses):
                     if kinds.label == "Show" and kinds.options[-1].startswith("Excluded"):
                         yield checked(kinds.set_value("Excluded").run())
             spy.pick = None
-            for label in _one_of_each_kind(each.label for each in app.main.button) * presses:
-                yield checked(labelled(open_page(title, **query).main.button, label).click().run())
+            live = {each.label: at for at, each in enumerate(app.main.button) if not each.disabled}
+            for label in _one_of_each_kind(live) * presses:
+                yield checked(open_page(title, **query).main.button[live[label]].click().run())
 
 
 def _one_of_each_kind(names):
