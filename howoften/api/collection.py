@@ -14,6 +14,7 @@ from howoften.core.engines import SIMULATED_ENGINE, engine_name
 from howoften.core.errors import HowoftenError
 from howoften.core.money import dollars, to_usd
 from howoften.core.records import Design
+from howoften.dashboard.delivery.routine import keeping_routine, run_routine
 from howoften.dashboard.sentences import collection as sentences
 from howoften.dashboard.sentences.words import count
 from howoften.dashboard.tables.upkeep import FAILURES, STUDIES
@@ -179,12 +180,14 @@ def collect(*, wait: bool = False, project: str | None = None) -> Result:
 
     With `wait`, return only when every due run has ended. `collected`, `failed` and `spent` count
     this call's work, and `pending` all that is left. A missing or bad key, or an empty balance,
-    raises `HowoftenError` once everything else is done.
+    raises `HowoftenError` once everything else is done. It ends by checking every project for
+    alerts and sending the messages that are due.
     """
     db = database_to_read()
     project_id = require_project(db, project).id if project else None
     with collector(db, project_id) as working:
         working.run(wait=wait)
+    undelivered = run_routine(db)
     tally, every = working.tally, study_progress(db, project_id)
     pending = sum(each.pending for each in every)
     summary = (
@@ -204,15 +207,15 @@ def collect(*, wait: bool = False, project: str | None = None) -> Result:
         failed=tally.failed,
         pending=pending,
         spent=to_usd(tally.spent),
-        warnings=list(dict.fromkeys(warnings)),
+        warnings=list(dict.fromkeys(warnings + undelivered)),
     )
 
 
 @with_remedies
 def collect_forever(project: str | None) -> None:
-    """Collect runs as they fall due, until interrupted."""
+    """Collect runs and send messages as they fall due, until interrupted."""
     db = open_database()
-    with collecting(db, require_project(db, project).id if project else None):
+    with collecting(db, require_project(db, project).id if project else None), keeping_routine(db):
         print("Collecting runs as they fall due. Press Ctrl+C to stop.", flush=True)
         with suppress(KeyboardInterrupt):
             while True:
