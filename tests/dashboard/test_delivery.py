@@ -1,6 +1,7 @@
 """What messages say to the team and to a client, and the processes that send them."""
 
 import io
+import re
 import subprocess
 import sys
 import threading
@@ -97,7 +98,8 @@ def test_a_contact_hears_of_their_own_brand_and_of_no_other_client_or_cost(
     assert file.get_filename() == f"Norvik-report-2026-03-31{report_format}"
     assert "How often do AI assistants name Norvik?" in all_words(report)
     for words in map(all_words, box.to(KIM)):
-        assert [x for x in ("Quillow", "Secret", "balance", "$0", "$1", TEAM) if x in words] == []
+        assert [x for x in ("Quillow", "Secret", "balance", TEAM) if x in words] == []
+        assert not re.search(r"(?<![A-Z])\$\d", words)  # A chart refers to its cells as $B$1.
     assert [each["Subject"] for each in box.to(TEAM)[2:]] == [
         "Weekly digest: Norvik and Quillow Bank need attention",
         "March 2026 report: Norvik",
