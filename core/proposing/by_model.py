@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from howoften.core.errors import HowoftenError
@@ -22,6 +23,7 @@ BRANDED_NUMBER = 5
 FEWEST_USABLE = 10
 _KNOWN_SENT, _LONGEST_PROMPT, _LONGEST_TOPIC = 100, 300, 60
 _PLACEHOLDER = re.compile(r"[\[\]{}<>]|\.\.\.$|…$")
+_OPENING = re.compile(r'\{\s*"(un)?branded"')
 _LIST_MARK = re.compile(r"^(\d{1,2}[.)]|[-*•]) +")
 
 _INSTRUCTIONS = f"""\
@@ -68,10 +70,7 @@ def checked(
     reply: str, business: Business, brands: Sequence[BrandSpec], known: Sequence[str] = ()
 ) -> Checked:
     """Refuses a reply that leaves too few. An unbranded prompt may name none of `brands`."""
-    try:
-        body = json.loads(reply[reply.find("{") : reply.rfind("}") + 1])
-    except (ValueError, RecursionError):
-        raise HowoftenError("Its reply was not the list that was asked for.") from None
+    body = _list_in(reply)
     offered, about = (_rows(body, name) for name in ("unbranded", "branded"))
     usable = [draft for draft in map(_draft, offered) if draft]
     anyone = Matcher(brands)
@@ -92,6 +91,15 @@ def checked(
     }
     kept = by_topic(fresh[:USUAL_NUMBER]) + unseen(branded, known)[:BRANDED_NUMBER]
     return Checked(kept, {cause: number for cause, number in dropped.items() if number})
+
+
+def _list_in(reply: str) -> dict[str, Any]:
+    """The last one: a model may think aloud first, and quote the form that it was given."""
+    for start in reversed(list(_OPENING.finditer(reply))):
+        with suppress(ValueError, RecursionError):
+            body: dict[str, Any] = json.JSONDecoder().raw_decode(reply, start.start())[0]
+            return body
+    raise HowoftenError("Its reply was not the list that was asked for.")
 
 
 def _rows(body: dict[str, Any], name: str) -> list[Any]:
