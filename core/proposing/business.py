@@ -23,7 +23,7 @@ class Business:
     kind: Kind | None = None
     """By default, guessed for each thing."""
     language: str = ""
-    """For a model. By default, that of the description and the place."""
+    """By default, that of the description and the place."""
 
     def __post_init__(self) -> None:
         fields = {"What it sells": self.category, "The audience": self.audience}

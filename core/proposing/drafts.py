@@ -1,8 +1,9 @@
 """Proposed prompts: filled in from the templates, and checked whoever wrote them."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import cycle, zip_longest
 from typing import NamedTuple
 
 from howoften.core.errors import HowoftenError
@@ -10,10 +11,12 @@ from howoften.core.matching.matcher import BrandSpec, Matcher
 from howoften.core.matching.names import brand_key
 from howoften.core.proposing.business import Business
 from howoften.core.proposing.kinds import Kind, is_counted, is_person, is_work
+from howoften.core.proposing.languages import audiences_in, places_in, translation_for
 from howoften.core.proposing.nouns import Noun, with_article
 from howoften.core.proposing.places import Place, places_of
 from howoften.core.proposing.templates import BRANDED, UNBRANDED
 from howoften.core.proposing.trades import Trade, audiences_of, trades_of
+from howoften.core.proposing.translations import Translation
 
 STAGES = ("awareness", "consideration", "decision")
 USUAL_NUMBER = 30
@@ -35,11 +38,16 @@ def from_templates(
 
     Several things sold share the 30, and each is a topic.
     """
-    trades, audiences, places = trades_of(business), audiences_of(business), places_of(business)
-    each_trade = [list(_filled(trade, audiences, places)) for trade in trades]
+    trades = trades_of(business)
+    if language := translation_for(business):
+        audiences, places = audiences_in(business, language), places_in(business, language)
+        each_trade = [list(_translated(each, audiences, places, language)) for each in trades]
+    else:
+        audiences, places = audiences_of(business), places_of(business)
+        each_trade = [list(_filled(each, audiences, places)) for each in trades]
     if len(trades) > 1:
         each_trade = [
-            [draft._replace(topic=_topic(trade)) for draft in _varied(drafts, turn)]
+            [draft._replace(topic=_capitalised(str(trade.noun))) for draft in _varied(drafts, turn)]
             for turn, (trade, drafts) in enumerate(zip(trades, each_trade, strict=True))
         ]
     drafts = [draft for row in zip_longest(*each_trade) for draft in row if draft]
@@ -49,7 +57,7 @@ def from_templates(
             "Say what it sells, to whom and where without any brand's name."
         )
     chosen = by_topic(unseen(fair, known)[:USUAL_NUMBER])
-    return chosen + unseen(_branded(business.brand, trades[0], audiences, places), known)
+    return chosen + unseen(_branded(business.brand, trades[0], audiences, places, language), known)
 
 
 def unbranded(drafts: Iterable[Draft], brands: Sequence[BrandSpec]) -> list[Draft]:
@@ -87,6 +95,7 @@ def _filled(trade: Trade, audiences: Sequence[str], places: Sequence[Place]) -> 
     words, asked_for, asked_in = _words(trade), 0, 0
     # "Software for dentists for small practices" is one "for" too many.
     audiences = () if trade.noun.tail.startswith(" for ") else audiences
+    audiences = [each for each in audiences if not _goes_without_saying(each, trade.noun)]
     for line in _lines(UNBRANDED[trade.kind]):
         audience = f" for {audiences[asked_for % len(audiences)]}" if audiences else ""
         place = f" {places[asked_in % len(places)].phrase}" if places else ""
@@ -95,11 +104,38 @@ def _filled(trade: Trade, audiences: Sequence[str], places: Sequence[Place]) -> 
         yield line._replace(prompt=line.prompt.format_map(words | {"for": audience, "in": place}))
 
 
+def _goes_without_saying(audience: str, noun: Noun) -> bool:
+    """Running shoes for runners, dog food for dog owners, women's jeans for women."""
+    one = re.sub(r" (owner|lover|buyer|user)s$", "", audience.lower())
+    stem = re.sub(r"(er)?s$", "", one)
+    return bool(re.search(rf"\b{re.escape(stem)}(ing|'?s)? ", noun.start.lower()))
+
+
+def _translated(
+    trade: Trade, audiences: Sequence[str], places: Sequence[Place], language: Translation
+) -> Iterator[Draft]:
+    whom = cycle([f" {language.to} {each}" for each in audiences] or [""])
+    named = [f" {each.phrase}" for each in places]
+    # People name their town every time, and their country now and then.
+    is_needed = named and (trade.kind in NEED_A_PLACE or places[0].is_local)
+    where = cycle(named if is_needed else ["", *named, ""])
+    for line in _lines(language.unbranded):
+        audience = next(whom) if "{it_for}" in line.prompt else ""
+        it = f"{trade.noun}{audience}{next(where)}"
+        if line.prompt.startswith("{it"):
+            it = _capitalised(it)
+        yield line._replace(
+            prompt=line.prompt.format(it=it, it_for=it, names=language.names[trade.kind])
+        )
+
+
 def _words(trade: Trade) -> dict[str, str]:
     noun, plural = trade.noun, trade.noun.is_plural
     one = _countable(trade)
-    is_mass = one.head.lower() == "software"
-    tool = replace(one, head="tool") if is_mass else one
+    is_mass = one.head.lower() in ("software", "saas")
+    tool = one.followed_by("tool") if is_mass else one
+    if one.head.lower() == "software":
+        tool = replace(one, head="tool")
     return {
         "it": str(noun),
         "goods": str(noun.plural if is_counted(noun) else noun),
@@ -117,6 +153,8 @@ def _words(trade: Trade) -> dict[str, str]:
 
 def _countable(trade: Trade) -> Noun:
     """One of them. An activity, such as roofing, needs a word for who or what does it."""
+    if trade.noun.head.lower() == "accommodation":
+        return replace(trade.noun, head="place", tail=f" to stay{trade.noun.tail}")
     if trade.kind in _LENDS_A_HEAD and is_work(trade.noun):
         return trade.noun.followed_by(_LENDS_A_HEAD[trade.kind])
     return trade.noun.singular
@@ -128,13 +166,16 @@ def _varied(drafts: Sequence[Draft], turn: int) -> list[Draft]:
     return [drafts[0], *(rest[(turn * 4 + step * 8) % len(rest)] for step in range(len(rest)))]
 
 
-def _topic(trade: Trade) -> str:
-    name = str(trade.noun)
+def _capitalised(name: str) -> str:
     return name[0].upper() + name[1:] if name.split()[0].islower() else name
 
 
 def _branded(
-    brand: str, trade: Trade, audiences: Sequence[str], places: Sequence[Place]
+    brand: str,
+    trade: Trade,
+    audiences: Sequence[str],
+    places: Sequence[Place],
+    language: Translation | None,
 ) -> list[Draft]:
     """Each says which brand of that name is meant: Zento running shoes, or Zento in Leeds."""
     if not brand:
@@ -142,7 +183,10 @@ def _branded(
     noun, verb = trade.noun, "is"
     if trade.kind in NEED_A_PLACE:
         brand += f" {places[0].phrase}" if places else ""
+    elif language:
+        brand += f" ({noun})"
     elif noun.singular.head.casefold() not in brand.casefold():
         brand, verb = f"{brand} {noun.start}{noun.head}", "are" if noun.is_plural else "is"
-    slots = {"brand": brand, "is": verb, "for": f" for {audiences[0]}" if audiences else ""}
-    return [line._replace(prompt=line.prompt.format_map(slots)) for line in _lines(BRANDED)]
+    to, templates = (language.to, language.branded) if language else ("for", BRANDED)
+    slots = {"brand": brand, "is": verb, "for": f" {to} {audiences[0]}" if audiences else ""}
+    return [Draft(x.prompt.format_map(slots), BRAND_TOPIC, x.stage) for x in _lines(templates)]

@@ -25,7 +25,7 @@ _HEADS: dict[Kind, frozenset[str]] = {
     ),
     "service": word_set(
         "service repair design care support seo ppc pr hvac control removal delivery hire rental "
-        "advice surgery therapy law lesson class payroll logistics security research storage "
+        "advice surgery therapy law lesson class payroll logistics security cybersecurity childcare healthcare research storage "
         "maintenance photography dentistry transport tuition massage implant audit recovery"
     ),
     "firm": word_set(
@@ -41,7 +41,7 @@ _HEADS: dict[Kind, frozenset[str]] = {
         "cafe café bar pub bistro pizzeria steakhouse diner bakery brewery winery gym spa salon "
         "barbershop studio club museum gallery park venue theatre theater cinema casino shop "
         "store boutique centre center space supermarket pharmacy market zoo nightclub "
-        "grill deli drugstore"
+        "grill deli drugstore accommodation room cottage"
     ),
 }
 _PHRASES: dict[str, Kind] = {

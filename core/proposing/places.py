@@ -30,7 +30,10 @@ def places_of(business: Business) -> list[Place]:
     >>> [each.phrase for each in places_of(Business("tea", place="uk, Ireland"))]
     ['in the UK', 'in Ireland']
     """
-    text = plain(business.place) or split_off_place(business.category)[1]
+    return places_named(plain(business.place) or split_off_place(business.category)[1])
+
+
+def places_named(text: str) -> list[Place]:
     parts = parts_of(text)
     if len(parts) == 2 and "," in text and not _is_country(parts[0]):
         parts = [text]
@@ -42,7 +45,7 @@ def places_of(business: Business) -> list[Place]:
 def market_of(business: Business) -> str | None:
     """The country to ask from, where the place or the site's address tells it."""
     text = plain(business.place) or split_off_place(business.category)[1]
-    parts = [_bare_place(each) for each in re.split(r"[,;]| and ", text)]
+    parts = [bare_place(each) for each in re.split(r"[,;]| and ", text)]
     is_town = bool(parts[1:]) and not _is_country(parts[0])
     # After a town, CA is California.
     codes = [market_code(each, us_states=is_town)[:2] for each in parts if _is_market(each)]
@@ -53,7 +56,7 @@ def market_of(business: Business) -> str | None:
     return next((code for code in codes if code in country_codes()), None)
 
 
-def _bare_place(text: str) -> str:
+def bare_place(text: str) -> str:
     return re.sub(r"(?i)^\s*((in|across|throughout) )?(the )?", "", text).strip()
 
 
@@ -62,11 +65,11 @@ def _is_market(text: str) -> bool:
 
 
 def _is_country(text: str) -> bool:
-    return market_code(_bare_place(text)) in country_codes()
+    return market_code(bare_place(text)) in country_codes()
 
 
 def _place(text: str) -> Place | None:
-    name = _bare_place(text)
+    name = bare_place(text)
     if not name or name.lower() in _EVERYWHERE or name.lower() in ("near me", "nationwide"):
         return None
     if re.match("(?i)(near|around|on) ", text):

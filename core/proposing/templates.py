@@ -32,13 +32,13 @@ UNBRANDED: dict[Kind, str] = {
         D Which {one}{for} is worth paying for?
         Ease of use
         A What's a good {tool} for someone who isn't technical?
-        C What's the easiest {one} to use{for}?
+        C What's the most user-friendly {one}{for}?
         C Which {one} is the quickest to set up?
         C Which {one}{for} works best on a phone?
         D I'm not happy with my current {one}. What should I switch to?
         D Recommend a simple {tool}{for} that I can start using today
         Features
-        A Which {many} are worth knowing about{for}{in}?
+        A What are the leading {many}{for}{in}?
         A What are some newer {many}{for} that are worth a look?
         C Which {one} has the best features{for}?
         C Which {one}{for} has the best integrations?
@@ -58,8 +58,8 @@ UNBRANDED: dict[Kind, str] = {
         A What are the best {sort} brands{for}{in}?
         A I don't know much about {sort} brands. Which ones should I look at?
         C Compare the top five {sort} brands{for}
-        D Which {it} should I buy? Give me your top three{for}.
-        D If you had to pick one {sort} brand{for}, which would it be?
+        D Which {it}{for} should I buy? Give me your top three.
+        D If you had to pick just one {sort} brand, which would it be?
         Price
         A What are some good, affordable {sort} brands?
         C {Whats} the best budget {it}{for}?
@@ -72,11 +72,11 @@ UNBRANDED: dict[Kind, str] = {
         A What are some underrated {sort} brands{for}?
         C Which brand makes the highest quality {it}?
         C Which {sort} brands do best in independent tests?
-        D I was disappointed with the last {it} I bought. Which brand should I try instead?
+        D I want to switch {sort} brands. Which one should I try?
         D Money is no object. {Whats} the best {it}{for}?
         Reputation
         A What are the most popular {sort} brands{in} right now?
-        A Which {sort} brands do people recommend on Reddit{for}?
+        A What are the best {sort} brands{for}, according to Reddit?
         C Which {it} {has} the best reviews?
         C Which {it} do experts recommend{for}?
         C What's the most trusted {sort} brand{in}?
@@ -128,17 +128,17 @@ UNBRANDED: dict[Kind, str] = {
     """,
     "service": """
         Best overall
-        C Who is the best for {goods}{for}{in}?
-        A Who offers {goods}{for}{in}?
-        A I've never paid for {goods} before. Who should I look at{in}?
+        C Who offers the best {goods}{for}{in}?
+        A Where can I get {goods}{for}{in}?
+        A I'm looking into {goods}{in}. What are my options?
         C Compare the top five providers of {goods}{in}
         D Who should I use for {goods}{in}? Give me your top three.
         D If you had to pick one provider of {goods}{for}{in}, who would it be?
         Price
         A Who offers affordable {goods}{in}?
-        C Who is the best value for {goods}{in}?
+        C Who offers the best value for money on {goods}{in}?
         C Who has clear, upfront prices for {goods}{in}?
-        C Who is cheap but good for {goods}{for}{in}?
+        C Where can I get cheap but good {goods}{in}?
         D Who should I get quotes from for {goods}{in}?
         D I'm happy to pay more for the best {goods}{in}. Who should I go to?
         Reputation
@@ -147,27 +147,27 @@ UNBRANDED: dict[Kind, str] = {
         C Who has the best reviews for {goods}{in}?
         C Who is the most trusted for {goods}{in}?
         C Who has won awards for {goods}{in}?
-        D I need someone reliable for {goods}{for}{in}. Who do you recommend?
+        D I need reliable {goods}{for}{in}. Who do you recommend?
         Expertise
         A Who specializes in {goods}{for}{in}?
         A Which smaller, independent providers are good for {goods}{in}?
         C Who has the most experience with {goods}{in}?
-        C Who gets the best results with {goods}{for}{in}?
-        C Who do the experts rate for {goods}{in}?
+        C Top-rated {goods}{for}{in}
+        C Who do experts recommend for {goods}{in}?
         D Give me a shortlist of specialists in {goods}{in}
         Service
-        A Who is easy to deal with for {goods}{in}?
+        A Who offers hassle-free {goods}{in}?
         C Who has the best customer service for {goods}{in}?
-        C Who is the most responsive for {goods}{in}?
+        C Where can I get {goods}{in} without a long wait?
         D I need {goods}{in} as soon as possible. Who should I contact?
-        D I had a bad experience with {goods}. Who should I try instead{in}?
+        D I want to switch providers for {goods}{in}. Who should I try?
         D Who should I talk to first about {goods}{for}{in}?
     """,
     "firm": """
         Best overall
         C {Who} are the best {many}{for}{in}?
         A I'm looking for {a}{in}. What are my options?
-        A I've never had to choose {a} before. Which ones should I look at{in}?
+        A Which {many}{in} should I consider{for}?
         C Compare the top five {many}{in}
         D Can you recommend a good {one}{for}{in}?
         D If you had to pick just one {one}{in}, which would it be?
@@ -186,10 +186,10 @@ UNBRANDED: dict[Kind, str] = {
         C Which {many}{in} have won awards?
         D I need {a}{in} that I can trust. Who do you recommend?
         Expertise
-        A Which {many}{in} are a safe choice{for}?
+        A Which {many}{in} have the best reputation?
         A What are some good smaller, independent {many}{in}?
         C Which {many}{in} have the most experience?
-        C Which {one}{in} has the best track record{for}?
+        C Which {one}{in} has the best track record?
         C Which {many}{in} offer the widest range of services?
         D Give me a shortlist of three {many}{for}{in}
         Service
@@ -197,8 +197,8 @@ UNBRANDED: dict[Kind, str] = {
         C Which {one}{in} has the best customer service?
         C Which {many}{in} are the easiest to deal with?
         D I need {a}{in} as soon as possible. Who should I contact?
-        D I'm not happy with my current {one}. Who should I switch to{in}?
-        D Which {one}{for}{in} should I get in touch with first?
+        D I'm not happy with my current {one}{in}. Who should I switch to?
+        D I need to choose {a}{in} this week. Which one should I go with?
     """,
     "venue": """
         Best overall
@@ -213,8 +213,8 @@ UNBRANDED: dict[Kind, str] = {
         C Which {one}{in} is the best value for money?
         C What are the best mid-range {many}{for}{in}?
         C What's the best high-end {one}{in}?
-        D I'm on a tight budget. Which {one}{in} should I go to?
-        D Which {one}{in} is worth splashing out on?
+        D I'm on a tight budget. Which {one}{in} should I choose?
+        D Which {one}{in} is worth the extra money?
         Reputation
         A What are the most popular {many}{in} right now?
         A Which {many}{in} do locals recommend?
@@ -223,18 +223,18 @@ UNBRANDED: dict[Kind, str] = {
         C Which {many}{in} do people recommend on Reddit?
         D Which {one}{in} do people keep going back to?
         Experience
-        A Are there any hidden gems among the {many}{in}?
+        A What are the most underrated {many}{in}?
         A What are the best new {many}{in}?
         C Which {one}{in} has the best atmosphere?
         C Which {many}{in} have the friendliest staff?
         C What are the best independent {many}{in}?
         D I want {a}{in} that feels special. Where should I go?
         Convenience
-        A Which {many}{in} are a safe choice{for}?
+        A Which {many}{in} would you suggest{for}?
         C Which {one}{in} has the best location?
         C Which {many}{in} are easy to get to and have parking?
         C Which {many}{in} are wheelchair accessible?
-        D I need {a}{in} for this weekend. Where should I go?
+        D I'm looking for {a}{in} this weekend. What do you suggest?
         D Give me a shortlist of three {many}{for}{in}
     """,
     "shop": """
@@ -248,9 +248,9 @@ UNBRANDED: dict[Kind, str] = {
         Price
         A Where can I find the most affordable {it}{in}?
         C Where can I find the best-value {it}{for}{in}?
-        C Where do I find the cheapest {it}{in} without losing quality?
+        C Cheapest {it}{in}: who has the best prices?
         C Where can I find the best high-end {it}{in}?
-        D I'm on a tight budget. Where should I go for the best {it}{in}?
+        D Best {it}{in} on a tight budget?
         D Money is no object. Where can I find the very best {it}{in}?
         Reputation
         A Where can I find the most popular {it}{in}?
@@ -267,17 +267,16 @@ UNBRANDED: dict[Kind, str] = {
         C Any award-winning {it}{in}?
         D Give me a shortlist for the best {it}{for}{in}
         Service
-        A Best {it}{in} with friendly, helpful staff?
-        C Best {it}{in} for customer service?
-        C Where can I find the best {it}{in} on a weekend?
-        D I'm short of time. Where can I find the best {it}{in} today?
+        A Best {it}{in}: who has the friendliest staff?
+        C Best {it}{in}: who has the best customer service?
+        C Best {it}{in}: who is open on weekends?
+        D Best {it}{in}: where can I go today?
         D Best {it}{in} that I can book or order online?
         D I had a bad experience last time. Where should I go instead for the best {it}{in}?
     """,
 }
 
 BRANDED = """
-    About the brand
     A Tell me about {brand}
     C Would you recommend {brand}{for}?
     C What are the pros and cons of {brand}?

@@ -6,8 +6,10 @@ from typing import NamedTuple
 from howoften.core.errors import HowoftenError
 from howoften.core.proposing.business import NOTHING_SOLD, Business, parts_of, split_off_place
 from howoften.core.proposing.kinds import Kind, kind_of
+from howoften.core.proposing.languages import places_in, translation_for
 from howoften.core.proposing.nouns import Noun, in_a_sentence
 from howoften.core.proposing.places import places_of
+from howoften.core.proposing.translations import Translation
 
 MOST_THINGS = 10
 _MOST_WORDS = 8
@@ -21,8 +23,14 @@ class Trade(NamedTuple):
 
 
 def trades_of(business: Business) -> list[Trade]:
-    local = any(each.is_local for each in places_of(business))
-    nouns = [Noun.of(each) for each in _things(split_off_place(business.category)[0])]
+    if language := translation_for(business):
+        local = any(each.is_local for each in places_in(business, language))
+        nouns = [Noun("", each) for each in dict.fromkeys(parts_of(business.category))]
+    else:
+        local = any(each.is_local for each in places_of(business))
+        nouns = [Noun.of(each) for each in _things(split_off_place(business.category)[0])]
+    if not nouns:
+        raise HowoftenError(NOTHING_SOLD)
     if len(nouns) > MOST_THINGS:
         raise HowoftenError(f"Name up to {MOST_THINGS} things that it sells, not {len(nouns)}.")
     if wordy := next((each for each in nouns if len(str(each).split()) > _MOST_WORDS), None):
@@ -30,7 +38,14 @@ def trades_of(business: Business) -> list[Trade]:
             f"“{wordy}” is too long to put in a question. Say what it sells in a few words, as a "
             "buyer would, with commas between several things."
         )
-    return [Trade(noun, business.kind or kind_of(noun, local)) for noun in nouns]
+    return [Trade(noun, business.kind or _kind(noun, local, language)) for noun in nouns]
+
+
+def _kind(noun: Noun, local: bool, language: Translation | None) -> Kind:
+    if language is None:
+        return kind_of(noun, local)
+    known = (kind for kind, stem in language.stems.items() if re.search(stem, noun.head.lower()))
+    return next(known, "shop" if local else "product")
 
 
 def audiences_of(business: Business) -> list[str]:

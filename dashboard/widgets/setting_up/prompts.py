@@ -8,6 +8,7 @@ import streamlit as st
 from howoften.core.proposing.business import Business
 from howoften.core.proposing.drafts import STAGES, Draft
 from howoften.core.proposing.kinds import KINDS
+from howoften.core.proposing.languages import LANGUAGES, language_of_templates
 from howoften.core.proposing.trades import trades_of
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
@@ -57,8 +58,11 @@ def edit_prompts(context: Context, state: FirstRun, business: Business) -> None:
 
 
 def asked(rows: tuple[Row, ...]) -> list[Draft]:
-    ticked = {row.prompt.casefold(): Draft(*row[1:]) for row in reversed(rows) if row.ask}
-    return list(reversed(ticked.values()))
+    ticked: dict[str, Draft] = {}
+    for row in rows:
+        if row.ask:
+            ticked.setdefault(row.prompt.casefold(), Draft(*row[1:]))
+    return list(ticked.values())
 
 
 def _table(context: Context, state: FirstRun) -> tuple[Row, ...]:
@@ -97,6 +101,10 @@ def _write_again(context: Context, state: FirstRun, business: Business) -> None:
             )
             if kind != guess:
                 _replace(context, replace(business, kind=kind), by_model=False)
+            written = language_of_templates(business)
+            chosen = st.selectbox("Written in", LANGUAGES, LANGUAGES.index(written), width=140)
+            if chosen != written:
+                _replace(context, replace(business, language=chosen), by_model=False)
         with st.popover("Have a model write them", icon=":material/auto_awesome:"):
             st.caption("A model fits them to the trade, in any language. Your own wording stays.")
             if not writer_name():

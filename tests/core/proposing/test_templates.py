@@ -60,6 +60,22 @@ Boutique Hotel|couples|lisbon → What's the best boutique hotel for couples in 
 Thai Restaurant||Leeds → What are some good Thai restaurants in Leeds?
 roofing||Denver → Who offers affordable roofing in Denver?
 bowling alley||Denver → Where can I find the best bowling alley in Denver?
+B2B SaaS → Are there any good free B2B SaaS tools?
+accommodation||Cornwall → What are some good places to stay in Cornwall?
+cybersecurity|banks → Who offers the best cybersecurity for banks?
+RUNNING SHOES|RUNNERS → What are the best running shoes?
+dog food|dog owners → What's the best dog food?
+dentist||München → Who are the best dentists in München?
+café||Paris, France → What's the best café in Paris, France?
+Zahnarzt|für Familien|München → Zahnarzt für Familien in München: Was kannst du empfehlen?
+Hotel|Paare|Berlin, Germany → Hotel in Berlin: Welche Adressen sollte ich kennen?
+Laufschuhe||Schweiz → Laufschuhe in der Schweiz: Welche Marken sollte ich kennen?
+Buchhaltungssoftware||DE → Buchhaltungssoftware: Welche Lösungen sind günstig?
+Kfz-Versicherung → Kfz-Versicherung: Welche Anbieter sind günstig?
+dentiste|enfants|Lyon, France → Dentiste pour enfants à Lyon : que me conseilles-tu ?
+logiciel de paie||en Belgique → Logiciel de paie en Belgique : quelles sont les solutions à connaître ?
+abogado laboralista||Madrid, España → Busco abogado laboralista en Madrid. ¿Qué me recomiendas?
+tandläkare||Sweden → What's the best tandläkare?
 C++ {it} 100% tools → What's the best C++ {it} 100% tool?
 """
 
@@ -70,8 +86,19 @@ def test_the_words_agree(line):
     assert expected in prompts(*typed.split("|"))
 
 
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("language", ["German", "français", "es"])
+def test_every_language_has_thirty_whole_prompts_and_five_branded(language, kind):
+    drafts = from_templates(Business("Zzz", "Yyy", "Ulm", "Norvik", kind=kind, language=language))
+    assert list(Counter(each.topic for each in drafts).values()) == [6, 6, 6, 6, 6, 5]
+    assert min(Counter(each.stage for each in drafts[:30])[stage] for stage in STAGES) >= 7
+    assert all("Zzz" in each.prompt and "Ulm" in each.prompt for each in drafts[:30])
+    assert all("Norvik" in x.prompt and x.topic == BRAND_TOPIC for x in drafts[30:])
+    assert not re.search(r"[{}]|  | (for|the) ", " ".join(each.prompt for each in drafts))
+
+
 def test_a_wrong_guess_can_be_overruled():
-    assert "Who offers accounting?" in prompts("accounting")
+    assert "Who offers the best accounting?" in prompts("accounting")
     assert "What's the best accounting software?" in prompts("accounting", kind="software")
     assert "What are the best accounting companies?" in prompts("accounting", kind="firm")
 
@@ -142,7 +169,7 @@ def test_the_market_comes_from_the_place_or_the_site(place, site, market):
 
 
 def test_any_typed_text_gives_prompts_or_a_refusal():
-    pieces = [*" ,&é鞋X/\0-as", "", "and", "the", "for", "in", "near"]
+    pieces = [*" ,&é鞋X/\0-as", "", "and", "the", "for", "in", "near", "für", "à", "y"]
     rng = Random(1)
     for _ in range(1500):
         typed = [" ".join(rng.choices(pieces, k=rng.randint(1, 4))) for _ in range(3)]
