@@ -11,6 +11,7 @@ from howoften.dashboard.sentences.words import SIMULATED, joined
 from howoften.dashboard.tables.clients import CLIENTS, client_records
 from howoften.dashboard.widgets import inputs
 from howoften.dashboard.widgets.alerts import alert_cards
+from howoften.dashboard.widgets.first_run import new_client_button
 from howoften.dashboard.widgets.plots import plot
 from howoften.dashboard.widgets.tables import download, page_of
 from howoften.dashboard.widgets.text import lead, method, progress_bar, section
@@ -30,6 +31,7 @@ def show(context: Context) -> None:
     lead(words.clients_sentence(everyone), detail * bool(everyone))
     with st.container(horizontal=True, vertical_alignment="center"):
         shown = _searched(everyone) if len(everyone) >= SEARCH_FROM else everyone
+        new_client_button(context)
     if not everyone:
         return
     if shown:
