@@ -1,7 +1,8 @@
 """All that is known of each engine: its names, who collects it, and its usual price.
 
 A consumer app and its maker's API answer differently, so they are different engines, and so is an
-engine with web search turned off.
+engine with web search turned off. So is each model that is asked through OpenRouter or a custom
+server: `openrouter:MAKER/MODEL` and `custom:MODEL`.
 """
 
 import re
@@ -18,6 +19,10 @@ NO_SEARCH = "-no-search"
 
 SIMULATED_ENGINE = "simulated"
 GROUNDED = "gemini-api-grounded"
+UNFORCED = "chatgpt" + NO_SEARCH
+"""The app cannot be kept from searching. Here it is only left to decide for itself."""
+NOT_FORCED = "not forced"
+OPENROUTER, CUSTOM = "openrouter", "custom"
 
 
 @dataclass(frozen=True)
@@ -42,12 +47,8 @@ class Engine(NamedTuple):
 
 
 UNPRICED = Price(None, None, "No price known")
+ESTIMATED = Price(None, None, "Worked out on the day, in `core.prices`")
 _STARTER = Price(0.0006, date(2026, 9, 18), "AnswerLine, Starter tier")
-
-
-def _estimate(usd: float, model: str, usage: str = "") -> Price:
-    usage = usage or "two searches, 20,000 tokens in, 1,000 out"
-    return Price(usd, date(2026, 12, 25), f"Estimate for {model}: {usage}")
 
 
 ENGINES = {
@@ -69,19 +70,19 @@ ENGINES = {
     "perplexity": Engine("Perplexity", ("Perplexity AI",)),
     "openai-api": Engine(
         "OpenAI API", ("ChatGPT API", "GPT API"),
-        "openai", "gpt-6.2-sol", _estimate(0.07, "gpt-6.2-sol"), search_optional=True,
+        "openai", "gpt-6.2-sol", ESTIMATED, search_optional=True,
     ),
     "anthropic-api": Engine(
         "Claude API", ("Anthropic API",), "anthropic",
-        "claude-sonnet-5-5", _estimate(0.07, "claude-sonnet-5-5"), search_optional=True,
+        "claude-sonnet-5-5", ESTIMATED, search_optional=True,
     ),
     "perplexity-api": Engine(
         "Perplexity API", ("Sonar API",),
-        "perplexity", "perplexity/sonar", _estimate(0.0125, "sonar"),
+        "perplexity", "perplexity/sonar", ESTIMATED,
     ),
     "gemini-api": Engine(
         "Gemini API", ("Google Gemini API",), "google",
-        "gemini-3.8-flash", _estimate(0.005, "gemini-3.8-flash", "no search, 1,300 tokens out"),
+        "gemini-3.8-flash", ESTIMATED,
     ),
     GROUNDED: Engine("Gemini API (grounded)", (), "google", "gemini-3.8-flash"),
     "grok": Engine("Grok", ("xAI Grok",)),
@@ -92,7 +93,14 @@ ENGINES = {
     ),
 }  # fmt: skip
 REAL_ENGINES = tuple(name for name in ENGINES if name != SIMULATED_ENGINE)
-DEFAULT_PRICES = {name: engine.price for name, engine in ENGINES.items() if engine.price}
+POPULAR_ON_OPENROUTER = (
+    "openrouter:openai/gpt-6.2-sol",
+    "openrouter:anthropic/claude-sonnet-5.5",
+    "openrouter:google/gemini-3.8-flash-no-search",
+    "openrouter:perplexity/sonar",
+    "openrouter:x-ai/grok-4.7",
+)
+"""Offered beside the fixed engines, so that nobody has to know a model's name."""
 _BY_MAKER = {
     "openai": "chatgpt",
     "anthropic": "claude",
@@ -104,6 +112,23 @@ _BY_MAKER = {
 """A file that names only the maker does not say whether the app or the API answered. So it keeps
 its own engine, which borrows the assistant's name."""
 _CONSUMER_ENDING = re.compile(r"-(ui|app|web|scraper)$")
+_NAMED_MODEL = re.compile(rf"(?i:({OPENROUTER}|{CUSTOM})):([\w~./][\w~./:@+-]*)", re.ASCII)
+_UNFORCED_LABEL = f"ChatGPT (search {NOT_FORCED})"
+
+
+class NamedModel(NamedTuple):
+    provider: str | None
+    model: str | None
+
+
+def named_model(name: str) -> NamedModel:
+    """The provider and model in an engine's name, if it is of that kind.
+
+    >>> tuple(named_model("openrouter:x-ai/grok-4.7-no-search")), tuple(named_model("chatgpt"))
+    (('openrouter', 'x-ai/grok-4.7'), (None, None))
+    """
+    found = _NAMED_MODEL.fullmatch(name.removesuffix(NO_SEARCH))
+    return NamedModel(found[1].lower(), found[2]) if found else NamedModel(None, None)
 
 
 def _slug(text: str) -> str:
@@ -119,7 +144,7 @@ _BY_SPELLING = {
     _key(spelling): name
     for name, engine in ENGINES.items()
     for spelling in (name, engine.label, *engine.spellings)
-}
+} | {_key(_UNFORCED_LABEL): UNFORCED}
 
 
 @lru_cache(maxsize=1024)
@@ -130,12 +155,24 @@ def engine_name(text: str) -> str:
     ['chatgpt', 'chatgpt', 'ai-overview', 'anthropic-api']
     >>> engine_name("OpenAI API (no search)"), engine_name("Le Chat")
     ('openai-api-no-search', 'le-chat')
+    >>> engine_name("OpenRouter:Qwen/Qwen3.8-Flash"), engine_name("Custom:llama3:8b-q4_K_M")
+    ('openrouter:qwen/qwen3.8-flash', 'custom:llama3:8b-q4_K_M')
     """
+    if named := _NAMED_MODEL.fullmatch(text.strip()):
+        # A server knows its model only as it is spelled.
+        provider = named[1].lower()
+        return f"{provider}:{named[2] if provider == CUSTOM else named[2].lower()}"
     slug = _slug(text)
     if slug.endswith(NO_SEARCH):
         return engine_name(slug.removesuffix(NO_SEARCH)) + NO_SEARCH
     known = _BY_SPELLING.get(_key(_CONSUMER_ENDING.sub("", slug)))
     return known or slug
+
+
+@lru_cache(maxsize=1024)
+def engine_in_keys(name: str) -> str:
+    """An engine as the keys of imported runs hold it, in every release."""
+    return _slug(name) if named_model(name).provider else name
 
 
 def engine_label(name: str) -> str:
@@ -145,7 +182,16 @@ def engine_label(name: str) -> str:
     ['ChatGPT', 'OpenAI API (no search)', 'Le Chat']
     >>> [engine_label(name) for name in ("anthropic", "llama-3.3-70b")]
     ['Claude', 'llama-3.3-70b']
+    >>> [engine_label(name) for name in ("openrouter:x-ai/grok-4.7-no-search", "custom:phi4")]
+    ['grok-4.7 (OpenRouter, no search)', 'phi4 (custom server)']
     """
+    provider, model = named_model(name)
+    if model and provider == CUSTOM:
+        return f"{name.partition(':')[2]} (custom server)"
+    if model:
+        return f"{model.split('/')[-1]} (OpenRouter{', no search' * name.endswith(NO_SEARCH)})"
+    if name == UNFORCED:
+        return _UNFORCED_LABEL
     if name.endswith(NO_SEARCH):
         return f"{engine_label(name.removesuffix(NO_SEARCH))} (no search)"
     if known := ENGINES.get(_BY_MAKER.get(name, name)):
@@ -188,7 +234,19 @@ def is_known_engine(text: str) -> bool:
 
 
 def is_api(name: str) -> bool:
-    return "-api" in name
+    return "-api" in name or named_model(name).provider is not None
+
+
+def asks_with_search(name: str) -> bool:
+    """Whether the request turns web search on."""
+    plain = name == "gemini-api" or named_model(name).provider == CUSTOM
+    return not (plain or name.endswith(NO_SEARCH))
+
+
+def is_grounded(name: str) -> bool:
+    """Whether Google's own search grounds its answers, directly or through OpenRouter."""
+    gemini = re.match("~?google/gemini", named_model(name).model or "")
+    return name == GROUNDED or bool(gemini and asks_with_search(name))
 
 
 def served_by(provider: str) -> dict[str, str | None]:

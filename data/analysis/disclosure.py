@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import func, select
 from sqlmodel import col
 
+from howoften.core.engines import NOT_FORCED, UNFORCED
 from howoften.core.stats.periods import Period
 from howoften.data.analysis.scope import Reader, Scope, reading
 from howoften.data.store.database import Database
@@ -97,6 +98,8 @@ def _conditions(reader: Reader) -> defaultdict[str, dict[str, list[str]]]:
     ):
         for name, value in (conditions or {}).items():
             values = found[engines[cell_id]].setdefault(name, [])
+            if (engines[cell_id], name, value) == (UNFORCED, "search", False):
+                value = NOT_FORCED
             text = ("on" if value else "off") if isinstance(value, bool) else str(value)
             if value is not None and text not in values:
                 values.append(text)

@@ -12,7 +12,7 @@ from howoften.core.errors import HowoftenError
 from howoften.data.collect.claims import poll_again
 from howoften.data.collect.ledger import Gone
 from howoften.data.collect.outcomes import Collected, record_batch, record_replies
-from howoften.data.collect.providers.base import Failure, Outcome, Provider, Ticket
+from howoften.data.collect.providers.base import STOPS, Failure, Outcome, Provider, Ticket
 from howoften.data.collect.survey import Work
 from howoften.data.store import tables
 from howoften.data.store.collection_tables import Batch, Lane, Task
@@ -93,8 +93,10 @@ def poll(db: Database, provider: Provider, work: Work, tasks: Sequence[Task]) ->
 
 def _report(tally: Collected, outcomes: Sequence[Outcome]) -> CallResult:
     failures = [each for each in outcomes if isinstance(each, Failure)]
-    if stop := next((each for each in failures if each.kind in ("key", "balance")), None):
+    if stop := next((each for each in failures if each.kind in STOPS), None):
         return CallResult(tally, stop)
+    if tally.refused_markets:
+        return CallResult(tally, None, tally.collected > 0)
     if len(failures) == len(outcomes):
         return CallResult(tally, failures[0])
     if tally.failed == len(outcomes):

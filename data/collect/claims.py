@@ -8,8 +8,10 @@ from datetime import datetime, timedelta
 from sqlalchemy import func, update
 from sqlmodel import Session, col, select
 
+from howoften.core.money import to_usd
 from howoften.data.collect import ledger
 from howoften.data.collect.labelling import answers_to, label_prompt
+from howoften.data.collect.pricing import reprice
 from howoften.data.collect.providers.base import Question
 from howoften.data.collect.providers.registry import provider_for
 from howoften.data.collect.schedule import plan_round, respread_if_late
@@ -37,6 +39,7 @@ def claim_batch(db: Database, lane: Lane, owner: str, now: datetime) -> Batch | 
     provider = provider_for(lane.engine)
     with db.write() as session:
         study, lane = ledger.lock_lane(session, lane)
+        reprice(lane, lane.answered_at or study.created_at)
         room = min(ledger.room(session, study, lane), provider.batch_size)
         if not room or (lane.wait_until and lane.wait_until > now):
             return None
@@ -108,8 +111,9 @@ def _questions(
             if task.prompt in asked and task.market in study.markets and not lane.retired
         }
     brands = tuple(brand.name for brand in tracked_brands(session, study.project_id))
+    most = to_usd(lane.reserve)
     return {
-        task.key: Question(task.key, prompt, lane.engine, task.market, lane.model, brands)
+        task.key: Question(task.key, prompt, lane.engine, task.market, lane.model, brands, most)
         for task in tasks
         if (prompt := prompts.get(task.key))
     }

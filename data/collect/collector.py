@@ -16,8 +16,8 @@ from howoften.data.collect import calls, claims, ledger, presence
 from howoften.data.collect.calls import CallResult, Job
 from howoften.data.collect.keys import key_of
 from howoften.data.collect.outcomes import Collected
-from howoften.data.collect.providers.base import Failure, Provider
-from howoften.data.collect.providers.registry import provider_for
+from howoften.data.collect.providers.base import STOPS, Failure, Provider
+from howoften.data.collect.providers.registry import connect, provider_for
 from howoften.data.collect.survey import Work, rounds_due, survey
 from howoften.data.store import tables
 from howoften.data.store.collection_tables import Batch
@@ -28,15 +28,15 @@ SECONDS_TO_FINISH = 20
 REST = timedelta(minutes=10)
 LONGEST_HOLD = timedelta(minutes=5)
 """A longer Retry-After is left for a later run to wait out."""
-_FAILURES_TO_REST = {"key": 1, "balance": 1, "unreachable": 3}
+_FAILURES_TO_REST = dict.fromkeys(STOPS, 1) | {"unreachable": 3}
 
 
 class Rest(NamedTuple):
-    """Why this collector leaves a lane alone, until a time, a new key or a resume."""
+    """Why this collector leaves a lane alone, until a time, a new key or address, or a resume."""
 
     failure: Failure
     until: datetime
-    key: str
+    provider: Provider
     resumes: int
 
 
@@ -59,7 +59,7 @@ class Collector:
         self.wake = threading.Event()
         self._calls: list[_Call] = []
         self._reports: SimpleQueue[tuple[_Call, CallResult | Exception]] = SimpleQueue()
-        self._providers: dict[tuple[type[Provider], str], Provider] = {}
+        self._providers: dict[tuple[type[Provider], str, str | None], Provider] = {}
         self._failures: Counter[tuple[int, Job]] = Counter()
         self._rests: dict[tuple[int, Job], Rest] = {}
         self._proven: set[int] = set()
@@ -165,16 +165,10 @@ class Collector:
 
     def _provider(self, engine: str) -> Provider:
         kind = provider_for(engine)
-        key = key_of(kind)
-        if (kind, key) not in self._providers:
-            try:
-                self._providers[kind, key] = kind(key)
-            except Exception as error:
-                raise HowoftenError(
-                    f"The {kind.label} client cannot start ({type(error).__name__}). "
-                    "Check its base URL and any proxy settings."
-                ) from None
-        return self._providers[kind, key]
+        account = kind, key_of(kind), kind.address()
+        if account not in self._providers:
+            self._providers[account] = connect(kind)
+        return self._providers[account]
 
     def _start(self, call: _Call, job: Callable[[], CallResult], now: datetime) -> None:
         def work() -> None:
@@ -201,6 +195,7 @@ class Collector:
             self.tally.collected += report.tally.collected
             self.tally.failed += report.tally.failed
             self.tally.spent += report.tally.spent
+            self.tally.refused_markets += report.tally.refused_markets
             self._judge(call, report)
 
     def _judge(self, call: _Call, report: CallResult) -> None:
@@ -223,12 +218,12 @@ class Collector:
 
     def _rest(self, call: _Call, failure: Failure) -> None:
         lane = call.work.lane
-        rest = Rest(failure, tables.now() + REST, call.provider.key, lane.resumes)
+        rest = Rest(failure, tables.now() + REST, call.provider, lane.resumes)
         self._rests[lane.id, call.job] = rest
 
     def _rests_from(self, work: Work, job: Job, provider: Provider, now: datetime) -> bool:
         rest = self._rests.get((work.lane.id, job))
-        if rest and rest.until > now and rest[2:] == (provider.key, work.lane.resumes):
+        if rest and rest.until > now and rest[2:] == (provider, work.lane.resumes):
             self.problems.append(rest.failure)
             return True
         return False

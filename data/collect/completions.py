@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from howoften.core.errors import HowoftenError
 from howoften.data.collect.calls import keyless
-from howoften.data.collect.keys import find_key, key_of
+from howoften.data.collect.keys import is_set_up
 from howoften.data.collect.providers.base import Failure
 from howoften.data.collect.providers.model_provider import ModelProvider
-from howoften.data.collect.providers.registry import PROVIDERS
+from howoften.data.collect.providers.registry import PROVIDERS, connect
 
 SECONDS_TO_WAIT = 90
 """Someone is waiting for the reply."""
@@ -22,12 +22,8 @@ class Completion(NamedTuple):
 
 
 def writers() -> list[type[ModelProvider]]:
-    """The providers that can write for us and have a key. `complete` prefers the first."""
-    return [
-        each
-        for each in PROVIDERS
-        if issubclass(each, ModelProvider) and each.label_model and find_key(*each.key_variables)
-    ]
+    """The providers that have a key, or need none. `complete` prefers the first."""
+    return [each for each in PROVIDERS if issubclass(each, ModelProvider) and is_set_up(each)]
 
 
 def writer_name() -> str | None:
@@ -40,8 +36,8 @@ def complete(prompt: str) -> Completion:
     causes = []
     for kind in writers():
         try:
-            provider = kind(key_of(kind), SECONDS_TO_WAIT)
-            reply = provider.ask(kind.plain_request(prompt))
+            provider = connect(kind, SECONDS_TO_WAIT)
+            reply = provider.ask_plainly(prompt)
         except HowoftenError as error:
             causes.append(str(error))
             continue

@@ -7,7 +7,7 @@ from datetime import timedelta
 from sqlalchemy import update
 from sqlmodel import Session, col
 
-from howoften.core.engines import GROUNDED, engine_label, engine_name
+from howoften.core.engines import engine_label, engine_name, is_grounded
 from howoften.core.errors import HowoftenError
 from howoften.core.markets import market_code, market_label
 from howoften.core.money import to_usd
@@ -95,7 +95,7 @@ def _change(db: Database, session: Session, study: Study, edit: StudyEdit) -> St
         after,
         prices={engine: to_usd(lane.price) for engine, lane in kept.items()} | prices,
         models={lane.engine: lane.model for lane in known if lane.model} | models,
-        accept_grounding_terms=edit.accept_grounding_terms or GROUNDED in lanes,
+        accept_grounding_terms=edit.accept_grounding_terms or any(map(is_grounded, lanes)),
     )
     new = [text for text in after.prompts if text not in set(before.prompts)]
     quote = checked(db, study.project_id, wanted, new_prompts=new)

@@ -7,14 +7,17 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any
 
+from sqlalchemy import update
 from sqlmodel import Session, col, select
 
+from howoften.core.engines import engine_label
+from howoften.core.markets import market_label
 from howoften.core.money import from_usd, to_usd
 from howoften.core.records import RunRecord
 from howoften.data.collect import ledger
 from howoften.data.collect.claims import SHORTEST_POLL
 from howoften.data.collect.labelling import answers_to, plan_labels, read_labels
-from howoften.data.collect.providers.base import Failure, Outcome, Reply, Ticket
+from howoften.data.collect.providers.base import STOPS, Failure, Outcome, Reply, Ticket
 from howoften.data.collect.providers.registry import provider_for
 from howoften.data.collect.trouble import SILENT_AFTER
 from howoften.data.store.bulk import storable
@@ -26,7 +29,7 @@ from howoften.data.store.selections import prompt_text
 
 MOST_TRIES = 4
 FIRST_BACKOFF, LONGEST_BACKOFF = 0.25, 2.0
-ACCOUNT_FAULTS = ("key", "balance", "unreachable")
+ACCOUNT_FAULTS = (*STOPS, "unreachable")
 """Failures that cost nothing and say nothing of the engine, so they use up no attempts."""
 
 
@@ -35,6 +38,8 @@ class Collected:
     collected: int = 0
     failed: int = 0
     spent: int = 0
+    refused_markets: list[str] = field(default_factory=list)
+    """A sentence for each market that an engine would not serve."""
 
 
 def record_batch(
@@ -60,6 +65,7 @@ def record_batch(
         if final or not (whole and whole.kind == "lost" and recorder.stays_silent(batch)):
             recorder.end_silence(batch.key)
         failures = [each for each in listed if isinstance(each, Failure)]
+        failures = [each for each in failures if each.kind != "market"]  # The engine is sound.
         if failures and not final:
             all_failed = len(failures) == len(listed)
             recorder.note_failure(failures, 1 if whole else len(failures) * all_failed)
@@ -68,7 +74,7 @@ def record_batch(
         # An earlier attempt may have gone through, whatever was said of this one.
         in_doubt = whole and (whole.kind in ("lost", "error") or batch.attempts > 1)
         if whole and in_doubt and provider_for(lane.engine).repeatable:
-            if whole.kind != "rejected" and not final:
+            if whole.kind not in ("rejected", "market") and not final:
                 stored.owner = None
                 return recorder.tally
             outcomes = dict.fromkeys(outcomes, Failure("lost", whole.message))
@@ -111,7 +117,7 @@ def _recording(
 
 
 def _may_end(outcome: Outcome) -> bool:
-    return isinstance(outcome, Failure) and outcome.kind in ("error", "rejected")
+    return isinstance(outcome, Failure) and outcome.kind in ("error", "rejected", "market")
 
 
 @dataclass
@@ -189,12 +195,25 @@ class _Recorder:
         if failure.kind == "lost":
             ledger.move(self.study, task, "unknown", task.amount, doubtful=True)
             self.tally.failed += 1
-        elif failure.kind == "rejected" or task.tries >= MOST_TRIES:
+        elif failure.kind == "market" and task.market:
+            self._leave_out_market(task, failure)
+        elif failure.kind in ("rejected", "market") or task.tries >= MOST_TRIES:
             self._end(task, Reply(status="failed", error=task.error), 0)
         else:
             wanted = self.study.state != "cancelled"
             ledger.move(self.study, task, "planned" if wanted else "skipped")
             task.sent_at = None
+
+    def _leave_out_market(self, task: Task, failure: Failure) -> None:
+        """The market's other runs would be refused too. A later round asks once more."""
+        cause = (
+            f"{engine_label(self.lane.engine)} cannot be asked from {market_label(task.market)}, "
+            f"so that market's answers are left out. {failure.message}"
+        )
+        self.tally.refused_markets.append(cause)
+        self._end(task, Reply(status="failed", error=storable(cause)), 0)
+        unsent = update(Task).where(col(Task.lane_id) == self.lane.id, col(Task.state) == "planned")
+        self.session.exec(unsent.where(col(Task.market) == task.market).values(state="skipped"))
 
     def _answer(self, task: Task, reply: Reply) -> None:
         lane, cost = self.lane, reply.get("cost")
@@ -237,7 +256,7 @@ class _Recorder:
             "conditions": provider.conditions(engine, task.market),
             "simulated": provider.simulated,
         }
-        run = RunRecord(**{**fields, **reply})
+        run = RunRecord(**{**fields, **provider.as_asked(engine, reply)})
         task.run_key = run.key
         self.runs.append(run)
         return (run.error or "No cause was given.") if run.status == "failed" else None

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 from howoften.core.errors import HowoftenError
 from howoften.core.matching.matcher import BrandSpec
+from howoften.core.prices import Usage
 from howoften.core.proposing.business import Business
 from howoften.core.proposing.by_model import checked, request_for
 from howoften.core.proposing.drafts import Draft, from_templates
 from howoften.data.collect.completions import Completion, complete, writers
-from howoften.data.collect.providers.model_provider import Usage
 from howoften.data.store.brands import clean_spec
 
 _USUAL_WRITING = Usage(500, 3000)

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from functools import cache
 from itertools import product
 
-from howoften.core.engines import GROUNDED, UNPRICED, engine_label, engine_name
+from howoften.core.engines import engine_label, engine_name, is_grounded
 from howoften.core.errors import HowoftenError, Setting
 from howoften.core.markets import market_code, market_label
 from howoften.core.matching.matcher import BrandSpec
@@ -20,7 +20,7 @@ from howoften.data.collect.keys import key_of
 from howoften.data.collect.pricing import answer_lane, cap_amount, check_cap_covers, label_lane
 from howoften.data.collect.prompt_warnings import case_warnings, examples, prompt_warnings
 from howoften.data.collect.providers.gemini_api import GROUNDING_NOTICE
-from howoften.data.collect.providers.registry import provider_for
+from howoften.data.collect.providers.registry import connect, default_model, provider_for
 from howoften.data.store import tables
 from howoften.data.store.brands import list_brands
 from howoften.data.store.collection_tables import Lane
@@ -227,7 +227,7 @@ def check_with_providers(proposal: Proposal) -> None:
         provider, served = provider_for(engine), None
         if provider.lists_countries:
             with suppress(HowoftenError):  # A missing key has had its warning.
-                served = provider(key_of(provider)).countries(engine)
+                served = connect(provider).countries(engine)
         for market in proposal.markets:
             if served and market[:2] not in served:
                 raise HowoftenError(
@@ -250,12 +250,8 @@ def places() -> frozenset[str]:
 
 def unpriced(db: Database, project_id: int | None, engines: Sequence[str]) -> list[str]:
     """The engines whose price the user has to give."""
-    listed = prices(db, project_id)
-    return [
-        engine
-        for engine in engines
-        if listed.get(engine, UNPRICED).usd is None and not provider_for(engine).engines[engine]
-    ]
+    listed = prices(db, project_id, engines)
+    return [engine for engine in engines if listed[engine].usd is None]
 
 
 def _tidied(proposal: Proposal) -> Proposal:
@@ -315,15 +311,15 @@ def check_lengths(prompts: Sequence[str]) -> None:
 def _lanes(db: Database, project_id: int | None, proposal: Proposal) -> list[Lane]:
     if stray := {*proposal.prices, *proposal.models} - {*proposal.engines}:
         raise HowoftenError(f"A price or model is given for {min(stray)}, which the study lacks.")
-    if GROUNDED in proposal.engines and not proposal.accept_grounding_terms:
+    if any(map(is_grounded, proposal.engines)) and not proposal.accept_grounding_terms:
         raise HowoftenError(GROUNDING_NOTICE, Setting("accept_grounding_terms"))
-    listed = prices(db, project_id)
+    listed = prices(db, project_id, proposal.engines)
     lanes = []
     for engine in proposal.engines:
         model = proposal.models.get(engine)
         # A listed price is for the default model.
-        usual = model in (None, provider_for(engine).engines[engine])
-        price = proposal.prices.get(engine, listed.get(engine, UNPRICED).usd if usual else None)
+        usual = model in (None, default_model(engine))
+        price = proposal.prices.get(engine, listed[engine].usd if usual else None)
         lanes.append(answer_lane(engine, model, price))
     return [*lanes, label_lane(proposal.label_with)] if proposal.label_with else lanes
 
@@ -337,11 +333,18 @@ def _market_warnings(proposal: Proposal) -> list[str]:
             )
     warnings = []
     for engine in proposal.engines:
-        if "location" not in provider_for(engine).conditions(engine, "US"):
+        provider = provider_for(engine)
+        if "location" not in provider.conditions(engine, "US"):
             cause = f"{engine_label(engine)} cannot be told where the person asking is"
             if other := next((market for market in proposal.markets if market != "US"), None):
                 raise HowoftenError(f"{cause}, so it cannot serve the market {other}. Use US.")
             warnings.append(f"{cause}. Its answers are filed under US.")
+        elif doubtful := [each for each in proposal.markets if each in provider.doubtful_countries]:
+            warnings.append(
+                f"{provider.label} is reported to refuse searches from "
+                f"{' or '.join(map(market_label, doubtful))}. If it does, those answers on "
+                f"{engine_label(engine)} are left out, at no cost."
+            )
     return warnings
 
 

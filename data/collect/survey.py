@@ -8,7 +8,7 @@ from sqlalchemy.orm import defer
 from sqlmodel import Session, col, or_, select
 
 from howoften.data.collect import ledger
-from howoften.data.collect.providers.registry import ENGINES
+from howoften.data.collect.providers.registry import provider_for
 from howoften.data.store.collection_tables import Batch, Lane, Study, Task
 
 
@@ -68,7 +68,7 @@ def survey(session: Session, project_id: int | None, now: datetime) -> list[Work
                 (
                     other.wait_until
                     for other in waiting
-                    if other.wait_until and ENGINES[other.engine] is ENGINES[lane.engine]
+                    if other.wait_until and provider_for(other.engine) is provider_for(lane.engine)
                 ),
                 default=None,
             ),

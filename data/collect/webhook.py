@@ -1,6 +1,7 @@
 """Receiving AnswerLine's signed webhooks. Polling goes on too, so a missed one loses nothing."""
 
 import json
+from contextlib import suppress
 from typing import Any
 
 from sqlmodel import col, or_, select
@@ -14,9 +15,10 @@ from howoften.data.collect.calls import keyless
 from howoften.data.collect.keys import find_key
 from howoften.data.collect.ledger import Gone
 from howoften.data.collect.outcomes import record_replies
-from howoften.data.collect.providers.answerline_api import WEBHOOK_SECRET, AnswerLine
+from howoften.data.collect.providers.answerline_api import WEBHOOK_SECRET, AnswerLine, is_opaque
 from howoften.data.collect.providers.answerline_tasks import is_finished, is_task, parse
 from howoften.data.collect.providers.loose_json import text
+from howoften.data.collect.providers.registry import connect
 from howoften.data.store import tables
 from howoften.data.store.bulk import storable
 from howoften.data.store.collection_tables import Lane, Study, Task
@@ -83,7 +85,11 @@ def _record(db: Database, task: Any) -> bool:
     study, lane, ours = found
     if ours.state not in ("done", "failed"):
         api_key = find_key(*AnswerLine.key_variables)
-        reply = keyless(parse(task), api_key.value if api_key else "")
+        reply = parse(task)
+        if any(map(is_opaque, reply.get("citations") or ())):
+            with suppress(HowoftenError):  # A receiver needs no key.
+                reply = connect(AnswerLine).with_targets(reply)
+        keyless(reply, api_key.value if api_key else "")
         record_replies(db, study, lane, {ours.key: reply}, tables.now())
     return True
 

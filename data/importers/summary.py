@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 
-from howoften.core.engines import is_known_engine
+from howoften.core.engines import is_known_engine, named_model
 from howoften.core.errors import Setting
 from howoften.core.markets import UNKNOWN_MARKET, market_code, market_label
 from howoften.core.records import RunRecord
@@ -217,7 +217,8 @@ def _on_runs(reading: Reading, summary: Summary) -> Iterator[Notice]:
             if country != state and country in summary.markets:
                 name = market_label(country)
                 yield Notice(f"“{spelling}” was read as {name}; the state is {state}.")
-    if unknown := sorted(engine for engine in summary.engines if not is_known_engine(engine)):
+    known = {each for each in summary.engines if is_known_engine(each) or named_model(each).model}
+    if unknown := sorted(summary.engines - known):
         yield Notice(f"Unfamiliar engines were kept as written: {', '.join(unknown[:8])}.")
     if summary.days and max(summary.days) > datetime.now(UTC).date() + timedelta(days=1):
         yield Notice(f"Some of its dates are in the future, up to {max(summary.days)}.")

@@ -2,10 +2,13 @@
 
 import math
 import re
+from collections.abc import Iterable
 from datetime import date
 
-from howoften.core.engines import DEFAULT_PRICES, Price, engine_name
+from howoften.core.engines import Price, engine_name
 from howoften.core.errors import HowoftenError
+from howoften.core.prices import default_price, default_prices
+from howoften.data.store import tables
 from howoften.data.store.database import Database
 from howoften.data.store.projects import get_preference, today
 from howoften.data.store.tables import Preference, Project
@@ -13,9 +16,11 @@ from howoften.data.store.tables import Preference, Project
 _PREFERENCE = "prices"
 
 
-def prices(db: Database, project_id: int | None) -> dict[str, Price]:
-    """The price of every engine that has a default or an edit; any other is `UNPRICED`."""
-    return DEFAULT_PRICES | own_prices(db, project_id)
+def prices(db: Database, project_id: int | None, also: Iterable[str] = ()) -> dict[str, Price]:
+    """Today's price of the usual engines, of those with an edit, and of any others asked for."""
+    day = tables.now().date()
+    others = {engine: default_price(engine, day) for engine in also}
+    return default_prices(day) | others | own_prices(db, project_id)
 
 
 def own_prices(db: Database, project_id: int | None) -> dict[str, Price]:

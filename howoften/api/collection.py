@@ -28,6 +28,7 @@ from howoften.data.collect.labelling import count_unlabelled
 from howoften.data.collect.pricing import label_lane
 from howoften.data.collect.progress import StudyProgress, study_progress
 from howoften.data.collect.proposals import Proposal, check_with_providers, quote, unpriced
+from howoften.data.collect.providers.base import STOPS
 from howoften.data.collect.providers.registry import provider_for
 from howoften.data.importers.formats.table import InputFile
 from howoften.data.importers.prompt_lists import read_prompts
@@ -179,9 +180,9 @@ def collect(*, wait: bool = False, project: str | None = None) -> Result:
     """Send the runs that are due and store the answers that are ready, in every project or one.
 
     With `wait`, return only when every due run has ended. `collected`, `failed` and `spent` count
-    this call's work, and `pending` all that is left. A missing or bad key, or an empty balance,
-    raises `HowoftenError` once everything else is done. It ends by checking every project for
-    alerts and sending the messages that are due.
+    this call's work, and `pending` all that is left. A missing or bad key, an empty balance, a
+    limit on the account or a refused market raises `HowoftenError` once everything else is done.
+    It ends by checking every project for alerts and sending the messages that are due.
     """
     db = database_to_read()
     project_id = require_project(db, project).id if project else None
@@ -194,7 +195,9 @@ def collect(*, wait: bool = False, project: str | None = None) -> Result:
         f"Collected {count(tally.collected, 'run')} for {dollars(to_usd(tally.spent))}; "
         f"{tally.failed:,} failed and {pending:,} pending."
     )
-    if stops := [each.message for each in working.problems if each.kind in ("key", "balance")]:
+    # An engine that rests after rejecting one request after another is refusing them all.
+    stops = [each.message for each in working.problems if each.kind in (*STOPS, "rejected")]
+    if stops := stops + tally.refused_markets:
         raise HowoftenError(" ".join([*dict.fromkeys(stops), summary]))
     going = [each for each in every if each.standing in ("running", "stalled")]
     warnings = [problem for each in going for problem in each.problems]
@@ -224,7 +227,7 @@ def collect_forever(project: str | None) -> None:
 
 def label(
     engine: Annotated[
-        str, Flag("--engine NAME", "openai-api, anthropic-api or gemini-api.")
+        str, Flag("--engine NAME", "An API engine, such as openai-api or custom:MODEL.")
     ] = "openai-api",
     *,
     cap: Annotated[float | None, Flag("--cap USD", "Label all answers, under this cap.")] = None,

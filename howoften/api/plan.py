@@ -5,7 +5,7 @@ from typing import Annotated
 from howoften.api.flags import Flag, Names, ProjectName
 from howoften.api.result import Result, Rows
 from howoften.api.selection import as_tuple
-from howoften.core.engines import UNPRICED, Price, engine_name
+from howoften.core.engines import Price, engine_name
 from howoften.core.errors import HowoftenError
 from howoften.core.planning.priced_plan import Brief, PlanQuestion, classed_within, make_plan
 from howoften.core.planning.rehearsal import adaptive_saving
@@ -82,12 +82,9 @@ def plan(
     if brand is not None and stored is None:
         raise HowoftenError(f'There are no stored runs to plan from for "{brand}".')
     settings = client or Project(name="")
-    known = prices(db, client.id if client else None)
     names = [*map(engine_name, as_tuple(engines))] or (stored.engines if stored else ["chatgpt"])
-    chosen = {
-        name: known.get(name, UNPRICED) if price is None else Price(price, None, "Given")
-        for name in names
-    }
+    known = prices(db, client.id if client else None, names)
+    chosen = {name: known[name] if price is None else Price(price, None, "Given") for name in names}
     if prompts is None:
         prompts = stored.prompts if stored else Brief.prompts
     if markets is None:

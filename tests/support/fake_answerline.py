@@ -34,6 +34,8 @@ class FakeAnswerLine(Loopback):
         self.ids = {}
         self.replays = {}
         self.countries = ["US", "DE", "GB"]
+        self.credits = 1200
+        self.goto = lambda url: (200, {"url": f"https://review.example/{url[-1]}"})
         self.finished = True
         self.names_duplicates = False
         self.script = []
@@ -74,6 +76,10 @@ class FakeAnswerLine(Loopback):
             return error(401, "INVALID_KEY", f"Bad key: {call.headers['Authorization']}")
         if call.path.startswith("/v1/countries"):
             return 200, self.countries
+        if call.path == "/v1/credits":
+            return 200, {"remaining": self.credits, "perCycle": 5000}
+        if call.path == "/v1/monitor/google/goto":
+            return self.goto(call.body["url"])
         if call.method == "GET":
             task_id = call.path.rpartition("/")[2]
             if task_id not in self.tasks:

@@ -8,7 +8,7 @@ from howoften.data.collect import claims, collector, outcomes
 from howoften.data.store import tables
 from tests.support import spawning
 from tests.support.fake_answerline import SECRET, FakeAnswerLine
-from tests.support.providers import KEY, ModelApi
+from tests.support.providers import KEY, MODELS, ModelApi, chat_reply
 
 
 @pytest.fixture(autouse=True)
@@ -28,8 +28,18 @@ def api(isolated, monkeypatch):
     for vendor in ("OPENAI", "ANTHROPIC", "PERPLEXITY", "GEMINI"):
         monkeypatch.setenv(f"{vendor}_BASE_URL", server.url + "/v1" * (vendor == "OPENAI"))
         monkeypatch.setenv(f"{vendor}_API_KEY", KEY)
+    monkeypatch.setenv("OPENROUTER_BASE_URL", f"{server.url}/api/v1")
     yield server
     server.stop()
+
+
+@pytest.fixture
+def gateways(api, monkeypatch):
+    """Sets up OpenRouter and a custom server without a key, which reply as Chat Completions."""
+    monkeypatch.setenv("OPENROUTER_API_KEY", KEY)
+    monkeypatch.setenv("OPENAI_COMPATIBLE_BASE_URL", f"{api.url}/v1")
+    api.usual = lambda call: (200, MODELS if call.method == "GET" else chat_reply())
+    return api
 
 
 @pytest.fixture(autouse=True)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 KEY = "sk-test-0123456789abcdefSECRET"
 DROP = None
 """As a reply: close the connection without a word."""
+MODELS = {"data": [{"id": "nomic-embed-text"}, {"id": "Llama3:8b-q4_K_M"}]}
 
 
 class Call(NamedTuple):
@@ -92,6 +93,13 @@ def openai_reply(text="Norvik is a solid pick.", **fields):
         ],
         "usage": {"input_tokens": 5000, "output_tokens": 200},
     } | fields
+
+
+def chat_reply(text="Norvik is a solid pick.", *, usage=None, stop="stop", **said):
+    """On OpenRouter's gpt-6.2-sol, its tokens come to $0.012."""
+    choice = {"message": {"role": "assistant", "content": text, **said}, "finish_reason": stop}
+    tokens = {"prompt_tokens": 5000, "completion_tokens": 200}
+    return {"model": "the-model", "choices": [choice], "usage": tokens | (usage or {})}
 
 
 def message(*content, **fields):

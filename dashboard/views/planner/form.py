@@ -5,13 +5,15 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from howoften.core.engines import DEFAULT_PRICES, UNPRICED, Price, engine_label
+from howoften.core.engines import Price, engine_labels
 from howoften.core.planning.priced_plan import PACES, Brief, PlanQuestion
 from howoften.core.planning.sample_size import ChangeIn
+from howoften.core.prices import default_price
 from howoften.dashboard.address import change_view, current_view
 from howoften.dashboard.escaping import md
 from howoften.dashboard.sentences.plans import CHANGE_IN, money, pace_text
 from howoften.dashboard.widgets import inputs
+from howoften.dashboard.widgets.engine_choice import add_a_model
 from howoften.data.analysis.plan import History
 from howoften.data.store.projects import thresholds_of, today
 from howoften.data.store.tables import Project
@@ -55,8 +57,8 @@ def ask_brief(
     """
     first = saved or _usual_brief(project, stored)
     asked = _ask_target(question, first)
-    titles = {engine: engine_label(engine) for engine in prices}
-    engines = inputs.pick_many("Engines", "plan_engine", titles, list(first.prices))
+    engines = inputs.pick_many("Engines", "plan_engine", engine_labels(prices), list(first.prices))
+    add_a_model(lambda added: change_view(plan_engine=[*engines, added]), "plan")
     prompts = _slider("Prompts", "prompts", 1, max(200, 2 * first.prompts), first.prompts)
     markets = _slider("Markets", "markets", 1, max(20, 2 * first.markets), first.markets)
     if question == "classed":
@@ -99,7 +101,7 @@ def ask_brief(
 def _usual_brief(project: Project, stored: History | None) -> Brief:
     # Start from engines that have a price, so that the first plan shown has a cost.
     measured = stored.engines if stored else []
-    priced = [engine for engine in measured if DEFAULT_PRICES.get(engine, UNPRICED).usd]
+    priced = [engine for engine in measured if default_price(engine, today(project)).usd]
     so_far = stored or Brief
     return Brief(
         "margin",

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import streamlit as st
 
-from howoften.core.engines import SIMULATED_ENGINE, UNPRICED, Price
+from howoften.core.engines import POPULAR_ON_OPENROUTER, SIMULATED_ENGINE, Price, named_model
 from howoften.core.errors import HowoftenError
 from howoften.core.planning.priced_plan import Brief, Plan, make_plan, slower
 from howoften.core.planning.rehearsal import adaptive_saving, rehearse
+from howoften.dashboard.address import current_view
 from howoften.dashboard.charts.plans import class_curve, cost_curve, repeat_strip
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
@@ -34,11 +35,12 @@ from howoften.data.store.tables import Project
 
 def show(context: Context) -> None:
     stored = context.load(history) if context.project else None
-    known = prices(context.db, context.project.id if context.project else None)
     opened = opened_plan(context)
     saved = opened.plan.brief if opened else None
     others = [*(stored.engines if stored else ()), *(saved.prices if saved else ())]
-    known |= {engine: UNPRICED for engine in others if engine not in known}
+    asked = current_view().address.get("plan_engine", ())
+    others += [*POPULAR_ON_OPENROUTER, *(each for each in asked if named_model(each).model)]
+    known = prices(context.db, context.project.id if context.project else None, others)
     question = ask_question(saved)
     answer = st.container()
     controls, results = st.columns([1, 2], gap="large")

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
-from howoften.core.engines import NO_SEARCH, served_by
+from howoften.core.engines import NO_SEARCH, UNFORCED, served_by
 from howoften.core.errors import HowoftenError
 from howoften.data.collect.providers.base import Reply
 from howoften.data.collect.providers.loose_json import at, inside, items, number, sources, text
@@ -33,7 +33,7 @@ def task_fields(obj: Any) -> dict[str, Any]:
         engine += NO_SEARCH
     place = [text(asked, "country"), text(asked, "state")]
     fields = {
-        **parse(obj),
+        **as_asked(engine, parse(obj)),
         "prompt": text(asked, "prompt") or text(asked, "query"),
         "engine": engine or None,
         "market": "-".join(filter(None, place)).upper() if place[0] else None,
@@ -69,6 +69,13 @@ def parse(task: Any) -> Reply:
         # Queries are often left out, so their absence proves nothing.
         searched=True if cited or at(result, "searchQueries") else None,
     )
+
+
+def as_asked(engine: str, reply: Reply) -> Reply:
+    """Left to decide, ChatGPT has searched only if it shows a trace: a source or a tagged link."""
+    if engine != UNFORCED or reply.get("status") != "ok" or reply.get("searched"):
+        return reply
+    return reply | Reply(searched="utm_source=chatgpt.com" in (reply.get("answer") or ""))
 
 
 def error_text(holder: Any) -> str:

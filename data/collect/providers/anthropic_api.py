@@ -3,6 +3,7 @@
 from typing import Any, ClassVar
 
 from howoften.core.engines import served_by
+from howoften.core.prices import Usage
 from howoften.data.collect.providers import model_provider
 from howoften.data.collect.providers.base import Failure, Json, Question, Reply
 from howoften.data.collect.providers.model_replies import parse_anthropic
@@ -17,8 +18,9 @@ class Anthropic(model_provider.ModelProvider):
     engines: ClassVar = served_by(vendor)
     key_variables = ("ANTHROPIC_API_KEY",)
     label_model = "claude-haiku-5-5"
+    doubtful_countries = ("SG", "IE", "CY")
     # Each turn of a paused answer is billed for all that came before it.
-    most_with_search = model_provider.Usage(
+    most_with_search = Usage(
         150_000, model_provider.MOST_OUTPUT_TOKENS, 2 * model_provider.MOST_SEARCHES
     )
     read = staticmethod(parse_anthropic)
@@ -63,8 +65,7 @@ class Anthropic(model_provider.ModelProvider):
     def _room(self, turns: list[Json]) -> int:
         """The output tokens left for another turn, or 0 if it might outrun the reservation."""
         used, last = (
-            parse_anthropic(body)[1] or model_provider.Usage(0, 0)
-            for body in ({"turns": turns}, turns[-1])
+            parse_anthropic(body)[1] or Usage(0, 0) for body in ({"turns": turns}, turns[-1])
         )
         next_input = (
             last.input_tokens + last.output_tokens + _TOKENS_A_SEARCH * model_provider.MOST_SEARCHES

@@ -20,6 +20,8 @@ class Question(NamedTuple):
     model: str | None = None
     brands: tuple[str, ...] = ()
     """The project's tracked brands. Only the simulated engine may look at them."""
+    most_usd: float | None = None
+    """What is set aside for it, for a provider that can be held to that."""
 
 
 class Reply(TypedDict, total=False):
@@ -46,15 +48,19 @@ class Ticket(NamedTuple):
     id: str
 
 
-FailureKind = Literal["key", "balance", "unreachable", "busy", "error", "rejected", "lost"]
+FailureKind = Literal[
+    "key", "balance", "account", "unreachable", "busy", "error", "market", "rejected", "lost"
+]
+STOPS = ("key", "balance", "account")
+"""Refusals that every request would meet, until the user puts something right."""
 
 
 @dataclass
 class Failure(Exception):
     """A call that gave no reply. Only a `lost` one may have been billed.
 
-    `key`, `balance`, `unreachable` and `busy` are not the question's fault, an `error` may pass,
-    and a `rejected` question would be rejected again.
+    The `STOPS`, `unreachable` and `busy` are not the question's fault, and an `error` may pass. A
+    `rejected` question would be rejected again, and after `market` so would any from that place.
     """
 
     kind: FailureKind
@@ -71,7 +77,11 @@ class Provider(ABC):
     label: ClassVar[str]
     engines: ClassVar[Mapping[str, str | None]]
     """Each engine that it serves, with its default model where there is a choice."""
+    prefix: ClassVar[str | None] = None
+    """With one, it serves any engine named `PREFIX:MODEL` instead."""
     key_variables: ClassVar[tuple[str, ...]] = ()
+    address_variable: ClassVar[str | None] = None
+    """Set if the user must say where it is. Its key is then optional."""
     label_model: ClassVar[str | None] = None
     """A cheap model for labelling answers, if it has one."""
     batch_size: ClassVar[int] = 1
@@ -79,10 +89,22 @@ class Provider(ABC):
     repeatable: ClassVar[bool] = False
     """Whether sending a batch again under its key is sure not to be billed again."""
     lists_countries: ClassVar[bool] = False
+    doubtful_countries: ClassVar[tuple[str, ...]] = ()
+    """Those from which it is reported to refuse a search, where it publishes no list."""
     simulated: ClassVar[bool] = False
 
-    def __init__(self, key: str) -> None:
+    def __init__(self, key: str, timeout: float | None = None) -> None:
         self.key = key
+
+    @classmethod
+    def address(cls) -> str | None:
+        """Where requests go, unless its SDK decides."""
+        return None
+
+    @classmethod
+    def check_engine(cls, engine: str) -> None:
+        """Refuse an engine whose name shows that it cannot be asked."""
+        return
 
     @classmethod
     @abstractmethod
@@ -103,7 +125,20 @@ class Provider(ABC):
         """What is known of how the engine is asked. Without a `location`, it cannot be set."""
 
     @classmethod
-    def most_cost(cls, engine: str, model: str | None) -> float | None:
+    def as_asked(cls, engine: str, reply: Reply) -> Reply:
+        """A reply, with what follows from how its engine was asked."""
+        return reply
+
+    def check(self) -> str:
+        """Make one cheap request, and say in a sentence that it worked. Raises `Failure`."""
+        raise NotImplementedError
+
+    def remedy(self, said: str) -> str:
+        """What to do about an `account` failure in these words."""
+        return f"Check the model's name, and the account's settings with {self.label}."
+
+    @classmethod
+    def most_cost(cls, engine: str, model: str | None, price: float = 0) -> float | None:
         """A generous bound on one request's cost, where that depends on the answer."""
         return None
 

@@ -3,7 +3,8 @@
 import os
 from typing import Any, ClassVar
 
-from howoften.core.engines import GROUNDED, served_by
+from howoften.core.engines import served_by
+from howoften.core.prices import Usage
 from howoften.data.collect.providers import model_provider
 from howoften.data.collect.providers.base import Json, Question
 from howoften.data.collect.providers.model_replies import parse_gemini
@@ -22,7 +23,7 @@ class Gemini(model_provider.ModelProvider):
     key_variables = ("GEMINI_API_KEY", "GOOGLE_API_KEY")
     label_model = "gemini-3.8-flash"
     # The model chooses how many queries to make, and each is billed.
-    most_with_search = model_provider.Usage(60_000, model_provider.MOST_OUTPUT_TOKENS, 15)
+    most_with_search = Usage(60_000, model_provider.MOST_OUTPUT_TOKENS, 15)
     read = staticmethod(parse_gemini)
 
     def __init__(self, key: str, timeout: float | None = None) -> None:
@@ -36,10 +37,6 @@ class Gemini(model_provider.ModelProvider):
             retry_options=genai.types.HttpRetryOptions(attempts=1),
         )
         self.client = genai.Client(api_key=key, vertexai=False, http_options=options)
-
-    @classmethod
-    def searches(cls, engine: str) -> bool:
-        return engine == GROUNDED
 
     @classmethod
     def conditions(cls, engine: str, market: str) -> Json:

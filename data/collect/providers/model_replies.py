@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from howoften.core.prices import Usage
 from howoften.core.records import Status
 from howoften.data.collect.providers.base import Json, Reply
 from howoften.data.collect.providers.loose_json import (
@@ -14,9 +15,8 @@ from howoften.data.collect.providers.loose_json import (
     sources,
     text,
 )
-from howoften.data.collect.providers.model_provider import Usage
 
-_MARKER = re.compile(r"\[(?:web:)?(\d+)\]")
+MARKER = re.compile(r"\[(?:web:)?(\d+)\]")
 
 
 def parse_openai(body: Json) -> tuple[Reply, Usage | None]:
@@ -36,7 +36,7 @@ def parse_perplexity(body: Json) -> tuple[Reply, Usage | None]:
     found = items(body, "output", of="search_results")
     results = inside(found, "results")
     by_id = {str(result.get("id")): result for result in results}
-    marked = [by_id[id_] for id_ in _MARKER.findall(reply["answer"] or "") if id_ in by_id]
+    marked = [by_id[id_] for id_ in MARKER.findall(reply["answer"] or "") if id_ in by_id]
     counted = at(body, "usage", "tool_calls_details", "search_web")
     searches = number(counted, "invocation") or number(counted) or len(found)
     reply |= Reply(
@@ -61,7 +61,7 @@ def _response(body: Json) -> Reply:
     ]
     state = text(body, "status") or ("failed" if body.get("error") else "completed")
     cause = text(body, "error", "message") or text(body, "incomplete_details", "reason") or state
-    return _ended("\n\n".join(filter(None, said)), _STATES.get(state, "failed"), cause) | Reply(
+    return ended("\n\n".join(filter(None, said)), _STATES.get(state, "failed"), cause) | Reply(
         citations=sources(inside(inside(messages, "content"), "annotations", of="url_citation")),
         model=text(body, "model"),
         abstained=True if inside(messages, "content", of="refusal") else None,
@@ -80,7 +80,7 @@ def parse_anthropic(body: Json) -> tuple[Reply, Usage | None]:
     status: Status = "ok" if stop in ("end_turn", "stop_sequence", "refusal") else "truncated"
     # A search that failed has an error object in place of its list.
     worked = sum(isinstance(result.get("content"), list) for result in results)
-    reply = _ended(answer, status, stop) | Reply(
+    reply = ended(answer, status, stop) | Reply(
         citations=sources(inside(parts, "citations")),
         retrieved=sources(inside(results, "content")),
         model=text(turns[-1], "model"),
@@ -91,8 +91,9 @@ def parse_anthropic(body: Json) -> tuple[Reply, Usage | None]:
     if len(usages) < len(turns):
         return reply, None
     billed = [number(turn, "usage", "server_tool_use", "web_search_requests") for turn in turns]
-    tokens_in, tokens_out, _ = map(sum, zip(*usages, strict=True))
-    return reply, Usage(tokens_in, tokens_out, sum(each or 0.0 for each in billed) or worked)
+    tokens_in, tokens_out, _, written = map(sum, zip(*(each[:4] for each in usages), strict=True))
+    searches = sum(each or 0.0 for each in billed) or worked
+    return reply, Usage(tokens_in, tokens_out, searches, written)
 
 
 def _answer_blocks(blocks: list[Json]) -> list[Json]:
@@ -110,15 +111,19 @@ def _answer_blocks(blocks: list[Json]) -> list[Json]:
 
 
 def parse_gemini(body: Json) -> tuple[Reply, Usage | None]:
-    parts = inside(items(body, "steps", of="model_output"), "content", of="text")
+    outputs = items(body, "steps", of="model_output")
+    parts = inside(outputs, "content", of="text")
     calls = items(body, "steps", of="google_search_call")
     asked = [at(call, "arguments", "queries") for call in calls]
     queries = {text(query) for each in asked if isinstance(each, list) for query in each} - {None}
     counts = [number(each, "count") or 0 for each in items(body, "usage", "grounding_tool_count")]
-    searches: float = len(queries) or sum(counts)
+    searches = max(len(queries), sum(counts))
+    errors = [*items(body, "errors"), *(at(each, "error") for each in (body, *outputs))]
+    faults = "; ".join(filter(None, (text(e, "message") or text(e, "code") for e in errors)))
+    # Faults are recorded beside a whole answer too, so only one without text has failed by them.
     state = text(body, "status") or "completed"
-    cause = text(body, "error", "message") or state
-    reply = _ended(joined(parts), _STATES.get(state, "failed"), cause) | Reply(
+    status = "failed" if faults and not joined(parts) else _STATES.get(state, "failed")
+    reply = ended(joined(parts), status, faults or state) | Reply(
         citations=sources(inside(parts, "annotations", of="url_citation")),
         model=text(body, "model"),
         searched=bool(searches or calls),
@@ -132,10 +137,15 @@ def parse_gemini(body: Json) -> tuple[Reply, Usage | None]:
     return reply, Usage(tokens_in + (tools or 0), tokens_out + (thoughts or 0), searches)
 
 
-_STATES: dict[str, Status] = {"completed": "ok", "incomplete": "truncated"}
+_STATES: dict[str, Status] = {
+    "completed": "ok",
+    "incomplete": "truncated",
+    "requires_continuation": "truncated",
+    "budget_exceeded": "truncated",
+}
 
 
-def _ended(answer: str, status: Status, cause: str) -> Reply:
+def ended(answer: str, status: Status, cause: str) -> Reply:
     if status == "ok":
         return Reply(answer=answer, status="ok" if answer.strip() else "empty")
     return Reply(answer=answer, status=status, error=cause)
@@ -146,4 +156,13 @@ def _usage(body: Any, searches: float) -> Usage | None:
     tokens_out = number(body, "usage", "output_tokens")
     if tokens_in is None or tokens_out is None:
         return None
-    return Usage(tokens_in, tokens_out, searches)
+    usage, details = at(body, "usage"), at(body, "usage", "input_tokens_details")
+    # OpenAI counts cached tokens among the input, and Anthropic beside it.
+    beside = number(usage, "cache_creation_input_tokens") or 0
+    written = number(details, "cache_write_tokens") or beside
+    tokens_in += beside + (number(usage, "cache_read_input_tokens") or 0)
+    # Those that are kept for hours cost twice as much as plain input, with both.
+    kept = number(details, "cache_write_tokens_details", "ttl_12h_tokens")
+    kept = kept or number(usage, "cache_creation", "ephemeral_1h_input_tokens") or 0
+    tier = text(body, "service_tier")
+    return Usage(tokens_in + kept, tokens_out, searches, max(written - kept, 0), tier)

@@ -14,6 +14,7 @@ class OpenAI(model_provider.ModelProvider):
     engines: ClassVar = served_by(vendor)
     key_variables = ("OPENAI_API_KEY",)
     label_model = "gpt-6-luna"
+    caches_unasked = True
     read = staticmethod(parse_openai)
 
     def __init__(self, key: str, timeout: float | None = None) -> None:

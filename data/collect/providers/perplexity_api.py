@@ -24,15 +24,19 @@ class Perplexity(model_provider.ModelProvider):
 
     @classmethod
     def request(cls, question: Question) -> Json:
-        place = model_provider.user_location(question.market)
-        return {
+        request: Json = {
             "model": question.model,
             "input": question.prompt,
             "max_output_tokens": model_provider.MOST_OUTPUT_TOKENS,
-            "max_steps": model_provider.MOST_SEARCHES,
-            "tools": [{"type": "web_search", "user_location": place}],
-            "tool_choice": {"type": "web_search"},
         }
+        if cls.searches(question.engine):
+            place = model_provider.user_location(question.market)
+            request |= {
+                "max_steps": model_provider.MOST_SEARCHES,
+                "tools": [{"type": "web_search", "user_location": place}],
+                "tool_choice": {"type": "web_search"},
+            }
+        return request
 
     def call(self, request: Json) -> Any:
         return self.client.responses.with_raw_response.create(**request).http_response.json()

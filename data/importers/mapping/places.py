@@ -5,7 +5,7 @@ from datetime import date, datetime, time
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from howoften.core.engines import engine_name
+from howoften.core.engines import engine_in_keys, engine_name
 from howoften.core.markets import UNKNOWN_MARKET, are_us_states, market_code
 from howoften.data.importers.fields import name_key
 from howoften.data.importers.formats import limits
@@ -56,7 +56,8 @@ class PlaceReader:
         moment = self._moment(row)
         ids = [values.code(self._fields.value(row, field)) for field in self._ids]
         # The id and not its wording, so that a file is the same with or without its prompt list.
-        identity = "\x1f".join((asked, engine, market, instant(moment), *filter(None, ids)))
+        cell = (asked, engine_in_keys(engine), market)
+        identity = "\x1f".join((*cell, instant(moment), *filter(None, ids)))
         worded = self.prompts.get(asked) or self.prompts.get(asked.removesuffix(".0"), asked)
         return Place(worded, engine, market, moment, identity)
 

@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from howoften.core.engines import DEFAULT_PRICES
+from howoften.core.engines import ENGINES
 from howoften.core.errors import HowoftenError
 from howoften.core.planning.priced_plan import Brief, make_plan
 from howoften.dashboard.reports.style import Style
@@ -20,7 +20,7 @@ TERMS = Terms(2400, "£", "a month", "Harbour & Vane")
 
 
 def proposal(question="margin", target=0.15, terms=TERMS, prompts=()):
-    prices = {engine: DEFAULT_PRICES[engine] for engine in ("chatgpt", "gemini")}
+    prices = {engine: ENGINES[engine].price for engine in ("chatgpt", "gemini")}
     usd = {engine: price.usd for engine, price in prices.items()}
     plan = make_plan(Brief(question, target, usd, date(2026, 3, 1), prompts=3))
     quote = PlanQuote("Spring pilot", plan, prices, "Assumes a rate of 50%.")

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 import howoften
+from howoften.core.engines import UNFORCED, engine_label, engine_name
 from howoften.data.collect.providers.answerline_tasks import is_task, task_fields
 from tests.support.collecting import PRICE, add, collect, standing, stored
 from tests.support.providers import error
@@ -200,3 +201,50 @@ def test_an_unfinished_task_is_refused_and_other_objects_are_not_tasks():
     with pytest.raises(howoften.HowoftenError, match="before it had finished"):
         task_fields({"task": {"id": "t1", "status": "QUEUED"}})
     assert not any(map(is_task, [None, [], {"task": "Buy milk"}, {"task": {"id": "t1"}}]))
+
+
+@pytest.mark.parametrize(
+    ("result", "searched"),
+    [
+        ({"sources": [{"url": "https://guide.example/a"}]}, True),
+        ({"text": "Norvik (https://guide.example/?utm_source=chatgpt.com)"}, True),
+        ({}, False),
+    ],
+)
+def test_chatgpt_may_search_when_it_is_not_forced_to(answerline, result, searched):
+    answerline.response = lambda _: {"result": {"text": "Norvik."} | result}
+    add(engines="chatgpt-no-search", runs=1, price=PRICE)
+    collect()
+    (run,) = stored()
+    assert answerline.posts[0].body[0]["payload"]["disableWebSearch"]
+    assert (run.searched, run.conditions["search"]) == (searched, "not forced")
+    assert (run.engine, engine_label(run.engine)) == (UNFORCED, "ChatGPT (search not forced)")
+    assert engine_name("ChatGPT (no search)") == engine_name(engine_label(UNFORCED)) == UNFORCED
+
+
+def overview_citing(*links):
+    shown = {"text": "Norvik.", "sources": [{"url": link} for link in links]}
+    return lambda _: {"result": {"aioverview": shown}}
+
+
+def test_googles_opaque_links_are_resolved_at_no_cost(answerline, cli):
+    plain = "https://www.google.com/goto?url=https%3A%2F%2Fguide.com%2Fa"
+    opaque = ["https://www.google.com/goto?url=CAE1", "/goto?url=CAE2"]
+    answerline.response = overview_citing(*opaque, plain)
+    add(engines="ai-overview", runs=1, price=PRICE)
+    assert collect().spent == PRICE
+    assert [(each.url, each.resolved_url) for each in stored()[0].citations] == [
+        (opaque[0], "https://review.example/1"),
+        (opaque[1], "https://review.example/2"),
+        (plain, None),
+    ]
+    assert "review.example" in str(cli("sources", "--brand", "Norvik"))
+
+
+@pytest.mark.parametrize("reply", [error(404), error(502), (200, {}), (200, {"url": 3})])
+def test_a_link_that_cannot_be_resolved_loses_no_answer(answerline, reply):
+    answerline.response = overview_citing("https://www.google.com/goto?url=CAE1")
+    answerline.goto = lambda _: reply
+    add(engines="ai-overview", price=PRICE)
+    assert collect().collected == 3
+    assert {run.citations[0].resolved_url for run in stored()} == {None}

@@ -219,6 +219,23 @@ def test_perplexity_citations_are_unknown_without_markers(ask):
     assert (run.citations, len(run.retrieved)) == (None, 3)
 
 
+@pytest.mark.parametrize(
+    ("body", "status", "cause"),
+    [
+        (gemini("Norvik is", status="requires_continuation", continuation_token="t"),
+         "truncated", "requires_continuation"),
+        (gemini("", status="failed", errors=[{"code": "a"}, {"message": "Blocked"}]),
+         "failed", "a; Blocked"),
+        (gemini("", errors=[{"message": "Blocked"}]), "failed", "Blocked"),
+        ({"steps": [{"type": "model_output", "error": {"message": "Cut"}}]}, "failed", "Cut"),
+        (gemini("Norvik.", errors=[{"message": "A tool was slow"}]), "ok", None),
+    ],
+)  # fmt: skip
+def test_gemini_gives_its_causes_in_a_list(ask, api, body, status, cause):
+    run = ask("gemini-api", body)
+    assert (run.status, run.error, len(api.calls)) == (status, cause, 1)
+
+
 def test_grounded_gemini_may_choose_not_to_search(ask):
     usage = {"total_input_tokens": 10, "total_output_tokens": 90, "total_thought_tokens": 900}
     run = ask("gemini-api-grounded", gemini("Norvik.", usage=usage))

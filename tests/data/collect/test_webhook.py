@@ -38,6 +38,12 @@ def test_repeated_and_out_of_order_webhooks_store_one_answer(db, answerline, tas
     assert (len(stored()), standing()["spent"], standing()["state"]) == (1, 0.0006, "finished")
 
 
+def test_a_delivered_answer_has_its_google_links_resolved(task, post):
+    task["response"]["result"]["sources"] = [{"url": "https://www.google.com/goto?url=CAE1"}]
+    assert post(*signed(task)) == 200
+    assert stored()[0].citations[0].resolved_url == "https://review.example/1"
+
+
 def test_a_webhook_may_come_before_the_reply_to_its_batch(db, answerline, post):
     def deliver_then_drop(call):
         answerline.handle(call)

@@ -6,13 +6,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from howoften.core.engines import DEFAULT_PRICES
 from howoften.core.errors import HowoftenError
 from howoften.core.planning.priced_plan import Brief, make_plan
+from howoften.core.prices import default_prices
 from howoften.core.simulated.counts import draw_hits
 from howoften.dashboard.reports.web.quote import quote_html
 from howoften.data.analysis.plan import history
 from howoften.data.analysis.scope import Scope
+from howoften.data.store import tables
 from howoften.data.store.ingest import ingest
 from howoften.data.store.prices import prices, set_price
 from howoften.data.store.projects import ensure_project, list_projects, today
@@ -21,8 +22,12 @@ from howoften.data.store.tables import SavedPlan
 from tests.support.runs import runs, track
 
 
+def usual_prices():
+    return default_prices(tables.now().date())
+
+
 def quote(name="Spring pilot"):
-    chosen = {engine: DEFAULT_PRICES[engine] for engine in ("chatgpt", "copilot")}
+    chosen = {engine: usual_prices()[engine] for engine in ("chatgpt", "copilot")}
     brief = Brief("margin", 0.15, {"chatgpt": 0.0006, "copilot": None}, date(2026, 3, 1))
     return PlanQuote(name, make_plan(brief), chosen, "Assumes a rate of 50%.")
 
@@ -72,9 +77,9 @@ def test_a_projects_price_is_dated_used_and_can_be_reset(cli, db, project):
     set_price(db, project.id, "ChatGPT", 0.002)
     assert prices(db, project.id)["chatgpt"].dated == today(project)
     assert cli("plan", "--margin", 0.1, "--prompts", 1)["cost"] == 0.194
-    assert prices(db, ensure_project(db, "other").id) == DEFAULT_PRICES
+    assert prices(db, ensure_project(db, "other").id) == usual_prices()
     set_price(db, project.id, "chatgpt", None)
-    assert prices(db, project.id) == DEFAULT_PRICES
+    assert prices(db, project.id) == usual_prices()
 
 
 def test_stored_correlation_raises_the_runs_and_more_days_lower_them(cli, db, project):
@@ -99,7 +104,7 @@ def test_settling_the_undecided_cells_is_priced(db, project):
     track(db, project, "Norvik")
     ingest(db, project.id, runs(3, 3) + runs(0, 12, market="DE") + runs(9, 9, market="FR"))
     ingest(db, project.id, runs(1, 1, prompt="Is Norvik good?"))
-    settling = history(db, Scope(project.id)).settling(DEFAULT_PRICES)
+    settling = history(db, Scope(project.id)).settling(usual_prices())
     assert (settling.cells, settling.runs, settling.longest) == (2, 10, 6)
     assert settling.known_cost == pytest.approx(0.006)
     assert history(db, Scope(project.id)).settling({}).unpriced_runs == 10
