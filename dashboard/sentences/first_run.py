@@ -31,7 +31,8 @@ MONTH_BASIS = (
 BRANDED = "Those that name the brand feed What they say, and stay out of its rate."
 NO_KEY = (
     "ChatGPT, Gemini and the other apps are asked through AnswerLine, and a model's API through "
-    "its maker. With no key yet, choose Simulated to try everything on invented answers."
+    "its maker. One OpenRouter key covers the engines marked OpenRouter. "
+    "With no key yet, choose Simulated to try everything on invented answers."
 )
 NAMELESS = (
     "Assistants answer these with advice. They cost as much as any other, and lower every "

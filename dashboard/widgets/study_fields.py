@@ -5,33 +5,17 @@ from dataclasses import replace
 
 import streamlit as st
 
-from howoften.core.engines import GROUNDED, SIMULATED_ENGINE, engine_label
+from howoften.core.engines import SIMULATED_ENGINE, engine_label, is_grounded
 from howoften.core.markets import market_label
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
-from howoften.dashboard.sentences.words import listed
-from howoften.dashboard.widgets.provider_keys import key_row
+from howoften.dashboard.widgets.provider_keys import keys_for
 from howoften.data.collect import proposals
-from howoften.data.collect.keys import find_key
 from howoften.data.collect.proposals import Proposal
 from howoften.data.collect.providers.gemini_api import GROUNDING_NOTICE
-from howoften.data.collect.providers.registry import ENGINES, provider_for
 from howoften.data.store.prices import own_prices
 
 REPEATS = {None: "No", 1: "Every day", 7: "Every week", 14: "Every 2 weeks", 28: "Every 4 weeks"}
-
-
-def ask_engines(planned: Sequence[str], key: str = "study_engines") -> list[str]:
-    chosen = st.multiselect(
-        "Engines",
-        list(ENGINES),
-        [engine for engine in planned if engine in ENGINES],
-        format_func=engine_label,
-        help="The simulated engine is free and needs no key. Its answers are invented.",
-    )
-    if unserved := [engine_label(engine) for engine in planned if engine not in ENGINES]:
-        st.caption(md(f"{listed(unserved)} can be imported, but not collected."))
-    return chosen
 
 
 def ask_markets(usual: Sequence[str], key: str = "study_markets") -> list[str]:
@@ -83,13 +67,10 @@ def ask_what_engines_need(context: Context, project_id: int | None, proposal: Pr
         if usd is not None:
             prices[engine] = usd
     accepted = False
-    if GROUNDED in proposal.engines:
+    if any(map(is_grounded, proposal.engines)):
         st.warning(md(GROUNDING_NOTICE), icon=":material/gavel:")
         accepted = st.checkbox("I have read Google's terms. Turn grounding on for this study.")
-    used = [*proposal.engines, *filter(None, [proposal.label_with])]
-    for provider in dict.fromkeys(map(provider_for, used)):
-        if provider.key_variables and not find_key(*provider.key_variables):
-            key_row(provider, "study")
+    keys_for([*proposal.engines, *filter(None, [proposal.label_with])], "study")
     return replace(proposal, prices=prices, accept_grounding_terms=accepted)
 
 
@@ -98,7 +79,7 @@ def can_be_priced(context: Context, project_id: int | None, proposal: Proposal) 
     if set(proposals.unpriced(context.db, project_id, proposal.engines)) - set(proposal.prices):
         st.caption("Type the price of an answer above, since a cap cannot be kept without it.")
         return False
-    return GROUNDED not in proposal.engines or proposal.accept_grounding_terms
+    return proposal.accept_grounding_terms or not any(map(is_grounded, proposal.engines))
 
 
 def ask_monthly(key: str, *, monthly: bool) -> bool:

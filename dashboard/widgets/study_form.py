@@ -19,6 +19,7 @@ from howoften.dashboard.sentences import collection as say
 from howoften.dashboard.sentences.tracking_changes import cap_lasts_sentence
 from howoften.dashboard.sentences.words import count, joined
 from howoften.dashboard.widgets import study_fields as fields
+from howoften.dashboard.widgets.engine_choice import ask_engines
 from howoften.dashboard.widgets.prompt_fields import (
     keep_topics,
     tick_prompts,
@@ -95,7 +96,7 @@ def _ask_study(context: Context, pilot: Pilot, target: Project | str) -> None:
     with how:
         proposal = Proposal(
             prompts=[each.text for each in given],
-            engines=fields.ask_engines(pilot.engines),
+            engines=ask_engines(pilot.engines),
             markets=_ask_markets(pilot.markets, settled if pilot.undecided else None),
             runs=pilot.runs,
             days=pilot.days,

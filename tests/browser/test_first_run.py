@@ -12,7 +12,7 @@ from howoften.data.store.projects import require_project
 from howoften.data.store.prompts import list_prompts
 from tests.support.browsing import fill, go_to, press, settle, visit
 from tests.support.provider_fixtures import *  # noqa: F403
-from tests.support.providers import KEY
+from tests.support.providers import KEY, chat_reply
 
 RATES = {"Norvik": 0.4, "Zento": 0.8, "Quillmere": 0.6}
 
@@ -64,4 +64,34 @@ def test_from_the_first_screen_to_interval_bars(serve, page, answerline, api, mo
     assert all(each.topic and each.stage for each in list_prompts(db, project_id))
     sites = {each.name: each.domains for each in list_brands(db, project_id)}
     assert sites == {brand: [invented_domain(brand)] for brand in RATES}
+    assert KEY not in page.content()
+
+
+def test_one_openrouter_key_is_pasted_tested_and_tracks_two_models(serve, page, api, monkeypatch):
+    for vendor in ("ANSWERLINE", "OPENAI", "ANTHROPIC", "PERPLEXITY", "GEMINI"):
+        monkeypatch.delenv(f"{vendor}_API_KEY")
+    api.usual = (200, chat_reply(usage={"cost": 0.002}))
+    main = visit(page, serve()).get_by_test_id("stMain")
+    fill(page, "Brand", "Norvik")
+    fill(page, "What does it sell?", "invoicing software")
+    press(page, "Propose prompts")
+    press(page, "Next: engines and cost")
+
+    main.get_by_role("button", name="Clear all").first.click()
+    settle(page).get_by_role("combobox", name="Engines").fill("sonnet")
+    page.get_by_role("option", name="claude-sonnet-5.5 (OpenRouter)").click()
+    page.keyboard.press("Escape")
+    fill(settle(page), "OpenRouter key", KEY, enter=True)
+    press(page, "Test this key")
+    expect(main).to_contain_text("The key works. The test cost less than a cent.")
+    main.get_by_text("Add another model").click()
+    settle(page).get_by_role("combobox", name="Model").fill("openai/gpt-6-luna")
+    page.get_by_role("option", name="openai/gpt-6-luna", exact=True).click()
+    press(settle(page), "Add this model")
+    expect(main).to_contain_text("on gpt-6-luna (OpenRouter)")
+    press(page, "Start tracking")
+
+    expect(main).to_contain_text("Norvik is named in", timeout=90_000)
+    asked = {call.body["model"] for call in api.calls[1:]}
+    assert asked == {"anthropic/claude-sonnet-5.5", "openai/gpt-6-luna"}
     assert KEY not in page.content()

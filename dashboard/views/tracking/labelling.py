@@ -9,7 +9,7 @@ from howoften.dashboard.escaping import md
 from howoften.dashboard.sentences import collection as say
 from howoften.dashboard.widgets.provider_keys import key_row
 from howoften.dashboard.widgets.spending import ask_cap, spend_button
-from howoften.data.collect.keys import find_key
+from howoften.data.collect.keys import is_set_up
 from howoften.data.collect.labelling import count_unlabelled
 from howoften.data.collect.pricing import label_lane
 from howoften.data.collect.progress import StudyProgress
@@ -48,7 +48,7 @@ def labelling_form(context: Context, studies: list[StudyProgress]) -> None:
         why = "No answer is sent once this is used up."
         cap = None if study else ask_cap(enough, f"labels_cap_{project_id}", why)
     st.markdown(md(say.labelling_sentence(lane, answers)))
-    if not find_key(*LABELLERS[engine].key_variables):
+    if not is_set_up(LABELLERS[engine]):
         key_row(LABELLERS[engine], "labels")
         return
     shown = project_id, engine, study, answers

@@ -10,6 +10,7 @@ from howoften.dashboard.escaping import md
 from howoften.dashboard.sentences.tracking_changes import study_change_sentence
 from howoften.dashboard.sentences.words import count
 from howoften.dashboard.widgets import study_fields as fields
+from howoften.dashboard.widgets.engine_choice import ask_engines
 from howoften.dashboard.widgets.forms import saved
 from howoften.dashboard.widgets.prompt_fields import keep_topics, tick_prompts, type_prompts
 from howoften.dashboard.widgets.spending import spend_button
@@ -39,7 +40,7 @@ def _editor(context: Context, progress: StudyProgress, key: str) -> None:
         )
         typed = type_prompts("New prompts, one to a line", f"{key}_typed", 100)
     with how, refusals():
-        engines = fields.ask_engines(progress.engines, f"{key}_engines")
+        engines = ask_engines(progress.engines, f"{key}_engines")
         had = {lane.engine for lane in progress.lanes if not lane.labels}
         new = Proposal(
             prompts=[each.text for each in ticked] + [each.text for each in typed],

@@ -5,6 +5,7 @@ from datetime import date
 
 import streamlit as st
 
+from howoften.core.engines import POPULAR_ON_OPENROUTER
 from howoften.core.planning.priced_plan import DAYS_A_MONTH, Brief, Plan
 from howoften.core.proposing.business import Business
 from howoften.core.proposing.drafts import Draft, unbranded
@@ -15,21 +16,21 @@ from howoften.dashboard.sentences import first_run as say
 from howoften.dashboard.sentences.collection import unit_prices_sentence
 from howoften.dashboard.sentences.tracking_changes import cap_lasts_sentence
 from howoften.dashboard.sentences.words import joined
+from howoften.dashboard.widgets.engine_choice import ask_engines
 from howoften.dashboard.widgets.setting_up.prompts import asked
 from howoften.dashboard.widgets.spending import ask_cap, spend_button
 from howoften.dashboard.widgets.study_fields import (
-    ask_engines,
     ask_markets,
     ask_what_engines_need,
     can_be_priced,
 )
 from howoften.dashboard.widgets.text import lead, note, refusals
 from howoften.data.collect import proposals
-from howoften.data.collect.keys import find_key
+from howoften.data.collect.keys import is_set_up
 from howoften.data.collect.prompt_list import add_prompts
 from howoften.data.collect.prompt_writing import own_spec
 from howoften.data.collect.proposals import Proposal, StudyQuote
-from howoften.data.collect.providers.registry import PROVIDERS, provider_for
+from howoften.data.collect.providers.registry import ENGINES, provider_for
 from howoften.data.collect.studies import free_name, start_study
 from howoften.data.store.brands import add_brand
 from howoften.data.store.first_run import FirstRun, change_first_run
@@ -76,14 +77,13 @@ def start_tracking(context: Context, state: FirstRun, business: Business) -> Non
 
 def _usual_engines() -> list[str]:
     """The assistants' own apps, unless the only key at hand is for something else."""
-    keyed = (each for each in PROVIDERS if each.engines and find_key(*each.key_variables))
-    other = next(keyed, None) if _lacks_a_key(USUAL_ENGINES) else None
-    return [next(iter(other.engines))] if other else USUAL_ENGINES
+    real = [each for each in (*ENGINES, *POPULAR_ON_OPENROUTER) if not provider_for(each).simulated]
+    keyed = [each for each in real if not _lacks_a_key([each])]
+    return keyed[:1] if keyed and _lacks_a_key(USUAL_ENGINES) else USUAL_ENGINES
 
 
 def _lacks_a_key(engines: list[str]) -> bool:
-    needed = (provider_for(engine).key_variables for engine in engines)
-    return any(variables and not find_key(*variables) for variables in needed)
+    return not all(is_set_up(provider_for(engine)) for engine in engines)
 
 
 def _confirm(context: Context, business: Business, drafts: list[Draft], priced: StudyQuote) -> None:

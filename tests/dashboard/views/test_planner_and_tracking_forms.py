@@ -11,6 +11,7 @@ from howoften.data.store.projects import ensure_project, rename_project
 from tests.support.collecting import add
 from tests.support.pages import checked, open_page, sentences
 from tests.support.provider_fixtures import *  # noqa: F403
+from tests.support.providers import MODELS, chat_reply, error
 from tests.support.runs import runs, track
 
 
@@ -142,3 +143,31 @@ def test_a_saved_plan_reopens_as_it_was_wherever_the_sliders_are(client, sliders
     assert sentences(app)[0] == planned
     assert any(each.value.startswith("This is “Spring”") for each in app.caption)
     assert sentences(open_page("Planner", **app.query_params))[0] == planned
+
+
+def test_a_pasted_key_is_tested_refused_and_then_accepted(api, monkeypatch):
+    for vendor in ("ANSWERLINE", "OPENAI", "ANTHROPIC", "PERPLEXITY", "GEMINI"):
+        monkeypatch.delenv(f"{vendor}_API_KEY")
+    api.script = [error(401), (200, chat_reply("OK"))]
+    app = open_page("Tracking")
+    checked(labelled(app.text_input, "OpenRouter key").set_value("pasted-key").run())
+    assert not api.calls
+    labelled(app.button, "Test this key").click().run()
+    assert "refused the API key that was pasted" in app.error[0].value
+    checked(labelled(app.button, "Test this key").click().run())
+    assert "The key works" in app.success[0].value
+    assert [call.headers["Authorization"] for call in api.calls] == ["Bearer pasted-key"] * 2
+
+
+def test_a_custom_servers_model_is_listed_and_joins_the_plan(api):
+    api.usual = (200, MODELS)
+    app = open_page("Planner")
+    checked(labelled(app.toggle, "Add another model").set_value(True).run())
+    labelled(app.button, "Add this model").click().run()
+    assert "Choose a model" in app.error[0].value
+    checked(labelled(app.radio, "Where it runs").set_value("custom").run())
+    checked(labelled(app.text_input, "server address").set_value(api.url).run())
+    checked(labelled(app.selectbox, "Model").set_value("Llama3:8b-q4_K_M").run())
+    checked(labelled(app.button, "Add this model").click().run())
+    assert labelled(app.multiselect, "Engines").value == ["chatgpt", "custom:Llama3:8b-q4_K_M"]
+    assert [call.path for call in api.calls] == ["/v1/models"]
