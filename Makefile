@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test quick lint lock
+.PHONY: run test test-live quick lint lock
 
 run: .venv/.app
 	$(BIN)/howoften serve
@@ -10,6 +10,10 @@ run: .venv/.app
 test: .venv/.dev
 	$(BIN)/pytest -n 2 -m "not browser"
 	$(BIN)/pytest -m browser
+
+# Spends money with your own keys. Without --noconftest the fixtures would hide those keys.
+test-live: .venv/.dev
+	$(BIN)/pytest --noconftest -v --tb=short tests/live/check_providers.py
 
 quick: .venv/.dev
 	$(BIN)/pytest -n 2 -m "not slow"
