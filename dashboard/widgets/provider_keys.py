@@ -67,9 +67,10 @@ def _found(provider: type[Provider], said: str, test: str, pasted: list[str], na
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f":material/key: {said}")
         why = "Sends one small request, which costs less than a cent."
-        tested = st.button(test, f"test_{name}", help=why)
+        buttons = st.container(horizontal=True, width="content")
+        tested = buttons.button(test, f"test_{name}", help=why)
         if pasted:
-            st.button("Forget", f"forget_{name}", on_click=_forget, args=(pasted, name))
+            buttons.button("Forget", f"forget_{name}", on_click=_forget, args=(pasted, name))
     _show_refusal(name)
     if tested:
         with st.spinner(f"Asking {provider.label}"):
