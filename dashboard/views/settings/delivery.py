@@ -59,13 +59,14 @@ def _card(context: Context, project: Project, standing: Standing) -> None:
     destination, zone = standing.destination, project.timezone
     projects, last = projects_of(context.db, destination), standing.last_sent
     with st.container(border=True, key=f"destination_{destination.id}"):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            with st.container(gap=None):
-                badge = ":blue-badge[Client]" if standing.client else ":gray-badge[Team]"
-                st.markdown(f"**{md(_title(destination))}** {badge}")
-                sent = last and last.tried_at and words.time_text(last.tried_at, zone)
-                gets = words.gets_sentence(destination, projects)
-                st.caption(md(joined(gets, f"Last sent: {sent}." if sent else "")))
+        about, buttons = st.columns([3, 2], vertical_alignment="center")
+        with about.container(gap=None):
+            badge = ":blue-badge[Client]" if standing.client else ":gray-badge[Team]"
+            st.markdown(f"**{md(_title(destination))}** {badge}")
+            sent = last and last.tried_at and words.time_text(last.tried_at, zone)
+            gets = words.gets_sentence(destination, projects)
+            st.caption(md(joined(gets, f"Last sent: {sent}." if sent else "")))
+        with buttons.container(horizontal=True, horizontal_alignment="right"):
             if st.button("Send a test", f"test_{destination.id}", disabled=standing.copy):
                 _send(context, destination, TEST)
             if st.button("Change", f"change_{destination.id}", disabled=standing.copy):

@@ -82,10 +82,8 @@ def add_dialog(context: Context, project: Project, test: Callable[[Destination],
         if service == "email" and not stored_server():
             st.markdown("**The mailbox that it is sent from.** You give this only once.")
             server = _server_fields(None)
-        with st.container(horizontal=True):
-            testing = adding.submitted("Save and send a test", type="primary")
-            saving = adding.submitted("Save")
-        if testing or saving:
+        testing = st.toggle("Send a test on saving", not for_client)
+        if adding.submitted("Save", type="primary"):
             if server:
                 save_mail_server(server)
             for each in destinations.add_destinations(context.db, service, typed, choices):
