@@ -13,6 +13,7 @@ from howoften.dashboard.reports.style import saved_style, saved_template
 from howoften.dashboard.sentences import clients as words
 from howoften.dashboard.sentences.alerts import (
     alert_detail,
+    alert_label,
     alert_sentence,
     alert_title,
 )
@@ -39,7 +40,7 @@ from howoften.data.store.database import Database
 from howoften.data.store.delivery_tables import Destination
 from howoften.data.store.tables import Project
 
-LONGEST_SUBJECT = 140
+LONGEST_SUBJECT = 120
 
 
 def write(
@@ -90,7 +91,11 @@ def _alerts(
     else:
         more = f" (and {count(len(others), 'more alert')})" * bool(others)
         named = destination.client_id or subject.startswith(names[0])
-        subject = shorten(subject if named else f"{names[0]}: {subject}", 110) + more
+        subject = subject if named else f"{names[0]}: {subject}"
+        if len(subject + more) > LONGEST_SUBJECT:  # A title can quote a long prompt.
+            whose = (destination.client_id and first.brand) or names[0]
+            subject = f"{whose}: {alert_label(first)}"
+        subject += more
     return _letter(destination, subject, parts, all(each.simulated for each in every))
 
 
@@ -136,8 +141,11 @@ def _standing(client: Client) -> list[str]:
 
 def _team_lines(client: Client) -> list[str]:
     lines = _standing(client)
-    if labels := words.attention_labels(client):
-        lines.append(f"{'Needs attention' if client.needs_attention else 'News'}: {_all(labels)}")
+    news = [alert_label(each) for each in client.alerts if not each.needs_attention]
+    urgent = [each for each in words.attention_labels(client) if each not in news]
+    for heading, labels in ("Needs attention", urgent), ("News", news):
+        if labels:
+            lines.append(f"{heading}: {_all(labels)}")
     spent, of_what = words.spending_words(client)
     last = client.position.last_day
     upkeep = joined(
