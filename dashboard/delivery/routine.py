@@ -17,7 +17,7 @@ from howoften.data.monitor.delivery.destinations import list_destinations
 from howoften.data.monitor.delivery.letters import Letter
 from howoften.data.monitor.delivery.owed import Owed
 from howoften.data.monitor.delivery.sending import send_due
-from howoften.data.monitor.delivery.standing import standings
+from howoften.data.monitor.delivery.standing import held_up
 from howoften.data.store.database import Database
 from howoften.data.store.delivery_tables import Destination
 
@@ -35,7 +35,7 @@ def run_routine(db: Database, stopped: Callable[[], bool] = bool) -> list[str]:
 
     def send() -> None:
         send_due(db, list_destinations(db), write_letter, stopped)
-        warnings.extend(delivery_warnings(standings(db)))
+        warnings.extend(delivery_warnings(held_up(db)))
 
     warnings: list[str] = []
     steps: dict[str, Callable[[], object]] = {

@@ -81,7 +81,7 @@ def next_try_sentence(standing: Standing, zone: str) -> str:
 
 
 def delivery_warnings(standings: Sequence[Standing]) -> list[str]:
-    """For a terminal or a log."""
+    """For a terminal, a log, or a page other than Settings."""
     held = [f"{COPY} under Settings, Delivery."] * any(each.copy for each in standings)
     stuck = (f"{destination_name(x)}: {stuck_sentence(x)}" for x in standings if x.stuck)
     return [*held, *dict.fromkeys(stuck)]

@@ -15,6 +15,7 @@ from howoften.dashboard.widgets.first_run import new_client_button
 from howoften.dashboard.widgets.plots import plot
 from howoften.dashboard.widgets.tables import download, page_of
 from howoften.dashboard.widgets.text import lead, method, progress_bar, section
+from howoften.dashboard.widgets.troubles import show_undelivered
 from howoften.data.monitor.clients import Client, clients
 
 SEARCH_FROM = 12
@@ -29,6 +30,7 @@ def show(context: Context) -> None:
         st.badge(SIMULATED, icon=":material/science:", color="violet")
     detail = joined(words.clients_detail(everyone), words.BASIS, "Click a client to open it.")
     lead(words.clients_sentence(everyone), detail * bool(everyone))
+    show_undelivered(context)
     with st.container(horizontal=True, vertical_alignment="center"):
         shown = _searched(everyone) if len(everyone) >= SEARCH_FROM else everyone
         new_client_button(context)

@@ -29,7 +29,7 @@ from howoften.dashboard.widgets.plots import plot
 from howoften.dashboard.widgets.tables import download
 from howoften.dashboard.widgets.text import lead, method, note, refusals, section
 from howoften.dashboard.widgets.trend import show_trend
-from howoften.dashboard.widgets.troubles import show_troubles
+from howoften.dashboard.widgets.troubles import show_troubles, show_undelivered
 from howoften.data.analysis.answers import Which
 from howoften.data.analysis.change import changes
 from howoften.data.analysis.competitors import Leaderboard, answers_naming, competitors
@@ -44,6 +44,7 @@ def show(context: Context) -> None:
     found = context.load(rates)
     lead(words.headline_sentence(found), words.basis_sentence(found))
     show_troubles(context)
+    show_undelivered(context)
     offers(context)
     if not found.overall:
         context.link("prompts", "See each prompt")

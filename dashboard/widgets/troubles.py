@@ -1,4 +1,4 @@
-"""What is holding collecting up, wherever someone may be waiting for answers."""
+"""What is holding collecting or sending up, wherever someone may be waiting for it."""
 
 from collections.abc import Sequence
 
@@ -6,9 +6,12 @@ import streamlit as st
 
 from howoften.dashboard.context import Context
 from howoften.dashboard.escaping import md
+from howoften.dashboard.sentences.delivery import delivery_warnings
 from howoften.data.collect.trouble import Trouble, open_troubles
+from howoften.data.monitor.delivery.standing import held_up
 
 SECONDS_TO_REFRESH = 30
+UNDELIVERED_SHOWN = 3
 
 
 def show_troubles(context: Context) -> None:
@@ -21,6 +24,13 @@ def _look(context: Context) -> None:
     if troubles := open_troubles(context.db, context.scope.project_id):
         trouble_notes(troubles)
         context.link("tracking", "See Tracking →")
+
+
+def show_undelivered(context: Context) -> None:
+    """Whoever relies on messages takes their absence for good news, and never opens Settings."""
+    if context.may_edit and (warnings := delivery_warnings(held_up(context.db))):
+        st.warning("\n\n".join(map(md, warnings[:UNDELIVERED_SHOWN])), icon=":material/outbox:")
+        context.link("settings", "See Delivery →")
 
 
 def trouble_notes(troubles: Sequence[Trouble]) -> None:

@@ -9,6 +9,7 @@ from howoften.api.result import Result
 from howoften.core.errors import HowoftenError
 from howoften.core.records import Progress, no_progress
 from howoften.dashboard.sentences.words import count
+from howoften.data.monitor.delivery.destinations import list_destinations
 from howoften.data.store.database import Database, database_to_read, database_url, open_database
 from howoften.data.store.projects import list_projects
 from howoften.data.store.transfer import Contents, back_up, copy_database
@@ -32,6 +33,11 @@ def move(
         warnings.append(
             "Stop every dashboard and collector of the old database, or its studies will be "
             "collected, and paid for, twice."
+        )
+    if list_destinations(target):
+        warnings.append(
+            "The new database sends no messages until you press Resume sending under Settings, "
+            "Delivery."
         )
     if list_projects(source) != before:
         warnings.append(

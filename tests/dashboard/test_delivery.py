@@ -11,6 +11,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+import howoften
 from howoften.api import collection
 from howoften.core.alerts.results import Cap, ProviderTrouble
 from howoften.dashboard.delivery import routine
@@ -24,6 +25,7 @@ from howoften.data.store.projects import rename_project
 from tests.support.child import finish, on_their_marks
 from tests.support.delivering import Clock, answer, client, destination, raise_alert
 from tests.support.inboxes import mailbox, text_of, webhook
+from tests.support.pages import open_page
 
 TEAM, KIM = "team@agency.example", "kim@norvik.example"
 EVERYTHING = ("alert", "digest", "report")
@@ -105,6 +107,38 @@ def test_a_contact_hears_of_their_own_brand_and_of_no_other_client_or_cost(
         "March 2026 report: Norvik",
         "March 2026 report: Quillow Bank",
     ]
+
+
+def test_good_news_is_not_listed_as_needing_attention(box, monkeypatch):
+    db, clock = open_database(), Clock(monkeypatch)
+    project = client(db, "Norvik", days=range(22))
+    destination(db, TEAM, "digest")
+    answer(db, project, "Norvik", range(22, 30), named=9)
+    catch_up(db, None)
+    raise_alert(db, project, Cap("Daily", 5, 5, reached=True))
+    monkeypatch.setattr(routine, "catch_up", lambda *_: None)  # It would end the cap's.
+    clock.wait(days=6)
+    run_routine(db)
+    assert re.search(r"Needs attention: Cap[^;]*\nNews: Rose to 90%", text_of(box.mails[0]))
+
+
+@pytest.mark.parametrize("title", ["Clients", "Overview", "Settings"])
+def test_a_failed_send_and_a_copy_are_shown_where_people_look(hook, monkeypatch, tmp_path, title):
+    def warnings():
+        return " ".join(each.value for each in open_page(title, project="Norvik").warning)
+
+    db = open_database()
+    client(db, "Norvik")
+    owed_since_last_week(db, monkeypatch, hook.url)
+    hook.status = 404
+    run_routine(db)
+    assert "1 message could not be sent" in warnings()
+    hook.status = 200
+    open_page("Settings").button("again_1").click().run()
+    assert (len(hook.posts), "could not be sent" in warnings()) == (1, False)
+    howoften.backup(tmp_path / "friday.db")
+    monkeypatch.setenv("HOWOFTEN_DB", str(tmp_path / "friday.db"))
+    assert "sends no messages" in warnings()
 
 
 def test_simulated_data_is_labelled_in_every_message(box, monkeypatch):

@@ -128,6 +128,13 @@ def start_afresh(session: Session, destination_id: int) -> None:
     session.exec(mine.where(unsent).values(state="skipped"))
 
 
+def awaiting(db: Database) -> set[int]:
+    """The destinations with a message that is still to go, or was given up."""
+    unsent = col(Message.state).in_([*_UNSENT, "failed"])
+    with db.read() as session:
+        return set(session.exec(select(Message.destination_id).where(unsent).distinct()))
+
+
 def latest(db: Database, destination_id: int, most: int = 50) -> list[Message]:
     """Those still to go or given up, and then the latest that were sent."""
     mine = select(Message).filter_by(destination_id=destination_id)

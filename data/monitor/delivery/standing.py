@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from howoften.data.monitor.delivery import outbox
-from howoften.data.monitor.delivery.copies import is_copy
+from howoften.data.monitor.delivery.copies import is_copy, mark_of, noted_sends
 from howoften.data.monitor.delivery.destinations import list_destinations
 from howoften.data.monitor.delivery.sending import lacking
 from howoften.data.store.database import Database
@@ -47,6 +47,21 @@ class Standing(NamedTuple):
 
 
 def standings(db: Database) -> list[Standing]:
+    return _standings(db, list_destinations(db))
+
+
+def held_up(db: Database) -> list[Standing]:
+    """Those that are not getting their messages. Quick while there are none."""
+    awaiting, home = outbox.awaiting(db), mark_of(db)
+    doubtful = [
+        each
+        for each in list_destinations(db)
+        if each.id in awaiting or each.home != home or each.sends < noted_sends(each)
+    ]
+    return [each for each in _standings(db, doubtful) if each.copy or each.stuck]
+
+
+def _standings(db: Database, destinations: list[Destination]) -> list[Standing]:
     projects = {each.id: each for each in list_projects(db)}
     return [
         Standing(
@@ -56,5 +71,5 @@ def standings(db: Database) -> list[Standing]:
             lacking(each),
             outbox.latest(db, each.id),
         )
-        for each in list_destinations(db)
+        for each in destinations
     ]

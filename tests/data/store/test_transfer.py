@@ -10,6 +10,7 @@ from sqlmodel import select
 
 import howoften
 from howoften.core.records import Correction
+from howoften.data.monitor.delivery.destinations import held_back
 from howoften.data.store.alerts import AlertCheck, AlertRow
 from howoften.data.store.collection_tables import Batch, Lane
 from howoften.data.store.database import open_database
@@ -84,6 +85,12 @@ def test_a_move_carries_every_row_and_the_results(source, postgres_url, cli, mon
     assert every_row(postgres_url) == every_row(source) == rows
     monkeypatch.setenv("HOWOFTEN_DB", postgres_url)
     assert cli("rates") == rates
+
+
+def test_a_move_says_that_sending_must_be_resumed(source, postgres_url, cli):
+    fill(source)
+    assert "press Resume sending" in cli("move", postgres_url)["warnings"][-1]
+    assert len(held_back(open_database(postgres_url))) == 1
 
 
 def test_new_rows_get_new_ids_after_a_move(source, postgres_url):
