@@ -3,8 +3,11 @@
 import io
 import zipfile
 
+from howoften.core.alerts.results import Cap, ProviderTrouble
 from howoften.core.reading.facts import sheet_facts
 from howoften.core.records import Correction, Source
+from howoften.data.monitor.checks import catch_up
+from howoften.data.monitor.delivery import outbox
 from howoften.data.store import notes
 from howoften.data.store.events import add_event
 from howoften.data.store.ingest import ingest
@@ -12,6 +15,7 @@ from howoften.data.store.projects import ensure_project, set_preference
 from howoften.data.store.thresholds import set_threshold
 from howoften.data.store.uploads import uploading
 from howoften.data.store.viewers import invite
+from tests.support.delivering import destination, raise_alert
 from tests.support.runs import START, run, track
 
 VIEWER, TEAM = "kim@client.example", "ana@agency.example"
@@ -28,6 +32,8 @@ SECRETS = {
     "a preference": "hush-markup",
     "an imported file": "hush-file",
     "another viewer": "hush-viewer",
+    "a study's cap or trouble": "hush-study",
+    "a destination": "hush-channel",
 }
 
 
@@ -39,6 +45,17 @@ def two_clients(db):
     invite(db, own.id, [VIEWER, "hush-viewer@client.example"])
     invite(db, other.id, ["lee@hushco.example"])
     return own, other
+
+
+def with_alerts(db, project):
+    """A drop, which a viewer may see, and a cap, a trouble and a failed send."""
+    catch_up(db, None)
+    hook = destination(db, "http://127.0.0.1:9/never-called", name="hush-channel")
+    raise_alert(db, project, Cap("hush-study", 731942, 731942, reached=True))
+    trouble = ProviderTrouble("hush-study", ("gemini",), "balance", "Gemini", "hush-error")
+    raise_alert(db, project, trouble)
+    outbox.queue(db, hook)
+    outbox.mark_failed(db, outbox.claim(db, hook.id, "a sender"), "It was refused.")
 
 
 def _fill(db, project, brand, rival, days):

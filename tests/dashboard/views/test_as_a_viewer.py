@@ -9,16 +9,17 @@ import streamlit as st
 
 from howoften.dashboard.menu import PAGES
 from howoften.dashboard.widgets import plots, tabs
+from howoften.data.store.alerts import dismiss_alerts, open_alerts
 from howoften.data.store.database import open_database
 from howoften.data.store.ingest import ingest
 from howoften.data.store.projects import ensure_project
-from howoften.data.store.restricted import AccessEnded
+from howoften.data.store.restricted import AccessEnded, NotForViewers, ViewerDatabase
 from howoften.data.store.viewers import invite, list_viewers, remove_viewer
 from tests.support.databases import every_row
 from tests.support.pages import checked, labelled, open_page, sentences
 from tests.support.runs import run, runs, track
 from tests.support.secrets import auth_section, use_secrets
-from tests.support.viewing import ACCESS, TEAM, VIEWER, secrets_in, two_clients
+from tests.support.viewing import ACCESS, TEAM, VIEWER, secrets_in, two_clients, with_alerts
 
 OPEN = [each.title for each in PAGES if not each.agency_only]
 CLOSED = [
@@ -117,6 +118,7 @@ def downloads(spy):
 
 
 def test_a_viewer_reaches_nothing_of_the_agencys_and_changes_nothing(clients, sign_in, spy):
+    with_alerts(open_database(), clients[0])
     sign_in(TEAM)
     # The team goes first: the walk is seen to find secrets, and the caches are full of them.
     teams = [sent(app) for app in walk(spy, ["Overview", "What they say"], presses=False)]
@@ -126,6 +128,8 @@ def test_a_viewer_reaches_nothing_of_the_agencys_and_changes_nothing(clients, si
         "a mark's note",
         "a provider's error",
         "a threshold's owner",
+        "a study's cap or trouble",
+        "a destination",
     }
     assert "a mark's note" in secrets_in(*downloads(spy))
 
@@ -149,6 +153,20 @@ def test_a_viewer_is_told_what_the_team_is_told(clients, sign_in, title):
         app = open_page(title, project="Norvik")
         openings.append((sentences(app)[0], app.main.caption[0].value))
     assert openings[0] == openings[1]
+
+
+def test_a_viewer_sees_a_drop_and_cannot_dismiss_it(clients, sign_in):
+    db, own = open_database(), clients[0]
+    with_alerts(db, own)
+    sign_in(VIEWER)
+    app = open_page("Overview")
+    assert any("Norvik fell from" in each.value for each in app.main.markdown)
+    assert "Dismiss" not in [each.label for each in app.button]
+    viewer = ViewerDatabase(db, VIEWER, own.id)
+    [drop] = open_alerts(viewer, own.id)
+    with pytest.raises(NotForViewers):
+        dismiss_alerts(viewer, own.id, [drop.id])
+    assert {each.kind for each in open_alerts(db, own.id)} >= {"drop", "cap", "provider"}
 
 
 def test_the_address_of_a_set_up_page_opens_their_overview(clients, sign_in):
