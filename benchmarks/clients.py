@@ -27,7 +27,7 @@ from howoften.data.store.brands import add_brand
 from howoften.data.store.database import Database, open_database
 from howoften.data.store.ingest import ingest
 from howoften.data.store.projects import ensure_project, list_projects
-from howoften.data.store.scoring import finish_rescoring
+from howoften.data.store.rescoring import finish_rescoring
 from tests.support.browsing import launch, visit
 from tests.support.server import Dashboard
 

@@ -17,7 +17,7 @@ from howoften.core.matching.matcher import BrandSpec
 from howoften.data.store.brands import add_brand
 from howoften.data.store.database import close_databases, open_database
 from howoften.data.store.projects import ensure_project
-from howoften.data.store.scoring import finish_rescoring
+from howoften.data.store.rescoring import finish_rescoring
 
 RUNS_A_DAY = 1000
 BRANDS = invented_brands(10)[::-1]

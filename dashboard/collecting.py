@@ -1,9 +1,10 @@
-"""Collecting and sending under a plain `streamlit run`, which has no start-up hook."""
+"""Work beside the pages under a plain `streamlit run`, which has no start-up hook."""
 
 from streamlit import runtime
 
 from howoften.dashboard.delivery.routine import keep_routine_until_exit
 from howoften.data.collect.background import collect_until_exit
+from howoften.data.store.background_rescoring import rescore_in_background
 from howoften.data.store.database import Database
 
 
@@ -12,3 +13,4 @@ def keep_collecting(db: Database) -> None:
     if runtime.exists() and type(runtime.get_instance()) is runtime.Runtime:
         collect_until_exit(db)
         keep_routine_until_exit(db)
+        rescore_in_background(db)

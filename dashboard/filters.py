@@ -15,11 +15,11 @@ from howoften.dashboard.address import change_view, current_view, switch_project
 from howoften.dashboard.context import Context, cached
 from howoften.dashboard.view import Stretch, View
 from howoften.dashboard.widgets import inputs
-from howoften.dashboard.widgets.text import rescoring
+from howoften.dashboard.widgets.rescoring import show_rescoring
 from howoften.data.analysis.outline import Outline, outline
 from howoften.data.analysis.scope import Scope
 from howoften.data.demo import DEMO_PROJECTS
-from howoften.data.store.brands import brand_called, list_brands
+from howoften.data.store.brands import brand_called, list_brands, list_scored_brands
 from howoften.data.store.database import Database
 from howoften.data.store.tables import Brand, Project
 
@@ -72,14 +72,13 @@ def choose_context(
     view, bar = current_view(), st.container()
     if project is None:
         return Context(db, None, Scope(0), [], Outline(), pages, view)
-    if project.rescore_after is not None:
-        with bar:
-            rescoring(db, project.id)
-    brands, whole = list_brands(db, project.id), cached(outline, db, Scope(project.id))
+    with bar:
+        show_rescoring(db, project)
+    brands, whole = list_scored_brands(db, project.id), cached(outline, db, Scope(project.id))
     if not (filtered and brands and whole.span):
         brand = brand_called(brands, view.brand or "") or next(iter(brands), None)
         scope = Scope(project.id, brand.name if brand else None)
-        return Context(db, project, scope, brands, whole, pages, view)
+        return Context(db, project, scope, list_brands(db, project.id), whole, pages, view)
 
     row, warnings = bar.container(horizontal=True, key="filters"), bar.container()
     with row:

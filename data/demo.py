@@ -16,7 +16,7 @@ from howoften.data.store.database import Database
 from howoften.data.store.events import add_event
 from howoften.data.store.ingest import ingest
 from howoften.data.store.projects import ensure_project, find_project, today
-from howoften.data.store.scoring import finish_rescoring
+from howoften.data.store.rescoring import finish_rescoring
 from howoften.data.store.tables import Project
 
 DEMO_PROJECT, SMALL_DEMO_PROJECT = DEMO_PROJECTS = "demo", "demo-small"

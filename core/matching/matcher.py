@@ -85,7 +85,7 @@ class Matcher:
         # Where two brands share a spelling, a name beats an alias, and then the earlier brand wins.
         names = [(number, brand.name) for number, brand in numbered]
         names += [(number, alias) for number, brand in numbered for alias in brand.aliases]
-        shortened = _short_names(names)
+        shortened = short_names(names)
         self._shortened = {each.name for _, name in shortened for each in spellings(name)}
         names += shortened
         phrases = [(number, phrase) for number, brand in numbered for phrase in brand.exclude]
@@ -124,6 +124,10 @@ class Matcher:
         candidates = self._candidates(folded, source_spans)
         spans = self._used_as_names(folded, candidates, prompt) if candidates else []
         return spans and without_echoes(folded, spans)
+
+    def spells_any(self, text: str) -> bool:
+        """Whether a name is spelt anywhere, even where it would not count."""
+        return bool(self._candidates(Folded(text)))
 
     def in_prompt(self, prompt: str) -> set[int]:
         """The brands that a prompt gives away: by name, by a short name or by an address.
@@ -264,7 +268,7 @@ class Matcher:
         return found
 
 
-def _short_names(names: list[tuple[int, str]]) -> list[tuple[int, str]]:
+def short_names(names: list[tuple[int, str]]) -> list[tuple[int, str]]:
     """Names without their legal form, unless that is another's name or two brands share it."""
     short = {(number, without_legal_form(name)) for number, name in names} - set(names)
     taken = {brand_key(name) for _, name in names}

@@ -35,8 +35,8 @@ def _cells(client: Client) -> Iterator[str]:
     brand = position.brand if (position.brand or "").casefold() != name.casefold() else None
     yield line(name, "name") + line(dotted(brand, "Simulated" * position.simulated), "quiet")
     if rate := position.rate:
-        basis = (line(part, "quiet") for part in evidence(rate).split(", "))
-        yield line(percent(rate.value), "figure") + "".join(basis)
+        parts = (line(part, "quiet") for part in evidence(rate).split(", "))
+        yield line(percent(rate.value), "figure") + "".join(parts)
     else:
         yield line(words.unmeasured_text(position), "quiet")
     yield _sparkline(position.trend)

@@ -43,7 +43,7 @@ from howoften.data.store.projects import (
     list_projects,
 )
 from howoften.data.store.prompts import CellKey, ListedPrompt, active_prompts, merged, tidy
-from howoften.data.store.scoring import finish_rescoring
+from howoften.data.store.rescoring import finish_rescoring
 from howoften.data.store.tables import Project
 
 

@@ -9,9 +9,7 @@ from howoften.core.errors import HowoftenError
 from howoften.core.records import Progress
 from howoften.dashboard.escaping import md
 from howoften.dashboard.sentences.remedies import refusal_text
-from howoften.data.store.database import Database
 from howoften.data.store.restricted import AccessEnded
-from howoften.data.store.scoring import finish_rescoring
 
 
 def lead(sentence: str, detail: str = "") -> None:
@@ -60,8 +58,3 @@ def progress_bar(label: str) -> Iterator[Progress]:
         yield lambda share: bar.progress(min(max(share, 0.0), 1.0), md(label))
     finally:
         bar.empty()
-
-
-def rescoring(db: Database, project_id: int) -> None:
-    with progress_bar("Scoring the stored answers for your brands…") as progress:
-        finish_rescoring(db, project_id, progress)

@@ -8,7 +8,7 @@ from howoften.dashboard.escaping import md, printable
 from howoften.dashboard.sentences.imports import brands_sentence
 from howoften.dashboard.sentences.words import count
 from howoften.dashboard.widgets.tables import forget_pick, picking_key
-from howoften.dashboard.widgets.text import refusals, rescoring
+from howoften.dashboard.widgets.text import refusals
 from howoften.data.importers.brand_lists import BrandList, read_brands, track
 from howoften.data.importers.formats.opening import EXTENSIONS
 from howoften.data.importers.formats.table import InputFile
@@ -38,7 +38,6 @@ def brand_list_form(context: Context) -> None:
         ):
             project = context.ensure_project()
             done = track(context.db, project.id, listed, dry_run=False)
-            rescoring(context.db, project.id)
             forget_pick(name)
             st.toast(brands_sentence(done))
             st.rerun()

@@ -18,11 +18,12 @@ from howoften.core.matching.matcher import BrandSpec
 from howoften.core.reading.scoring import ScoredMention
 from howoften.core.stats.counts import Bools, Counts, Ints
 from howoften.core.stats.periods import Period
+from howoften.data.store.background_rescoring import catch_up
 from howoften.data.store.brands import brand_called, clean_spec
 from howoften.data.store.database import Database
 from howoften.data.store.projects import thresholds_of
 from howoften.data.store.runs import load_runs
-from howoften.data.store.scoring import Scorer, finish_rescoring, scorer_of, tracked_brands
+from howoften.data.store.scoring import Scorer, scored_brands, scorer_of
 from howoften.data.store.tables import Brand, Cell, Citation, Mention, Project, Prompt, Run
 
 UNTRACKED = -1
@@ -54,16 +55,17 @@ class Scope:
 
 @contextmanager
 def reading(db: Database, scope: Scope) -> Iterator["Reader"]:
-    """One snapshot of a project, never taken halfway through a re-score."""
+    """One snapshot of a project, scored wholly as before a brand edit or wholly as after it."""
+    still_scoring = False
     while True:
         with db.read() as session:
             project = session.get(Project, scope.project_id)
             if project is None:
                 raise HowoftenError("This project has been deleted.")
-            if project.rescore_after is None:
+            if project.rescore_after is None or (still_scoring and project.scored_brands):
                 yield Reader(session, project, scope)
                 return
-        finish_rescoring(db, scope.project_id)
+        still_scoring = not catch_up(db, project)
 
 
 class Reader:
@@ -77,7 +79,7 @@ class Reader:
     @cached_property
     def brands(self) -> list[Brand]:
         """The tracked brands, and the scope's brand if it is not one of them."""
-        brands = tracked_brands(self.session, self.project.id)
+        brands = scored_brands(self.session, self.project)
         if self.scope.brand is not None and not brand_called(brands, self.scope.brand):
             name = clean_spec(BrandSpec(self.scope.brand)).name
             brands.append(Brand(id=UNTRACKED, name=name))

@@ -24,7 +24,7 @@ from howoften.data.store.bulk import storable
 from howoften.data.store.collection_tables import UNDER_WAY, Batch, Lane, Study, Task
 from howoften.data.store.database import Database
 from howoften.data.store.ingest import store_runs
-from howoften.data.store.scoring import rescore_runs
+from howoften.data.store.rescoring import rescore_runs
 from howoften.data.store.selections import prompt_text
 
 MOST_TRIES = 4

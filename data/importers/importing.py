@@ -21,8 +21,8 @@ from howoften.data.store.database import Database
 from howoften.data.store.ingest import ingest, run_ids
 from howoften.data.store.projects import ensure_project, find_project
 from howoften.data.store.prompts import Wording, list_prompts, stored_wording, word_ids
+from howoften.data.store.rescoring import finish_rescoring
 from howoften.data.store.runs import ids_after
-from howoften.data.store.scoring import finish_rescoring
 from howoften.data.store.uploads import uploading
 
 Target = int | str | None

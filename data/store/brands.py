@@ -14,8 +14,9 @@ from howoften.data.store.database import Database
 from howoften.data.store.notes import rename_notes
 from howoften.data.store.projects import get_preference, set_preference
 from howoften.data.store.prompts import distinct, tidy
+from howoften.data.store.rescoring import before_a_brand_edit, finish_rescoring
 from howoften.data.store.reviews import lift_denials, rename_reviews
-from howoften.data.store.scoring import finish_rescoring, spec_of, tracked_brands
+from howoften.data.store.scoring import scored_brands, spec_of, tracked_brands
 from howoften.data.store.tables import Brand, Project, Threshold
 from howoften.data.store.work import rename_work
 
@@ -25,6 +26,13 @@ LONGEST_NAME = 200
 def list_brands(db: Database, project_id: int) -> list[Brand]:
     with db.read() as session:
         return tracked_brands(session, project_id)
+
+
+def list_scored_brands(db: Database, project_id: int) -> list[Brand]:
+    """Those that results can be shown for, while an edit is still being scored."""
+    with db.read() as session:
+        project = session.get(Project, project_id)
+        return scored_brands(session, project) if project else []
 
 
 def brand_called(brands: Iterable[Brand], name: str) -> Brand | None:
@@ -63,18 +71,19 @@ def add_brand(
     """Track a brand. One that is tracked already gains the new aliases, domains and phrases."""
     spec = clean_spec(spec)
     with db.edit(project_id) as session:
-        brand = brand_called(tracked_brands(session, project_id), spec.name)
-        if brand:
+        brands = tracked_brands(session, project_id)
+        if brand := brand_called(brands, spec.name):
             spec = _joined(spec_of(brand), spec)
-        return _save(session, brand or Brand(project_id=project_id), spec, competitor)
+        return _save(session, brands, brand or Brand(project_id=project_id), spec, competitor)
 
 
 def add_new_brand(db: Database, project_id: int, spec: BrandSpec, *, competitor: bool) -> Brand:
     """Like `add_brand`, but one that is tracked already is left as it is."""
     spec = clean_spec(spec)
     with db.edit(project_id) as session:
-        refuse_if_tracked(tracked_brands(session, project_id), spec.name)
-        return _save(session, Brand(project_id=project_id), spec, competitor)
+        brands = tracked_brands(session, project_id)
+        refuse_if_tracked(brands, spec.name)
+        return _save(session, brands, Brand(project_id=project_id), spec, competitor)
 
 
 def refuse_if_tracked(brands: Iterable[Brand], name: str) -> None:
@@ -99,7 +108,7 @@ def edit_brand(
         spec = edited_spec(brand, spec)
         if spec.name != brand.name:
             _rename_references(session, brand, spec.name)
-        return _save(session, brand, spec, competitor)
+        return _save(session, tracked_brands(session, project_id), brand, spec, competitor)
 
 
 def merge_order(source: Brand, target: Brand) -> tuple[Brand, Brand]:
@@ -128,22 +137,20 @@ def merge_brand(db: Database, project_id: int, name: str, *, into: str) -> Brand
             lift_denials(session, project_id, source.name, target)
             lift_denials(session, project_id, target.name, source)
             _rename_references(session, source, target.name)
-            session.delete(source)
-            session.flush()
+            _remove(session, brands, source)
         spelt = BrandSpec(target.name, (extra.name, *extra.aliases), extra.domains, extra.exclude)
         spec = _joined(spec_of(target), spelt)
         # A phrase that kept the two apart would now hide one of the names.
         names = set(map(brand_key, [spec.name, *spec.aliases]))
         exclude = tuple(each for each in spec.exclude if brand_key(each) not in names)
-        return _save(session, target, replace(spec, exclude=exclude), None)
+        return _save(session, brands, target, replace(spec, exclude=exclude), None)
 
 
 def remove_brand(db: Database, project_id: int, brand_id: int) -> None:
     with db.edit(project_id) as session:
         brand = _get(session, project_id, brand_id)
         session.exec(delete(Threshold).where(*_thresholds_on(brand)))
-        session.delete(brand)
-        session.get_one(Project, project_id).rescore_after = 0
+        _remove(session, tracked_brands(session, project_id), brand)
 
 
 def dismissed_names(db: Database, project_id: int) -> list[str]:
@@ -157,20 +164,31 @@ def set_dismissed(db: Database, project_id: int, names: Sequence[str]) -> None:
 
 def _get(session: Session, project_id: int, brand_id: int) -> Brand:
     brand = session.get(Brand, brand_id)
-    if brand is None or brand.project_id != project_id:
+    if brand is None or brand.removed or brand.project_id != project_id:
         raise HowoftenError("This brand has been removed.")
     return brand
 
 
-def _save(session: Session, brand: Brand, spec: BrandSpec, competitor: bool | None) -> Brand:
-    others = [each for each in tracked_brands(session, brand.project_id) if each is not brand]
+def _remove(session: Session, brands: list[Brand], brand: Brand) -> None:
+    if before_a_brand_edit(session, brand.project_id, brands):
+        brand.removed, brand.key = True, f"removed {brand.id}"  # No name has a key with a space.
+    else:
+        session.delete(brand)
+    session.flush()
+    brands.remove(brand)
+
+
+def _save(
+    session: Session, brands: list[Brand], brand: Brand, spec: BrandSpec, competitor: bool | None
+) -> Brand:
+    others = [each for each in brands if each is not brand]
     for spelling in (spec.name, *spec.aliases):
         if other := brand_called(others, spelling):
             raise HowoftenError(
                 f'"{spelling}" already names the brand {other.name}. Merge the two or remove one.'
             )
     if brand not in session or spec != spec_of(brand):
-        session.get_one(Project, brand.project_id).rescore_after = 0
+        before_a_brand_edit(session, brand.project_id, brands)
     brand.name, brand.key = spec.name, brand_key(spec.name)
     brand.aliases, brand.domains = list(spec.aliases), list(spec.domains)
     brand.exclude = list(spec.exclude)

@@ -18,6 +18,7 @@ from howoften.data.store.bulk import chunks, insert_rows, json_text, storable
 from howoften.data.store.citations import insert_citations
 from howoften.data.store.database import Database
 from howoften.data.store.prompts import ensure_cells, ensure_prompts
+from howoften.data.store.rescoring import keep_in_step
 from howoften.data.store.scoring import Scorer, insert_mentions, scorer_for
 from howoften.data.store.side_scoring import SideScorer
 from howoften.data.store.tables import Cell, Project, Run
@@ -161,6 +162,7 @@ def _store(
     ]
     insert_mentions(session, scorer, zip(places, scores, strict=True))
     _insert_details(session, project_id, list(zip(places, runs, strict=True)))
+    keep_in_step(session, project_id, list(ids.values()))
     return Ingested(len(runs) + rescued, len(records) - len(runs) - rescued)
 
 

@@ -12,13 +12,13 @@ from sqlmodel import Session, col, select
 from howoften.data.store.bulk import chunks, storable
 from howoften.data.store.collection_tables import StudyPrompt
 from howoften.data.store.database import Database
+from howoften.data.store.rescoring import outdate_every_score
 from howoften.data.store.tables import (
     Cell,
     Citation,
     ImportedTopic,
     Mention,
     Preference,
-    Project,
     Prompt,
     Run,
 )
@@ -210,7 +210,7 @@ def word_ids(db: Database, project_id: int, wording: Wording) -> int:
             if key in stored:
                 stored[key].topic = stored[key].topic or wording.topics.get(code)
         if worded:  # A prompt's words help to tell a brand from a common word.
-            session.get_one(Project, project_id).rescore_after = 0
+            outdate_every_score(session, project_id)
     return worded
 
 

@@ -8,7 +8,7 @@ from howoften.core.errors import HowoftenError
 from howoften.core.records import Correction
 from howoften.data.store.bulk import storable
 from howoften.data.store.database import Database
-from howoften.data.store.scoring import rescore_runs
+from howoften.data.store.rescoring import rescore_runs
 from howoften.data.store.tables import Brand, Mention, Review, Run
 
 

@@ -1,22 +1,19 @@
-"""Keeping the derived mentions and labels in step with the brands and the rules."""
+"""The brands that stored scores follow, and storing those scores."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from typing import Any
 
-from sqlalchemy import delete, func, update
+from sqlalchemy import delete, update
 from sqlmodel import Session, col, select
 
 from howoften.core.matching.matcher import BrandSpec, Matcher
 from howoften.core.reading.scoring import Score, score
-from howoften.core.records import Progress, RunRecord
+from howoften.core.records import RunRecord
 from howoften.data.store.bulk import insert_rows
-from howoften.data.store.citations import RunPlace, replace_citations
-from howoften.data.store.database import Database
-from howoften.data.store.runs import ids_after, load_runs
+from howoften.data.store.citations import RunPlace
+from howoften.data.store.runs import StoredRun
 from howoften.data.store.tables import Brand, Mention, Project, Run
-
-RUNS_PER_RESCORE = 1000
 
 
 class Scorer:
@@ -39,8 +36,19 @@ def spec_of(brand: Brand) -> BrandSpec:
 
 def tracked_brands(session: Session, project_id: int) -> list[Brand]:
     """Own brands first, then in the order added."""
-    mine = select(Brand).where(Brand.project_id == project_id)
+    mine = select(Brand).where(Brand.project_id == project_id, ~col(Brand.removed))
     return list(session.exec(mine.order_by(col(Brand.competitor), col(Brand.id))))
+
+
+def snapshot(brands: Iterable[Brand]) -> list[dict[str, Any]]:
+    return [brand.model_dump() for brand in brands]
+
+
+def scored_brands(session: Session, project: Project) -> list[Brand]:
+    """The tracked brands or, until an edit has been scored, the brands as they were before it."""
+    if project.scored_brands is None:
+        return tracked_brands(session, project.id)
+    return [Brand(**each) for each in project.scored_brands]
 
 
 def scorer_of(brands: Sequence[Brand]) -> Scorer:
@@ -49,7 +57,7 @@ def scorer_of(brands: Sequence[Brand]) -> Scorer:
 
 
 def scorer_for(session: Session, project_id: int) -> Scorer:
-    return scorer_of(tracked_brands(session, project_id))
+    return scorer_of(scored_brands(session, session.get_one(Project, project_id)))
 
 
 def insert_mentions(
@@ -68,76 +76,14 @@ def insert_mentions(
     )
 
 
-def rescore_runs(session: Session, project_id: int, ids: Sequence[int]) -> None:
-    """Score these runs again, inside the caller's `db.edit` transaction."""
-    session.flush()
-    _replace(session, *_score(session, project_id, _stored(session, ids)))
-
-
-def finish_rescoring(db: Database, project_id: int, progress: Progress | None = None) -> None:
-    """Bring history up to date after a brand edit or an upgrade, from where it last stopped."""
-    with db.for_rescoring(project_id) as writable:
-        _finish_rescoring(writable, project_id, progress)
-
-
-def _finish_rescoring(db: Database, project_id: int, progress: Progress | None) -> None:
-    done = total = 0
-    while True:
-        with db.read() as session:
-            seen = session.get(Project, project_id)
-            if seen is None or seen.rescore_after is None:
-                return
-            left = select(func.count()).where(
-                Run.project_id == project_id, Run.id > seen.rescore_after
-            )
-            total = total or session.exec(left).one()
-            ids = ids_after(session, project_id, seen.rescore_after, RUNS_PER_RESCORE)
-            runs = _stored(session, ids)
-            scored = _score(session, project_id, runs)
-        with db.edit(project_id) as session:
-            project = session.get_one(Project, project_id)
-            if project.rescore_after != seen.rescore_after:
-                continue
-            if project.revision != seen.revision + 1:  # Someone edited while we scored.
-                ids = ids_after(session, project_id, seen.rescore_after, RUNS_PER_RESCORE)
-                runs = _stored(session, ids)
-                scored = _score(session, project_id, runs)
-            _replace(session, *scored)
-            if project.stale_citations:  # They do not depend on the brands, only on the rules.
-                replace_citations(session, project_id, runs)
-            project.rescore_after = ids[-1] if len(ids) == RUNS_PER_RESCORE else None
-            if project.rescore_after is None:
-                project.stale_citations = None
-        done += len(ids)
-        if progress:
-            progress(min(1.0, done / max(total, 1)))
-
-
-def _stored(session: Session, ids: Sequence[int]) -> list[tuple[RunPlace, RunRecord]]:
-    return [((run.id, run.day, run.cell_id), run.record) for run in load_runs(session, ids)]
-
-
-def _score(
-    session: Session, project_id: int, runs: list[tuple[RunPlace, RunRecord]]
-) -> tuple[Scorer, list[tuple[RunPlace, Score]]]:
-    scorer = scorer_for(session, project_id)
-    return scorer, [(place, scorer.score(run)) for place, run in runs]
-
-
-def _replace(session: Session, scorer: Scorer, scored: list[tuple[RunPlace, Score]]) -> None:
+def replace_scores(session: Session, scorer: Scorer, runs: Sequence[StoredRun]) -> None:
     connection = session.connection()
-    ids = [place[0] for place, _ in scored]
-    connection.execute(delete(Mention).where(col(Mention.run_id).in_(ids)))
+    scored = [(run[:3], scorer.score(run.record)) for run in runs]
+    connection.execute(delete(Mention).where(col(Mention.run_id).in_([run.id for run in runs])))
     insert_mentions(session, scorer, scored)
-    by_label = defaultdict(list)
-    for place, result in scored:
-        by_label[result.abstained, result.abstained_source].append(place[0])
-    for (abstained, source), same in by_label.items():
-        stale = col(Run.abstained).is_distinct_from(abstained) | col(
-            Run.abstained_source
-        ).is_distinct_from(source)
+    for (run_id, *_), result in scored:
         connection.execute(
             update(Run)
-            .where(col(Run.id).in_(same), stale)
-            .values(abstained=abstained, abstained_source=source)
+            .where(col(Run.id) == run_id)
+            .values(abstained=result.abstained, abstained_source=result.abstained_source)
         )

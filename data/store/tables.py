@@ -68,6 +68,8 @@ class Project(SQLModel, table=True):
     """Raised by every edit; caches key on it."""
     rescore_after: int | None = None
     """Runs past this id still await scoring against the current brands."""
+    scored_brands: list[dict[str, Any]] | None = json_field()
+    """Meanwhile, the brands that the stored scores follow. `None`: those are not whole."""
     stale_citations: bool | None = None
     """That scoring must also derive their citations again, as after an upgrade."""
 
@@ -206,6 +208,8 @@ class Brand(SQLModel, table=True):
     aliases: list[str] = json_field(nullable=False)
     domains: list[str] = json_field(nullable=False)
     exclude: list[str] = json_field(nullable=False)
+    removed: bool = flag_field(default=False)
+    """It is no longer tracked, and goes with its mentions once history is scored without it."""
 
 
 class Mention(SQLModel, table=True):

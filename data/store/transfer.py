@@ -12,7 +12,7 @@ from sqlmodel import Session, SQLModel, col
 
 from howoften.core.errors import HowoftenError, Setting
 from howoften.core.records import Progress
-from howoften.data.store import alerts, delivery_tables, viewers  # noqa: F401 (all are copied)
+from howoften.data.store import alerts, delivery_tables, pending_scores, viewers  # noqa: F401 (all are copied)
 from howoften.data.store.bulk import insert_rows
 from howoften.data.store.collection_tables import Study
 from howoften.data.store.database import Database, database_url

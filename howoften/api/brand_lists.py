@@ -12,7 +12,7 @@ from howoften.data.importers.formats.table import InputFile
 from howoften.data.importers.reading import Choices
 from howoften.data.store.database import database_to_read, open_database
 from howoften.data.store.projects import ensure_project, find_project
-from howoften.data.store.scoring import finish_rescoring
+from howoften.data.store.rescoring import finish_rescoring
 
 
 def import_brands(

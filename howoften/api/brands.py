@@ -13,7 +13,7 @@ from howoften.data.analysis.brands import suggest
 from howoften.data.store import brands
 from howoften.data.store.database import open_database
 from howoften.data.store.projects import ensure_project
-from howoften.data.store.scoring import finish_rescoring
+from howoften.data.store.rescoring import finish_rescoring
 
 
 def add_brand(

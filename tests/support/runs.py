@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from howoften.core.matching.matcher import BrandSpec
 from howoften.core.records import RunRecord
 from howoften.data.store.brands import add_brand
-from howoften.data.store.scoring import finish_rescoring
+from howoften.data.store.rescoring import finish_rescoring
 
 START = date(2026, 3, 2)
 

@@ -35,7 +35,7 @@ from howoften.data.collect.studies import free_name, start_study
 from howoften.data.store.brands import add_brand
 from howoften.data.store.first_run import FirstRun, change_first_run
 from howoften.data.store.prompts import ListedPrompt
-from howoften.data.store.scoring import finish_rescoring
+from howoften.data.store.rescoring import finish_rescoring
 
 WEEK = 7
 PACES = {"Every day": 7, "Three times a week": 3, "Once a week": 1}

@@ -8,7 +8,7 @@ from howoften.core.records import Correction
 from howoften.data.analysis.answers import Which, find_answers, read_answers
 from howoften.data.analysis.brands import preview, suggest
 from howoften.data.analysis.scope import Scope
-from howoften.data.store import brands, scoring
+from howoften.data.store import brands, rescoring, scoring
 from howoften.data.store.ingest import ingest
 from howoften.data.store.reviews import save_review
 from tests.support.runs import run, runs, track
@@ -19,7 +19,7 @@ def mentions(name):
 
 
 def test_a_competitor_added_late_is_scored_on_every_answer(db, project, cli, monkeypatch):
-    monkeypatch.setattr(scoring, "RUNS_PER_RESCORE", 30)
+    monkeypatch.setattr(rescoring, "RUNS_PER_RESCORE", 30)
     ingest(db, project.id, runs(0, 90))
     cli("brand", "add", "Zento", "--competitor")
     ingest(db, project.id, runs(0, 10))

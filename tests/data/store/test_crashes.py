@@ -70,15 +70,19 @@ def test_a_killed_import_keeps_whole_runs_and_can_be_finished(db_target, cli, ap
     assert named_in_april(cli) == (ROWS // 2, ROWS)
 
 
-def test_a_killed_rescore_is_finished_by_the_next_reader(db_target, cli, april):
+@pytest.mark.parametrize(
+    "point", [("INSERT INTO pendingrun", 2), ("DELETE FROM mention", 1)], ids=str
+)
+def test_a_killed_rescore_is_finished_by_the_next_reader(db_target, cli, april, point):
     thaw(REVISIONS[-1], db_target)
     cli("import", april)
     rows = every_row(db_target)
     close_databases()
-    # A third of the runs are done, and the next third have just lost their mentions.
-    killed_after("DELETE FROM mention", 2, "brand", "add", "Quillo", "--competitor")
+    killed_after(*point, "brand", "add", "Quillo", "--competitor")
     assert_whole(db_target, rows)
-    assert 0 < len(every_row(db_target)["mention"]) - len(rows["mention"]) < ROWS // 2
+    left = every_row(db_target)
+    assert left["pendingrun"]
+    assert left["mention"] == rows["mention"]
     assert named_in_april(cli, "Quillo") == named_in_april(cli) == (ROWS // 2, ROWS)
 
 

@@ -3,7 +3,7 @@ import json
 import pytest
 from sqlalchemy import text
 
-from howoften.data.store import scoring
+from howoften.data.store import rescoring
 from tests.support.databases import connected, every_row, thaw
 
 REDIRECT = [["https://www.google.com/goto?url=CAE1", None, "review.example", None]]
@@ -31,7 +31,7 @@ def released(db_target):
 
 
 def test_an_upgrade_reads_stored_runs_again_and_keeps_their_corrections(released, cli, monkeypatch):
-    monkeypatch.setattr(scoring, "RUNS_PER_RESCORE", 2)
+    monkeypatch.setattr(rescoring, "RUNS_PER_RESCORE", 2)
     before = every_row(released)
     sites = {row["name"]: row["citing"] for row in cli("sources")["sources"]}
     assert sites == {
@@ -49,6 +49,6 @@ def test_an_upgrade_reads_stored_runs_again_and_keeps_their_corrections(released
 def test_a_brand_edit_leaves_the_citations_alone(released, cli, monkeypatch):
     cli("sources")
     replaced = []
-    monkeypatch.setattr(scoring, "replace_citations", lambda *args: replaced.append(args))
+    monkeypatch.setattr(rescoring, "replace_citations", lambda *args: replaced.append(args))
     cli("brand", "add", "Quillo", "--competitor")
     assert not replaced

@@ -17,6 +17,7 @@ from howoften.data.store.database import open_database
 from howoften.data.store.delivery_tables import Destination, Message
 from howoften.data.store.ingest import ingest
 from howoften.data.store.migrations import REVISIONS
+from howoften.data.store.pending_scores import PendingMention, PendingRun
 from howoften.data.store.projects import ensure_project
 from howoften.data.store.tables import (
     Event,
@@ -66,7 +67,9 @@ def fill(target):
         session.merge(StoredPosition(stamp="", figures="{}", **mine))
         session.add(Batch(key="call", lane_id=lane, created_at=NOON, lease_until=NOON))
         session.add(Destination(id=1, token="A1", service="slack", gets=["digest"]))
+        session.add(PendingRun(run_id=1, **mine))
         session.flush()
+        session.add(PendingMention(run_id=1, brand_id=1, rank=1, named_source="text"))
         session.add(Message(destination_id=1, kind="digest", key="2026-03-02"))
     rows = every_row(target)
     assert [table for table in rows if not rows[table]] == []

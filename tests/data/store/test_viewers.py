@@ -18,9 +18,9 @@ from howoften.data.store.collection_tables import Study
 from howoften.data.store.database import open_database
 from howoften.data.store.events import add_event
 from howoften.data.store.projects import delete_project, ensure_project, list_projects
+from howoften.data.store.rescoring import finish_rescoring
 from howoften.data.store.restricted import AccessEnded, NotForViewers, ViewerDatabase
 from howoften.data.store.runs import all_runs
-from howoften.data.store.scoring import finish_rescoring
 from howoften.data.store.tables import Event, Run
 from howoften.data.store.viewers import (
     addresses_in,
