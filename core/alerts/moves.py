@@ -9,7 +9,7 @@ from scipy.special import ndtri
 
 from howoften.core.alerts.following import BASELINE_DAYS, FEWEST_BASELINE_DAYS, SMALLEST, History
 from howoften.core.alerts.results import Alert, Lost, LostCell, Step
-from howoften.core.stats.counts import Bools, Ints, divide
+from howoften.core.stats.counts import Bools, Counts, Floats, Ints, divide
 from howoften.core.stats.headline import headline
 from howoften.core.stats.intervals import Interval
 from howoften.core.stats.steps import Sides, columns_in, z_over_answers, z_over_days
@@ -86,19 +86,17 @@ class Losses:
 
     def look(self, day: int, earlier: Sequence[Alert]) -> list[Lost]:
         history, columns = self.history, self.history.seen_by(day)
-        counts = history.counts
-        for size in CELL_WINDOWS:
-            if len(columns) < size + FEWEST_BASELINE_DAYS:
-                break
-            sides = Sides.of(counts, columns[:-size][-BASELINE_DAYS:], columns[-size:])
-            fell = np.zeros_like(sides.rows)
-            fell[sides.rows] = sides.rates(sides.before) - sides.rates(sides.after) >= SMALLEST_LOSS
-            needed = -ndtri(LOSS_CHANCE / max(sides.rows.sum(), 1))
-            rows = np.flatnonzero(fell & ~self._told(sides, earlier))
+        sizes = [size for size in CELL_WINDOWS if len(columns) >= size + FEWEST_BASELINE_DAYS]
+        if not sizes:
+            return []
+        for size, z, needed in zip(sizes, *_plain_falls(history.counts, columns, sizes), strict=True):
+            if not (z >= needed).any():
+                continue
+            sides = Sides.of(history.counts, columns[:-size][-BASELINE_DAYS:], columns[-size:])
             lost = [
                 self._cell(row, alone)
-                for row in rows[_plain_z(sides, rows) >= needed]
-                for alone in [replace(sides, rows=np.arange(len(fell)) == row)]
+                for row in np.flatnonzero((z >= needed) & ~self._told(sides, earlier))
+                for alone in [replace(sides, rows=np.arange(len(z)) == row)]
                 if z_over_answers(alone, -1) >= needed
             ]
             if lost:
@@ -163,12 +161,22 @@ def _way(step: Step) -> int:
     return 1 if step.after.value > step.before.value else -1
 
 
-def _plain_z(sides: Sides, rows: Ints) -> np.ndarray:
-    """The two-proportion test of each row's fall. It is quick, and kinder than the exact one."""
+def _plain_falls(counts: Counts, columns: Ints, sizes: Sequence[int]) -> tuple[Floats, Floats]:
+    """For each window, every cell's z if it fell far enough, and the z that a cell needs.
+
+    This two-proportion test is quick, and kinder than the exact one.
+    """
+    columns = columns[-BASELINE_DAYS - max(sizes) :]
+    age, windows = np.arange(len(columns))[::-1], np.array(sizes)[:, None]
+    after = age < windows
+    before = ~after & (age < windows + BASELINE_DAYS)
     (old_runs, new_runs), (old, new) = (
-        [table[np.ix_(rows, side)].sum(axis=1) for side in (sides.before, sides.after)]
-        for table in (sides.counts.runs, sides.counts.hits)
+        np.stack([before, after]).astype(float) @ table.take(columns, 1).T
+        for table in (counts.runs, counts.hits)
     )
-    pooled = (old + new) / (old_runs + new_runs)
-    error = np.sqrt(pooled * (1 - pooled) * (1 / old_runs + 1 / new_runs))
-    return divide(old / old_runs - new / new_runs, error)
+    shared = (old_runs > 0) & (new_runs > 0)
+    fall = divide(old, old_runs) - divide(new, new_runs)
+    pooled = divide(old + new, old_runs + new_runs)
+    error = np.sqrt(pooled * (1 - pooled) * divide(old_runs + new_runs, old_runs * new_runs))
+    needed = -ndtri(LOSS_CHANCE / np.maximum(shared.sum(axis=1), 1))
+    return divide(fall, error) * (fall >= SMALLEST_LOSS), needed

@@ -29,7 +29,7 @@ class Sides:
 
     @classmethod
     def of(cls, counts: Counts, before: Ints, after: Ints) -> "Sides":
-        shared = counts.runs[:, before].any(axis=1) & counts.runs[:, after].any(axis=1)
+        shared = counts.runs.take(before, 1).any(axis=1) & counts.runs.take(after, 1).any(axis=1)
         return cls(counts, before, after, np.asarray(shared))
 
     @classmethod
@@ -46,9 +46,9 @@ class Sides:
 
     def part(self, columns: Ints) -> Counts:
         """The shared cells on these days, which know of no other day."""
-        counts, kept = self.counts, np.ix_(np.flatnonzero(self.rows), columns)
-        codes = counts.engines[self.rows], counts.prompts[self.rows]
-        return Counts(counts.runs[kept], counts.hits[kept], counts.days[columns], *codes)
+        counts, rows = self.counts, self.rows
+        runs, hits = counts.runs.take(columns, 1)[rows], counts.hits.take(columns, 1)[rows]
+        return Counts(runs, hits, counts.days[columns], counts.engines[rows], counts.prompts[rows])
 
     def rates(self, columns: Ints) -> Floats:
         """Each shared cell's rate on these days."""
@@ -74,7 +74,7 @@ def z_over_days(sides: Sides) -> float:
     a day which lacks some cells is no higher or lower for it.
     """
     both = sides.part(np.concatenate([sides.before, sides.after]))
-    values, weights = daily_excess(divide(both.hits, both.runs), both.runs > 0)
+    values, weights = daily_excess(both.hits / np.maximum(both.runs, 1), both.runs > 0)
     cut = len(sides.before)
     groups = (values[:cut], weights[:cut]), (values[cut:], weights[cut:])
     variance, freedom = pooled_variance(*groups)
@@ -87,9 +87,10 @@ def z_over_days(sides: Sides) -> float:
 
 def daily_excess(values: Floats, asked: Bools) -> tuple[Floats, Floats]:
     """For each day, how far its cells stood above their own means, and how many they were."""
-    usual = divide((values * asked).sum(axis=1), asked.sum(axis=1))
-    cells = asked.sum(axis=0).astype(float)
-    return divide(((values - usual[:, None]) * asked).sum(axis=0), cells), cells
+    weights = asked.astype(float)
+    values, cells = values * weights, weights.sum(axis=0)
+    usual = values.sum(axis=1) / np.maximum(weights.sum(axis=1), 1)
+    return (values.sum(axis=0) - usual @ weights) / np.maximum(cells, 1), cells
 
 
 def pooled_variance(*groups: tuple[Floats, Floats]) -> tuple[float, int]:
