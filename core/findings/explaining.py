@@ -1,16 +1,18 @@
 """Where a move came from, and what went with it. Nothing here shows a cause."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
+from scipy.special import ndtri
 
 from howoften.core.findings.evidence import GROUPINGS, Evidence
 from howoften.core.findings.results import FEWEST_ANSWERS, Behind
 from howoften.core.stats.change import Split, benjamini_hochberg, mean_change
 from howoften.core.stats.counts import Bools, Floats, divide
-from howoften.core.stats.intervals import Interval
+from howoften.core.stats.intervals import Interval, cell_rates
+from howoften.core.stats.likeness import for_verdict
 from howoften.core.stats.model_changes import ModelChange
 from howoften.core.stats.periods import Periods
 
@@ -52,7 +54,7 @@ class Why:
     """By `engine`, `market`, `topic` and `prompt`, those that go the move's way first. Each of
     the four sums to the headline's change."""
     prompts: tuple[Part, ...]
-    """The few that carry most of this move, on its own cells."""
+    """The few that moved further than the others, by more than luck would give. Often none."""
     began: date | None
     """The day at which one step best fits the daily results."""
     new_model: ModelChange | None
@@ -102,14 +104,35 @@ def explain(evidence: Evidence, periods: Periods, both: Split, cells: Bools) -> 
     rivals = _shifts(evidence, periods, answers.rivals, ours, len(answers.rivals))
     return Why(
         parts={grouping: parts(grouping, both.shared) for grouping in (*GROUPINGS, "prompt")},
-        prompts=tuple(
-            part for part in parts("prompt", cells)[:_MOST_PROMPTS] if way * part.points > 0
-        ),
+        prompts=_outstanding(evidence, both, parts("prompt", cells), cells, way),
         began=began,
         new_model=near[0] if near else None,
         rivals=tuple(rival for rival in rivals if way * rival.difference < 0),
         sites=_site_shifts(evidence, periods, ours & answers.recorded),
     )
+
+
+def _outstanding(
+    evidence: Evidence, both: Split, prompts: Sequence[Part], cells: Bools, way: float
+) -> tuple[Part, ...]:
+    """Where all move alike some still move most, so each is tested against those behind it.
+
+    Any of them might have come first, which Bonferroni's correction allows for. Each answer is
+    given a coin's variance, since a prompt picked for its run of misses shows too little.
+    """
+    rates = [cell_rates(for_verdict(side.of_cells(cells))) for side in (both.before, both.after)]
+    moves = way * (rates[1].rate - rates[0].rate)
+    variances = sum(0.25 / each.effective for each in rates)
+    needed = -ndtri((1 - evidence.confidence) / 2 / len(prompts))
+    rest, found = np.ones(len(moves), bool), []
+    for part in prompts[: min(_MOST_PROMPTS, len(prompts) - 1)]:
+        rows = np.isin(evidence.cell_ids[cells], part.cell_ids)
+        rest &= ~rows
+        weights = rows / rows.sum() - rest / rest.sum()
+        error = np.sqrt((weights**2 * variances).sum())
+        if way * part.points > 0 and weights @ moves > needed * error:
+            found.append(part)
+    return tuple(found)
 
 
 def _began(both: Split, cells: Bools, way: float) -> date | None:

@@ -210,7 +210,7 @@ def why_sentences(move: Move) -> list[str]:
             rest = sum(part.points for part in parts[3:])
             shown += [f"the rest {points(rest, signed=True)}"] * (len(parts) > 3)
             found.append(f"By {grouping}: {listed(shown)}.")
-    if len(why.parts["prompt"]) > 1 and why.prompts:
+    if why.prompts:
         prompts = (
             f"{quoted(part.name)} ({percent(part.before)} to {percent(part.after)})"
             for part in why.prompts

@@ -46,7 +46,7 @@ def show_why(context: Context, story: Findings) -> None:
                 f"{engine_label(model.engine)} changed its model from {model.old} to {model.new}."
             )
         )
-    if move.why.prompts and len(move.why.parts["prompt"]) > 1:
+    if move.why.prompts:
         prompts = (
             f"- {md(words.quoted(part.name, 160))}: {_rates(part)}" for part in move.why.prompts
         )
