@@ -1,6 +1,6 @@
 """Do the intervals and verdicts keep their promises? Seeded simulations with a known truth.
 
-    python benchmarks/calibration.py [--reports 1000] [--scenarios] [--only WORDS]
+    python benchmarks/calibration.py [--reports 1000] [--scenarios] [--only WORDS] [--seed 0]
 
 Every figure comes from the functions that the pages call, and stands beside what the plain
 formulas give on the same counts. The exit status is 1 if a promise fails in any scenario.
@@ -299,9 +299,9 @@ class Promise:
     figures: Callable = lambda ours, plain: (ours, plain)
     """From the means of what the trial gives."""
 
-    def measure(self, reports, scenarios=None):
+    def measure(self, reports, scenarios=None, seed=0):
         """One row a scenario: our mean figure, then the plain one."""
-        rng = np.random.default_rng(0)
+        rng = np.random.default_rng(seed)
         reports = max(reports // FEWER.get(self.trial, 1), 1)
         return np.array(
             [
@@ -492,23 +492,25 @@ LIMITS = [
 
 
 def main():
-    from benchmarks.findings import ROWS
+    from benchmarks import alerts, findings
 
+    FEWER.update(alerts.FEWER)
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--reports", type=int, default=1000, help="the most for a scenario")
     parser.add_argument("--scenarios", action="store_true", help="also print every scenario")
     parser.add_argument("--only", default="", help="just the rows whose names hold these words")
+    parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     print("| What | Must hold | Worst scenario | Mean | Plain, worst | Plain, mean |")
     print("|---|---|---|---|---|---|")
     failed = False
-    for promise in PROMISES + LIMITS + [Promise(*row) for row in ROWS]:
+    for promise in PROMISES + LIMITS + [Promise(*row) for row in findings.ROWS + alerts.ROWS]:
         if options.only.lower() not in promise.what.lower():
             continue
         # The further rows are many, and the headline's grids are large.
         halved = promise not in MAIN_PROMISES or len(promise.scenarios) > len(CELL_GRID)
         reports = options.reports // (2 if halved else 1)
-        figures, show = promise.measure(reports), promise.show
+        figures, show = promise.measure(reports, seed=options.seed), promise.show
         worst, mean = promise.worst(figures), figures.mean(axis=0)
         bound = f"{promise.sign} {show(promise.bound)}" if promise.bound else "known limit"
         failed |= not promise.holds(worst[0])
