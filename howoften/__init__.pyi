@@ -1,4 +1,5 @@
 # A line here exports a function, and makes it a command.
+from .api.alerts import alerts as alerts
 from .api.backups import backup as backup
 from .api.backups import move as move
 from .api.brand_lists import import_brands as import_brands

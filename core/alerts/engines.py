@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
-from howoften.core.alerts.following import BASELINE_DAYS
+import numpy as np
+
+from howoften.core.alerts.following import BASELINE_DAYS, FEWEST_BASELINE_DAYS
 from howoften.core.alerts.results import Alert, NewModel, Silence
 from howoften.core.findings.silence import MISSED_DAYS, missed_days
 from howoften.core.stats.counts import Ints
@@ -14,6 +16,7 @@ from howoften.core.stats.model_changes import ModelChange
 
 MODEL_NEWS_DAYS = 14
 """A model has no figure that could return, so its alert ends after this many calendar days."""
+_RECENT_GAPS = 14
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,21 @@ class Silences:
     def is_over(self, alert: Alert, day: int) -> bool:
         assert isinstance(alert.facts, Silence)
         return bool(((self.answered > alert.facts.last.toordinal()) & (self.answered <= day)).any())
+
+
+def outages(asked: Ints) -> list[Alert]:
+    """Stretches without any run. Stored answers show one only once it is over.
+
+    It must be twice as long as any recent gap, so a long weekend is none.
+    """
+    gaps, found = np.diff(asked), []
+    for at in range(FEWEST_BASELINE_DAYS, len(gaps)):
+        recent = gaps[:at][-_RECENT_GAPS:]
+        missed = int(gaps[at] / np.median(recent)) - 1
+        if missed >= MISSED_DAYS and gaps[at] >= 2 * recent.max():
+            last, resumed = map(date.fromordinal, asked[at : at + 2].tolist())
+            found.append(Alert(Silence("", last, missed), resumed, resumed))
+    return found
 
 
 @dataclass(frozen=True)

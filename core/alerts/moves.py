@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from howoften.core.alerts.following import BASELINE_DAYS, FEWEST_BASELINE_DAYS, SMALLEST, History
-from howoften.core.alerts.results import Alert, Lost, LostCell, Step
+from howoften.core.alerts.results import Alert, Lost, LostCell, Since, Step
 from howoften.core.stats.counts import Bools, Counts, Floats, Ints, divide
 from howoften.core.stats.headline import headline
 from howoften.core.stats.intervals import Interval
@@ -89,7 +89,9 @@ class Losses:
         sizes = [size for size in CELL_WINDOWS if len(columns) >= size + FEWEST_BASELINE_DAYS]
         if not sizes:
             return []
-        for size, z, needed in zip(sizes, *_plain_falls(history.counts, columns, sizes), strict=True):
+        for size, z, needed in zip(
+            sizes, *_plain_falls(history.counts, columns, sizes), strict=True
+        ):
             if not (z >= needed).any():
                 continue
             sides = Sides.of(history.counts, columns[:-size][-BASELINE_DAYS:], columns[-size:])
@@ -145,6 +147,20 @@ def still_shown(history: History, facts: Step | Lost) -> bool:
     if isinstance(told, LostCell):
         sides = replace(sides, rows=sides.rows & (history.cell_ids == told.cell_id))
     return sides.difference / (told.after.value - told.before.value) > LEFT_OF_A_MOVE
+
+
+def since_raised(history: History, alert: Alert) -> Since | None:
+    """The days that raised it were picked for being extreme, and these were not."""
+    assert isinstance(alert.facts, Step)
+    counts = history.counts
+    later = history.after(alert.raised, np.arange(len(counts.days)))[-BASELINE_DAYS:]
+    told = Sides.during(counts, alert.facts.periods)
+    sides = Sides.of(counts, told.before, later)
+    # On fewer cells, the rate could not be set beside the alert's own.
+    if not told.rows.any() or not sides.rows[told.rows].all():
+        return None
+    sides = replace(sides, rows=told.rows)
+    return Since(sides.periods.after, rates_of(sides, history.confidence)[1])
 
 
 def rates_of(sides: Sides, confidence: float) -> tuple[Interval, Interval]:

@@ -56,6 +56,14 @@ class Cause:
 
 
 @dataclass(frozen=True)
+class Since:
+    """The headline on the latest days after an alert was raised. Each check renews it."""
+
+    period: Period
+    rate: Interval
+
+
+@dataclass(frozen=True)
 class Step:
     """The headline fell or rose, on the cells that were asked in both periods."""
 
@@ -64,6 +72,7 @@ class Step:
     before: Interval
     after: Interval
     cause: Cause = Cause()
+    since: Since | None = None
     form: Literal["step"] = "step"
 
 
@@ -104,6 +113,7 @@ class Overtaken:
 @dataclass(frozen=True)
 class Silence:
     engine: str
+    """Empty for an outage of them all."""
     last: date
     """Its last day with an answer."""
     missed: int
@@ -203,7 +213,7 @@ class Alert:
         """The one engine that it concerns, or that a move came from."""
         match facts := self.facts:
             case Silence():
-                return facts.engine
+                return facts.engine or None
             case ProviderTrouble(engines=[engine]):
                 return engine
             case NewModel():

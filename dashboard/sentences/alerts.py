@@ -1,6 +1,7 @@
 """Alerts in words: a few for a table, a sentence that can be a subject line, and the detail."""
 
 from collections.abc import Iterable, Sequence
+from datetime import timedelta
 
 from howoften.core.alerts.results import (
     Alert,
@@ -14,13 +15,14 @@ from howoften.core.alerts.results import (
     Overtaken,
     ProviderTrouble,
     Silence,
+    Since,
     Step,
 )
 from howoften.core.engines import engine_label
 from howoften.core.markets import UNKNOWN_MARKET
 from howoften.core.money import dollars
 from howoften.core.stats.intervals import Interval
-from howoften.core.stats.periods import Periods
+from howoften.core.stats.periods import Period, Periods
 from howoften.dashboard.sentences.findings import in_markets, quoted
 from howoften.dashboard.sentences.thresholds import limit_text
 from howoften.dashboard.sentences.volatility import (
@@ -44,6 +46,7 @@ WHEN_RAISED = (
     "One is raised only for what chance is very unlikely to explain, and stays until its figure "
     "returns or it is dismissed."
 )
+ARE_OFF = "Alerts are off for this project."
 REPLAY_BASIS = "Each day is judged on the answers up to that day, whatever the filters above."
 KIND_WORDS: dict[Kind, str] = {
     "drop": "Drop",
@@ -58,18 +61,19 @@ KIND_WORDS: dict[Kind, str] = {
 
 
 def alert_label(alert: Alert) -> str:
-    """`Gemini silent`, for a table's cell or a list of clients."""
+    """`Gemini silent since 9 Mar`, for a table's cell or a list of clients."""
     engine = engine_label(alert.engine or "")
     match facts := alert.facts:
         case Step():
             way = "Fell" if alert.kind == "drop" else "Rose"
-            return f"{way} to {percent(facts.after.value)}"
+            began = day_text(facts.cause.began or facts.periods.after.first, year=False)
+            return f"{way} to {percent(facts.after.value)} around {began}"
         case Lost():
             return f"Lost {count(len({cell.prompt for cell in facts.cells}), 'prompt')}"
         case Overtaken():
             return f"Overtaken by {facts.rival}"
         case Silence():
-            return f"{engine} silent"
+            return f"{engine} silent since {day_text(facts.last, year=False)}"
         case NewModel():
             return f"New {engine} model"
         case Cap():
@@ -105,6 +109,9 @@ def alert_title(alert: Alert) -> str:
                 f"{percent(facts.rival_after.value)} of answers, "
                 f"against {percent(facts.own_after.value)}."
             )
+        case Silence(engine=""):
+            gap = Period(facts.last + timedelta(1), alert.raised - timedelta(1))
+            return f"No engine gave answers over {period_text(gap)}."
         case Silence():
             last = day_text(facts.last, year=False)
             return f"{engine_label(facts.engine)} has given no answers since {last}."
@@ -134,7 +141,8 @@ def alert_detail(alert: Alert) -> str:
     """The ranges and counts behind `alert_sentence`, and what else helps to act on it."""
     match facts := alert.facts:
         case Step():
-            return joined(_compared(facts.periods, facts.before, facts.after), *_with(facts.cause))
+            compared = _compared(facts.periods, facts.before, facts.after)
+            return joined(compared, _since(facts.since), *_with(facts.cause))
         case Lost(cells=[first, *_]):
             return joined(_compared(facts.periods, first.before, first.after), *_with(facts.cause))
         case Overtaken():
@@ -144,6 +152,8 @@ def alert_detail(alert: Alert) -> str:
                 f"On the same prompts over {period_text(facts.periods.before)}, {facts.brand} led "
                 f"by {percent(facts.own_before.value)} to {percent(facts.rival_before.value)}."
             )
+        case Silence(engine=""):
+            return "Only a running study can tell you of such a gap while it lasts."
         case Silence():
             return (
                 f"By {day_text(alert.raised, year=False)} it had missed {facts.missed:,} of its "
@@ -166,9 +176,10 @@ def alert_detail(alert: Alert) -> str:
 
 
 def dates_text(alert: Alert) -> str:
-    """`Raised 2 Mar 2026, ended 9 Mar 2026`"""
+    """`Raised 2 Mar 2026 on that day’s figures, ended 9 Mar 2026`"""
+    as_then = " on that day’s figures" * bool(alert.brand)
     ended = f", ended {day_text(alert.ended)}" if alert.ended else ""
-    return f"Raised {day_text(alert.raised)}{ended}"
+    return f"Raised {day_text(alert.raised)}{as_then}{ended}"
 
 
 def alerts_sentence(alerts: Sequence[Alert], *, dismissed: int = 0) -> str:
@@ -223,10 +234,17 @@ def _with(cause: Cause) -> list[str]:
 
 
 def _compared(periods: Periods, before: Interval, after: Interval) -> str:
-    return (
-        f"{period_text(periods.before)}: {rate_text(before)}. "
-        f"{period_text(periods.after)}: {rate_text(after)}."
-    )
+    return f"{_over(periods.before, before)} {_over(periods.after, after)}"
+
+
+def _since(since: Since | None) -> str:
+    return f"Since then, {_over(since.period, since.rate)}" if since else ""
+
+
+def _over(period: Period, rate: Interval) -> str:
+    """Two or three days alone give a range that spans almost everything, so it is left out."""
+    bare = f"{percent(rate.value)} of {count(rate.n, 'answer')}"
+    return f"{period_text(period)}: {rate_text(rate) if period.days > 3 else bare}."
 
 
 def _starting(cause: Cause) -> str:

@@ -72,11 +72,12 @@ def _those(names: list[str], what: str) -> str:
 def attention_labels(client: Client) -> list[str]:
     """A few words on each open alert and on each engine that is held up, the most urgent first."""
     held_up = (f"{engine_label(each.engine)}: {each.headline}" for each in client.troubles)
-    return list(dict.fromkeys([*held_up, *map(alert_label, client.alerts)]))
+    alerts = map(alert_label, client.alerts) if client.alerts_on else ["Alerts are off"]
+    return list(dict.fromkeys([*held_up, *alerts]))
 
 
 def attention_text(client: Client) -> str:
-    """`Gemini silent · Down 12 points`"""
+    """`Gemini silent since 9 Mar · Down 12 points`"""
     return dotted(*attention_labels(client), move_words(client)[0] * client.fell)
 
 

@@ -98,7 +98,8 @@ def _evidence(alert: Alert) -> tuple[str, str, dict[str, Any]]:
             return "competitors", "See the rivals", brand | _during(facts.periods.after)
         case Silence():
             around = Period(facts.last - _AROUND, alert.raised)
-            return "prompts", "See its last answers", {"engine": facts.engine} | _during(around)
+            engine = {"engine": facts.engine} if facts.engine else {}
+            return "prompts", "See the last answers", engine | _during(around)
         case NewModel(change=change):
             view = {"engine": change.engine, "compare": "Around an event", "event": change.day}
             return "changes", "Compare before and after", view

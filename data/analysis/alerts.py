@@ -12,9 +12,9 @@ from sqlalchemy import func, select
 from sqlmodel import col
 
 from howoften.core.alerts.causes import cause_of
-from howoften.core.alerts.engines import NewModels, Silences
+from howoften.core.alerts.engines import NewModels, Silences, outages
 from howoften.core.alerts.following import BASELINE_DAYS, History, Rule, follow
-from howoften.core.alerts.moves import Losses, Steps, still_shown
+from howoften.core.alerts.moves import Losses, Steps, since_raised, still_shown
 from howoften.core.alerts.results import HOLDUP_KINDS, Alert, Breach, Lost, Overtaken, Silence, Step
 from howoften.core.alerts.rivals import Overtaking
 from howoften.core.alerts.thresholds import CONFIDENCE, Breaches
@@ -47,7 +47,8 @@ def replay(db: Database, scope: Scope) -> Replay:
         watch = Watch(reader)
         brand = scope.brand and reader.brand.name
         found = [each for each in watch.follow() if not brand or each.brand in (None, brand)]
-        alerts = [watch.explained(each) for each in found]
+        found += [replace(each, simulated=reader.simulated) for each in outages(watch.asked)]
+        alerts = sorted(map(watch.explained, found), key=lambda each: each.raised)
         return Replay(reader.span(), alerts, reader.simulated)
 
 
@@ -88,7 +89,7 @@ class Watch:
             *self._models(),
             Breaches(cache(self._measure)),
         ]
-        found = follow(rules, self.days, standing)
+        found = map(self._renewed, follow(rules, self.days, standing))
         return [one if one.id else replace(one, simulated=self.reader.simulated) for one in found]
 
     def explained(self, alert: Alert) -> Alert:
@@ -110,6 +111,13 @@ class Watch:
             str(engine): np.unique(rows["day"].to_numpy(np.int64))
             for engine, rows in self._tally.groupby("engine")
         }
+
+    def _renewed(self, alert: Alert) -> Alert:
+        facts = alert.facts
+        if not (self.is_check and alert.is_open and isinstance(facts, Step)):
+            return alert
+        since = since_raised(self._histories[facts.brand], alert)
+        return replace(alert, facts=replace(facts, since=since))
 
     def _stands(self, alert: Alert) -> bool:
         """False once its answers, its brand or its threshold are gone or corrected."""

@@ -19,6 +19,7 @@ from howoften.data.store.alerts import (
     open_alerts,
     save_alerts,
     stored_alerts,
+    switched_off,
 )
 from howoften.data.store.database import Database
 from howoften.data.store.projects import today
@@ -75,6 +76,11 @@ def catch_up(db: Database, project_id: int | None) -> None:
     positions(db, project_id)
 
 
+def alerts_are_on(db: Database, project_id: int) -> bool:
+    with db.read() as session:
+        return project_id not in switched_off(session)
+
+
 def current_alerts(db: Database, scope: Scope) -> list[Alert]:
     """The open ones after a check, of the scope's brand if it names one.
 
@@ -101,12 +107,12 @@ def _due(session: Session, project_id: int | None) -> list[Project]:
     under_way = select(Upload.project_id).where(
         col(Upload.unfinished).is_not(None), Upload.created_at > tables.now() - _LONGEST_IMPORT
     )
-    importing = set(session.exec(under_way))
+    left_alone = {*session.exec(under_way), *switched_off(session)}
     now, told = holdups(session, project_id), alerts_in_force(session, HOLDUP_KINDS)
     return [
         project
         for project, stamp in rows.all()
-        if project.id not in importing
+        if project.id not in left_alone
         and (
             stamp is None
             or (stamp.revision, stamp.day) != (project.revision, today(project).toordinal())

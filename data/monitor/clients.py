@@ -17,7 +17,7 @@ from howoften.data.analysis.position import Position
 from howoften.data.collect.budgets import Budget, budgets
 from howoften.data.collect.trouble import Trouble, troubles_in
 from howoften.data.monitor.positions import positions
-from howoften.data.store.alerts import all_open_alerts
+from howoften.data.store.alerts import all_open_alerts, switched_off
 from howoften.data.store.collection_tables import Study
 from howoften.data.store.database import Database
 from howoften.data.store.tables import Project
@@ -40,6 +40,7 @@ class Client:
     """By all its studies, ever."""
     fell: bool
     """Its verdict is `down`, and stays so once the number of clients is allowed for."""
+    alerts_on: bool = True
 
     @property
     def needs_attention(self) -> bool:
@@ -64,6 +65,7 @@ def clients(
     with db.read() as session:
         spent = dict(session.exec(totals).all())
         caps, troubles = _by_project(budgets(session)), _by_project(troubles_in(session, None))
+        off = switched_off(session)
     wanted = None if project_ids is None else set(project_ids)
     found = [
         Client(
@@ -74,6 +76,7 @@ def clients(
             caps[project.id],
             to_usd(int(spent.get(project.id, 0))),
             project.id in fallen,
+            project.id not in off,
         )
         for project, position in placed
         if wanted is None or project.id in wanted

@@ -12,11 +12,20 @@ from sqlmodel import Field, Session, SQLModel, col, select
 from howoften.core.alerts.results import Alert, Facts, Kind
 from howoften.core.errors import HowoftenError
 from howoften.data.store.database import Database
-from howoften.data.store.tables import Project, UtcTime, id_field, json_field, now, owner_field
+from howoften.data.store.tables import (
+    Preference,
+    Project,
+    UtcTime,
+    id_field,
+    json_field,
+    now,
+    owner_field,
+)
 
 _FACTS: pydantic.TypeAdapter[Facts] = pydantic.TypeAdapter(
     Annotated[Facts, pydantic.Field(discriminator="form")]
 )
+_SWITCH = "alerts"
 
 
 class AlertRow(SQLModel, table=True):
@@ -86,6 +95,24 @@ def dismiss_alerts(db: Database, project_id: int, ids: Iterable[int]) -> None:
             rows[number].dismissed_at = rows[number].dismissed_at or now()
 
 
+def switched_off(session: Session) -> set[int]:
+    """The ids of the projects that want no alerts."""
+    switches = session.exec(select(Preference).filter_by(name=_SWITCH))
+    return {each.project_id for each in switches if each.value == "off"}
+
+
+def switch_alerts(db: Database, project_id: int, *, on: bool) -> None:
+    """Off withdraws the open ones, and on lets the next check raise those that still hold."""
+    with db.write() as session:
+        if not _locked(session, project_id):
+            raise HowoftenError("This project no longer exists.")
+        session.merge(Preference(project_id=project_id, name=_SWITCH, value="on" if on else "off"))
+        session.exec(delete(AlertCheck).filter_by(project_id=project_id))
+        if not on:
+            still_open = {"project_id": project_id, "ended": None, "dismissed_at": None}
+            session.exec(delete(AlertRow).filter_by(**still_open))
+
+
 def save_alerts(
     db: Database, check: AlertCheck, known: Sequence[Alert], alerts: Sequence[Alert]
 ) -> list[Alert] | None:
@@ -95,8 +122,7 @@ def save_alerts(
     """
     project_id = check.project_id
     with db.write() as session:
-        mine = select(Project.id).where(Project.id == project_id)
-        if session.exec(mine.with_for_update(key_share=True)).first() is None:
+        if not _locked(session, project_id) or project_id in switched_off(session):
             return []
         stored = {one.id: one.ended for one in stored_alerts(session, project_id)}
         if stored != {one.id: one.ended for one in known}:
@@ -105,12 +131,19 @@ def save_alerts(
         withdrawn = stored.keys() - {one.id for one in alerts}
         session.exec(delete(AlertRow).where(col(AlertRow.id).in_(withdrawn)))
         for alert in alerts:
-            if alert.id and alert.ended != stored[alert.id]:
-                session.exec(update(AlertRow).filter_by(id=alert.id).values(ended=_ended(alert)))
+            if alert.id and alert not in known:
+                changes = {"ended": _ended(alert), "facts": _facts(alert)}
+                session.exec(update(AlertRow).filter_by(id=alert.id).values(changes))
         rows = [_row(project_id, alert) for alert in alerts if alert.id is None]
         session.add_all(rows)
         session.flush()
         return [_alert(row) for row in rows]
+
+
+def _locked(session: Session, project_id: int) -> bool:
+    """Keeps other writers of its alerts waiting. False if the project is gone."""
+    mine = select(Project.id).where(Project.id == project_id)
+    return session.exec(mine.with_for_update(key_share=True)).first() is not None
 
 
 def _by_project(rows: Iterable[AlertRow]) -> dict[int, list[Alert]]:
@@ -124,6 +157,10 @@ def _ended(alert: Alert) -> int | None:
     return alert.ended.toordinal() if alert.ended else None
 
 
+def _facts(alert: Alert) -> Any:
+    return _FACTS.dump_python(alert.facts, mode="json")
+
+
 def _row(project_id: int, alert: Alert) -> AlertRow:
     return AlertRow(
         project_id=project_id,
@@ -132,7 +169,7 @@ def _row(project_id: int, alert: Alert) -> AlertRow:
         ended=_ended(alert),
         dismissed_at=now() if alert.dismissed else None,
         simulated=alert.simulated,
-        facts=_FACTS.dump_python(alert.facts, mode="json"),
+        facts=_facts(alert),
     )
 
 

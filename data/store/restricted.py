@@ -49,7 +49,8 @@ _SEEN: Mapping[str, _Seen] = {
     "project": _Seen("id = {project}"),
     "preference": _Seen(
         "project_id = {project} AND (substr(name, 1, 8) = 'said of ' OR name IN"
-        " ('themes', 'sites', 'actions done', 'dismissed', 'report_style', 'report_template'))"
+        " ('themes', 'sites', 'actions done', 'dismissed', 'report_style', 'report_template',"
+        " 'alerts'))"
     ),
     "brand": _Seen(),
     "prompt": _Seen(),

@@ -80,7 +80,7 @@ def json_lines(cli, folder):
             (name, *demo)
             for name in ("rates", "change", "competitors", "consistency", "sources", "volatility")
         ),
-        *((name, *demo) for name in ("findings", "themes", "settings")),
+        *((name, *demo) for name in ("alerts", "findings", "themes", "settings")),
         ("search", "Tallivo", *demo),
         ("brand suggest", *demo),
         ("report", "--out", folder / "report.html", *demo),

@@ -8,20 +8,32 @@ from howoften.dashboard.escaping import md
 from howoften.dashboard.sentences import alerts as words
 from howoften.dashboard.tables.alerts import ALERTS, alert_rows
 from howoften.dashboard.widgets.alerts import alert_cards, alerts_of
+from howoften.dashboard.widgets.forms import saved
 from howoften.dashboard.widgets.tables import download, page_of
-from howoften.dashboard.widgets.text import section
+from howoften.dashboard.widgets.text import refusals, section
 from howoften.data.analysis.alerts import replay
 from howoften.data.analysis.scope import Scope
+from howoften.data.monitor.checks import alerts_are_on, check_changed
+from howoften.data.store.alerts import switch_alerts
 
 ALERTS_A_PAGE = 10
 
 
 def show_alert_history(context: Context) -> None:
-    alerts = alerts_of(context)
-    st.markdown(f"**{words.alerts_sentence(alerts)}** {words.WHEN_RAISED}")
+    alerts, on = alerts_of(context), alerts_are_on(context.db, context.scope.project_id)
+    st.markdown(f"**{words.alerts_sentence(alerts)}** {words.WHEN_RAISED}" if on else words.ARE_OFF)
     alert_cards(context, alerts)
     if context.may_edit:
+        _switch(context, on=not on)
         _replay(context)
+
+
+def _switch(context: Context, *, on: bool) -> None:
+    if st.button(f"Turn alerts {'on' if on else 'off'} for this project", key="alerts_switch"):
+        with refusals():
+            switch_alerts(context.db, context.scope.project_id, on=on)
+            check_changed(context.db, context.scope.project_id)
+            saved("Alerts are on." if on else "Alerts are off, and none will be sent.")
 
 
 def _replay(context: Context) -> None:

@@ -114,7 +114,8 @@ def test_those_that_need_attention_come_first_and_are_named(db, cli):
     client(db, "Alder", steady())
     client(db, "Birch", [], brands=())
     client(db, "Cedar", steady(seed=1))
-    client(db, "Walnut", daily(lambda day: 0.7 if day < 7 else 0.2))
+    fallen = client(db, "Walnut", daily(lambda day: 0.7 if day < 7 else 0.2))
+    dismiss_alerts(db, fallen.id, [alert.id for alert in check_alerts(db, fallen.id)])
     quiet = client(db, "Yew", [*steady(), *steady(days=8, engines=["gemini"])])
     [alert] = check_alerts(db, quiet.id)
     found = cli("clients")
@@ -128,7 +129,7 @@ def test_those_that_need_attention_come_first_and_are_named(db, cli):
     ]
     assert found["projects"][0]["last_run"] == str(START + timedelta(13))
     assert (found["projects"][-1]["rate"], found["projects"][-1]["last_run"]) == (None, None)
-    assert "Yew: Gemini silent" in cli.text("clients")
+    assert "Yew: Gemini silent since 9 Mar" in cli.text("clients")
     dismiss_alerts(db, quiet.id, [alert.id])
     assert cli("clients")["summary"].startswith("Walnut needs attention.")
 
