@@ -96,7 +96,7 @@ class Losses:
                 continue
             sides = Sides.of(history.counts, columns[:-size][-BASELINE_DAYS:], columns[-size:])
             lost = [
-                self._cell(row, alone)
+                self._cell(int(row), alone)
                 for row in np.flatnonzero((z >= needed) & ~self._told(sides, earlier))
                 for alone in [replace(sides, rows=np.arange(len(z)) == row)]
                 if z_over_answers(alone, -1) >= needed
