@@ -12,6 +12,7 @@ from howoften.core.stats.periods import Periods
 from howoften.dashboard.sentences.rates import class_with_chance
 from howoften.dashboard.sentences.words import (
     capitalised,
+    choice_text,
     count,
     counted_apart,
     coverage,
@@ -26,7 +27,7 @@ from howoften.dashboard.sentences.words import (
     rate_text,
 )
 from howoften.data.analysis.change import Campaign, Changes
-from howoften.data.analysis.timeline import Happening, Timeline
+from howoften.data.analysis.timeline import ChangedTracking, Happening, Timeline
 from howoften.data.store.tables import Event
 
 VERDICT_WORDS = {
@@ -222,6 +223,10 @@ def happening_text(happening: Happening) -> str:
         return (
             f"{day}: {engine_label(happening.engine)} model {happening.old} became {happening.new}"
         )
+    if isinstance(happening, ChangedTracking):
+        both = (happening.added, "added"), (happening.retired, "retired")
+        changes = (f"{choice_text(names)} {verb}" for names, verb in both if names)
+        return f"{day}: {'; '.join(changes)}"
     return f"{day}: {happening.label}"
 
 

@@ -1,18 +1,16 @@
 """How long a cap lasts, and what a change to the prompts or to a study does, in words."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
 
-from howoften.core.engines import engine_label
-from howoften.core.markets import market_label
 from howoften.core.money import dollars
 from howoften.dashboard.sentences.words import (
     capitalised,
+    choice_text,
     count,
     day_text,
     joined,
     listed,
-    some_of,
 )
 from howoften.data.collect.prompt_list import ListChange
 from howoften.data.collect.proposals import StudyQuote
@@ -69,13 +67,6 @@ def _stretch(days: int) -> str:
     return count(round(days / 30.44), "month") if days < 730 else count(round(days / 365), "year")
 
 
-def names_text(by_kind: Mapping[str, Sequence[str]]) -> str:
-    """`3 prompts, Gemini and Germany`"""
-    prompts = [count(len(by_kind["prompt"]), "prompt")] if by_kind.get("prompt") else []
-    engines = map(engine_label, by_kind.get("engine", ()))
-    return some_of([*prompts, *engines, *map(market_label, by_kind.get("market", ()))], 5)
-
-
 def study_change_sentence(change: StudyChange, *, done: bool = False) -> str:
     """What it gains and loses, its new cost, and how long its cap then lasts."""
     if not change.changed:
@@ -83,7 +74,7 @@ def study_change_sentence(change: StudyChange, *, done: bool = False) -> str:
     before, after = change.before.proposal, change.after.proposal
     verbs = ("gains", "loses", "gets") if done else ("would gain", "would lose", "would get")
     parts = [
-        f"{verb} {names_text(names)}"
+        f"{verb} {choice_text(names)}"
         for verb, names in zip(verbs, (change.added, change.retired), strict=False)
         if names
     ]
@@ -136,5 +127,5 @@ def list_change_sentence(change: ListChange, *, done: bool = False) -> str:
     return joined(*sentences, *(study_change_sentence(each, done=done) for each in change.studies))
 
 
-def _are(texts: Sequence[str]) -> str:
+def _are(texts: Sequence[object]) -> str:
     return "is" if len(texts) == 1 else "are"

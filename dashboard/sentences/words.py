@@ -1,6 +1,6 @@
 """How numbers, dates and places are written everywhere."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime
 from typing import Any
 
@@ -104,6 +104,13 @@ def some_of(names: list[str], shown: int = 3) -> str:
     """`a, b, c and 4 others`"""
     rest = len(names) - shown
     return listed(names if rest <= 1 else [*names[:shown], f"{rest:,} others"])
+
+
+def choice_text(by_kind: Mapping[str, Sequence[str]]) -> str:
+    """`3 prompts, Gemini and Germany`"""
+    prompts = [count(len(by_kind["prompt"]), "prompt")] if by_kind.get("prompt") else []
+    engines = map(engine_label, by_kind.get("engine", ()))
+    return some_of([*prompts, *engines, *map(market_label, by_kind.get("market", ()))], 5)
 
 
 def capitalised(text: str) -> str:

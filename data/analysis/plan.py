@@ -17,7 +17,7 @@ from howoften.core.stats.probable import classed
 from howoften.core.stats.variance import day_swing
 from howoften.data.analysis.scope import Scope, reading
 from howoften.data.store.database import Database
-from howoften.data.store.prompts import CellKey
+from howoften.data.store.prompts import CellKey, project_prompts
 
 _SEEN = ["engine", "n", "hits", "effective"]
 
@@ -117,7 +117,7 @@ class History:
 
 
 def history(db: Database, scope: Scope) -> History | None:
-    """`None` until there is a brand, and an unbranded cell with a usable run.
+    """`None` until there is a brand, and an active prompt's unbranded cell with a usable run.
 
     Simulated cells count only where there is no real one.
     """
@@ -125,7 +125,11 @@ def history(db: Database, scope: Scope) -> History | None:
         if not reader.brands or reader.cells.empty:
             return None
         counts = reader.counts()
+        active = [
+            each.id for each in project_prompts(reader.session, scope.project_id) if each.active
+        ]
         kept = ~reader.branded() & (counts.runs.sum(axis=1) > 0)
+        kept &= reader.cells["prompt_id"].isin(active).to_numpy()
         real = kept & ~reader.cells["simulated"].to_numpy(bool)
         kept = real if real.any() else kept
         if not kept.any():

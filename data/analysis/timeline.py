@@ -9,6 +9,8 @@ from howoften.core.stats.trend import Point, default_step, trend
 from howoften.data.analysis.scope import Reader, Scope, reading
 from howoften.data.store.database import Database
 from howoften.data.store.events import project_events
+from howoften.data.store.prompts import prompt_key
+from howoften.data.store.tracking_changes import tracking_changes
 
 
 @dataclass(frozen=True)
@@ -17,7 +19,16 @@ class OwnEvent:
     label: str
 
 
-Happening = ModelChange | OwnEvent
+@dataclass(frozen=True)
+class ChangedTracking:
+    """Prompts, engines and markets that studies began or ceased to ask, by kind."""
+
+    day: date
+    added: dict[str, list[str]]
+    retired: dict[str, list[str]]
+
+
+Happening = ModelChange | ChangedTracking | OwnEvent
 
 
 @dataclass(frozen=True)
@@ -41,9 +52,25 @@ def timeline(db: Database, scope: Scope, step: Step | None = None) -> Timeline:
             for event in project_events(reader.session, scope.project_id)
             if span and (day := date.fromordinal(event.day)) in span
         ]
-        happenings: list[Happening] = [*new_models(reader), *events]
+        changes = [each for each in _changed_tracking(reader, scope) if span and each.day in span]
+        happenings: list[Happening] = [*new_models(reader), *changes, *events]
         happenings.sort(key=lambda each: each.day)
         return Timeline(reader.brand.name, step, points, happenings, reader.simulated)
+
+
+def _changed_tracking(reader: Reader, scope: Scope) -> list[ChangedTracking]:
+    """Less the changes to what the filters hide."""
+    shown = {"engine": set(scope.engines), "market": set(scope.markets), "prompt": set[str]()}
+    if scope.topics:
+        shown["prompt"] = set(map(prompt_key, reader.cells["prompt"]))
+    days: dict[int, ChangedTracking] = {}
+    for each in tracking_changes(reader.session, scope.project_id):
+        if not shown[each.kind] or each.subject in shown[each.kind]:
+            day = days.setdefault(each.day, ChangedTracking(date.fromordinal(each.day), {}, {}))
+            (day.added if each.added else day.retired).setdefault(each.kind, []).append(
+                each.subject
+            )
+    return list(days.values())
 
 
 def new_models(reader: Reader) -> list[ModelChange]:

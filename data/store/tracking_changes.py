@@ -15,6 +15,12 @@ def tracking_changes(session: Session, project_id: int) -> list[TrackingChange]:
     return list(session.exec(mine.order_by(*order)))
 
 
+def retired_engines(session: Session, project_id: int) -> dict[str, int]:
+    """The day on which each was retired, unless it has been added since."""
+    last = {c.subject: c for c in tracking_changes(session, project_id) if c.kind == "engine"}
+    return {engine: change.day for engine, change in last.items() if not change.added}
+
+
 def note_changes(
     session: Session, project_id: int, changes: Iterable[tuple[str, str, bool]]
 ) -> None:

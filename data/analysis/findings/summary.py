@@ -20,6 +20,7 @@ from howoften.data.analysis.findings.spoken import complaints, with_themes
 from howoften.data.analysis.scope import Reader, Scope, reading
 from howoften.data.analysis.timeline import new_models
 from howoften.data.store.database import Database
+from howoften.data.store.tracking_changes import retired_engines
 
 
 @dataclass(frozen=True)
@@ -127,4 +128,10 @@ def _silent(reader: Reader, evidence: Evidence, scope: Scope) -> list[Silent]:
         for days in [np.unique(rows["day"].to_numpy(np.int64))]
     }
     asked = np.array([day.toordinal() for day in reader.unfiltered.days()])
-    return silent(evidence, answered, asked[asked <= last])
+    retired = retired_engines(reader.session, scope.project_id)
+    # One that answers well after it was retired is still asked by another study.
+    return [
+        each
+        for each in silent(evidence, answered, asked[asked <= last])
+        if not each.last.toordinal() - 1 <= retired.get(each.subject or "", 0) <= last
+    ]
