@@ -1,20 +1,24 @@
 """Everything about a project except its runs, as JSON values that travel with an export."""
 
 from datetime import date, datetime
-from typing import Any
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ValidationError, field_validator
+from pydantic import BaseModel, Field, ValidationError, field_validator
 from sqlmodel import Session, select
 
 from howoften.core.errors import HowoftenError
 from howoften.core.matching.matcher import BrandSpec
+from howoften.data.collect.exported import ExportedStudy, read_studies, restore_study
 from howoften.data.store.brands import add_brand, brand_called, list_brands
+from howoften.data.store.bulk import storable
 from howoften.data.store.database import Database
 from howoften.data.store.events import add_event, project_events
 from howoften.data.store.notes import check_notes
 from howoften.data.store.projects import SETTINGS, update_settings
+from howoften.data.store.prompts import ListedPrompt, project_prompts, put_in_list, tidy
 from howoften.data.store.scoring import tracked_brands
-from howoften.data.store.tables import Preference, Project, SavedPlan, Threshold
+from howoften.data.store.tables import Preference, Project, SavedPlan, Threshold, TrackingChange
+from howoften.data.store.tracking_changes import tracking_changes
 from howoften.data.store.work import check_work
 
 FORMAT = 1
@@ -32,6 +36,20 @@ class _Event(BaseModel):
     day: date
     label: str
     topic: str | None
+
+
+class _Prompt(BaseModel, from_attributes=True):
+    text: Annotated[str, Field(pattern=r"\S")]
+    topic: str | None
+    stage: str | None
+    active: bool
+
+
+class _Change(BaseModel):
+    day: date
+    kind: Literal["prompt", "engine", "market"]
+    subject: Annotated[str, Field(max_length=300)]
+    added: bool
 
 
 class _Threshold(BaseModel, from_attributes=True):
@@ -68,6 +86,10 @@ class Setup(BaseModel):
     thresholds: list[_Threshold]
     plans: list[_Plan]
     preferences: dict[str, Any]
+    prompts: list[_Prompt] = []
+    """Those of which the runs do not tell all."""
+    studies: list[ExportedStudy] = []
+    changes: list[_Change] = []
 
     @field_validator("preferences")
     @classmethod
@@ -93,6 +115,16 @@ def read_setup(session: Session, project_id: int) -> Setup:
             "thresholds": rows(Threshold),
             "plans": rows(SavedPlan),
             "preferences": {each.name: each.value for each in rows(Preference)},
+            "prompts": [
+                each
+                for each in project_prompts(session, project_id)
+                if each.listed or each.stage or not each.active
+            ],
+            "studies": read_studies(session, project_id),
+            "changes": [
+                each.model_dump() | {"day": date.fromordinal(each.day)}
+                for each in tracking_changes(session, project_id)
+            ],
         }
     )
 
@@ -138,4 +170,44 @@ def restore_setup(db: Database, project_id: int, setup: Setup, *, with_settings:
                 session.add(SavedPlan(project_id=project_id, **plan.model_dump()))
         for name in setup.preferences.keys() - current.preferences.keys():
             session.add(Preference(project_id=project_id, name=name, value=setup.preferences[name]))
-    return kept
+        _restore_prompts(session, project_id, setup.prompts, is_new=with_settings)
+        for change in setup.changes:
+            session.merge(
+                TrackingChange(
+                    project_id=project_id,
+                    day=change.day.toordinal(),
+                    kind=change.kind,
+                    subject=storable(change.subject),
+                    added=change.added,
+                )
+            )
+    names = {each.name.casefold() for each in current.studies}
+    return kept + _restore_studies(
+        db, project_id, [each for each in setup.studies if each.name.casefold() not in names]
+    )
+
+
+def _restore_prompts(
+    session: Session, project_id: int, given: list[_Prompt], *, is_new: bool
+) -> None:
+    """A project that has a prompt of its own keeps what it says of it."""
+    own = {each.text for each in project_prompts(session, project_id) if each.listed or not is_new}
+    new = [each for each in given if tidy(each.text) not in own]
+    listed = [ListedPrompt(each.text, each.topic, each.stage) for each in new]
+    for prompt, each in zip(put_in_list(session, project_id, listed), new, strict=True):
+        prompt.active = each.active
+
+
+def _restore_studies(db: Database, project_id: int, studies: list[ExportedStudy]) -> list[str]:
+    notices = []
+    for study in studies:
+        name = f"The study “{study.name[:100]}”"
+        try:
+            if restore_study(db, project_id, study):
+                notices.append(
+                    f"{name} arrives paused. Stop it where it came from before you resume it "
+                    "here, or both will pay for the same answers."
+                )
+        except HowoftenError as error:
+            notices.append(f"{name} was not added. {error}")
+    return notices

@@ -139,7 +139,7 @@ def _progress(session: Session, study: Study, troubles: list[Trouble]) -> StudyP
     ]
     prompts = [each.text for each in asked_prompts(session, study.id).values()]
     counted = [lane for lane in shown if not lane.labels] or shown
-    tasks = sum((lane.tasks for lane in counted), Counter[str]())
+    tasks = sum((lane.tasks for lane in counted), Counter[str](done=study.collected_before))
     open_lanes = [
         lane
         for lane, each in zip(lanes, shown, strict=True)

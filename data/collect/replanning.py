@@ -206,9 +206,8 @@ def _runs_for(
     found = []
     for cell in cells:
         its = [task for task in tasks.get(cell, ()) if task.round == study.round]
-        had = {task.run for task in its if task.state != "withdrawn"}
         withdrawn = {task.run: task.id for task in its if task.state == "withdrawn"}
-        lacking = [run for run in range(study.runs) if run not in had]
+        lacking = sorted(withdrawn) if its else list(range(study.runs))
         times = times_for(len(lacking))
         # The last numbers, so that after downtime they are spread with the other cells' last runs.
         for run, due_at in zip(lacking[len(lacking) - len(times) :], times, strict=True):

@@ -28,7 +28,7 @@ def start_study(db: Database, project_id: int, name: str, quote: StudyQuote) -> 
     if proposal.cap is None:
         raise HowoftenError("A study needs a spending cap.")
     with db.edit(project_id) as session:
-        study = _new_study(session, project_id, name, proposal.cap)
+        study = new_study(session, project_id, name, proposal.cap)
         select_prompts(session, study, proposal.prompts)
         study.markets, study.undecided = list(proposal.markets), quote.cells < proposal.all_cells
         study.runs, study.days = proposal.runs, proposal.days or 1
@@ -60,7 +60,7 @@ def start_labelling(
             payer = still_open(_lock_named(session, project_id, study))
         else:
             name = _unused_name(session, project_id, "Labelling")
-            payer = _new_study(session, project_id, name, cap or 0)
+            payer = new_study(session, project_id, name, cap or 0)
         check_cap_covers(payer.cap, lane)
         keys = unlabelled(session, project_id, payer.id if study else None)
         if not keys and not study:
@@ -188,7 +188,7 @@ def _names(session: Session, project_id: int) -> dict[str, int]:
     return dict(session.exec(mine.order_by(col(Study.id))).all())
 
 
-def _new_study(session: Session, project_id: int, name: str, cap: float) -> Study:
+def new_study(session: Session, project_id: int, name: str, cap: float) -> Study:
     check_name(name)
     name = tidy(name)
     if _unused_name(session, project_id, name) != name:

@@ -49,6 +49,8 @@ class Study(SQLModel, table=True):
     """Days from the start of one round of a recurring study to the next."""
     round: int = 0
     next_round_at: datetime | None = time_field()
+    collected_before: int = Field(default=0, sa_column_kwargs={"server_default": "0"})
+    """Runs that it had collected when it was exported, whose tasks stayed behind."""
     cap: int = money_field()
     spent: int = money_field()
     doubtful: int = money_field()

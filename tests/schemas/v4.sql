@@ -46,17 +46,16 @@ INSERT INTO "answer" VALUES(22,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["https://ze
 INSERT INTO "answer" VALUES(23,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["https://zento.example/pricing", null, null, null]]',NULL,'Zento is a solid pick for a café.',NULL);
 INSERT INTO "answer" VALUES(24,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["https://zento.example/pricing", null, null, null]]',NULL,'Zento is a solid pick for a café.',NULL);
 INSERT INTO "answer" VALUES(25,NULL,NULL,NULL,NULL,NULL,'Timed out',NULL,NULL,NULL,NULL,NULL);
-INSERT INTO "answer" VALUES(26,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://stackcompare.example/buying-guide", "Buying guide", null, null]]',NULL,'It depends on your budget and on how much help you want, but these come up most often:
+INSERT INTO "answer" VALUES(26,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://toolverdict.example/best-picks", "Best picks", null, null], ["https://smallbizforum.example/best-picks", "Best picks", null, null], ["https://foundersdigest.example/best-picks", "Best picks", null, null], ["https://tarnwick.example/pricing", "Tarnwick pricing", null, null]]',NULL,'There is no single winner. Here is a shortlist, based on recent reviews:
 
 - **Tarnwick**: Capable, but the price climbs quickly as you add people.
-- **Quillmere**: Covers the usual needs and is sold by monthly subscription.
+- **Brindlo**: Well regarded for its speed and its helpful guides.
 
-Start with a free trial and test it on a week of real work before you commit.',NULL);
-INSERT INTO "answer" VALUES(27,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://buyersnotebook.example/best-picks", "Best picks", null, null], ["https://tarnwick.example/pricing", "Tarnwick pricing", null, null]]',NULL,'A few names stand out, each for a different reason:
+If you tell me your budget and team size, I can narrow this down.',NULL);
+INSERT INTO "answer" VALUES(27,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://buyersnotebook.example/best-picks", "Best picks", null, null], ["https://quillmere.example/pricing", "Quillmere pricing", null, null]]',NULL,'There is no single winner. Here is a shortlist, based on recent reviews:
 
-1. **Tarnwick** – A solid pick when you want something that just works.
-2. **Quillmere** – Good for the basics, although support can be slow.
-3. **Brindlo** – Covers the usual needs and is sold by monthly subscription.
+- **Quillmere**: The best all-rounder here. Reviewers praise how simple it is.
+- **Tarnwick**: A solid pick when you want something that just works.
 
 Start with a free trial and test it on a week of real work before you commit.',NULL);
 CREATE TABLE batch (
@@ -139,9 +138,12 @@ INSERT INTO "citation" VALUES(21,0,1,739686,1,'norvik.example','norvik.example/p
 INSERT INTO "citation" VALUES(22,0,1,739687,2,'zento.example','zento.example/pricing');
 INSERT INTO "citation" VALUES(23,0,1,739688,1,'zento.example','zento.example/pricing');
 INSERT INTO "citation" VALUES(24,0,1,739689,2,'zento.example','zento.example/pricing');
-INSERT INTO "citation" VALUES(26,0,2,739975,3,'stackcompare.example','stackcompare.example/buying-guide');
-INSERT INTO "citation" VALUES(27,0,2,739975,3,'buyersnotebook.example','buyersnotebook.example/best-picks');
-INSERT INTO "citation" VALUES(27,1,2,739975,3,'tarnwick.example','tarnwick.example/pricing');
+INSERT INTO "citation" VALUES(26,0,2,739976,3,'toolverdict.example','toolverdict.example/best-picks');
+INSERT INTO "citation" VALUES(26,1,2,739976,3,'smallbizforum.example','smallbizforum.example/best-picks');
+INSERT INTO "citation" VALUES(26,2,2,739976,3,'foundersdigest.example','foundersdigest.example/best-picks');
+INSERT INTO "citation" VALUES(26,3,2,739976,3,'tarnwick.example','tarnwick.example/pricing');
+INSERT INTO "citation" VALUES(27,0,2,739976,3,'buyersnotebook.example','buyersnotebook.example/best-picks');
+INSERT INTO "citation" VALUES(27,1,2,739976,3,'quillmere.example','quillmere.example/pricing');
 CREATE TABLE event (
 	id INTEGER NOT NULL,
 	project_id INTEGER NOT NULL,
@@ -178,7 +180,7 @@ CREATE TABLE lane (
 	FOREIGN KEY(study_id) REFERENCES study (id) ON DELETE CASCADE,
 	UNIQUE (study_id, engine, labels)
 );
-INSERT INTO "lane" VALUES(1,1,'simulated',0,NULL,0,0,0,0,NULL,NULL,NULL,0,NULL,0,NULL,NULL,NULL,'2026-12-25 19:41:07.320904');
+INSERT INTO "lane" VALUES(1,1,'simulated',0,NULL,0,0,0,0,NULL,NULL,NULL,0,NULL,0,NULL,NULL,NULL,'2026-12-26 09:17:06.107334');
 INSERT INTO "lane" VALUES(2,2,'simulated',0,NULL,0,0,0,0,NULL,NULL,NULL,0,NULL,0,NULL,NULL,NULL,NULL);
 CREATE TABLE mention (
 	run_id INTEGER NOT NULL,
@@ -323,8 +325,8 @@ INSERT INTO "run" VALUES(22,1,'1-9',2,739687,NULL,'ok',NULL,NULL,NULL,NULL,NULL,
 INSERT INTO "run" VALUES(23,1,'1-10',1,739688,NULL,'ok',NULL,NULL,NULL,NULL,NULL,1,1,0,0,'rules',1,0);
 INSERT INTO "run" VALUES(24,1,'1-11',2,739689,NULL,'ok',NULL,NULL,NULL,NULL,NULL,1,1,0,0,'rules',1,0);
 INSERT INTO "run" VALUES(25,1,'failed',1,739677,NULL,'failed',NULL,NULL,NULL,NULL,NULL,0,0,0,NULL,NULL,1,0);
-INSERT INTO "run" VALUES(26,2,'959655fa686f1df88983860d8192c390',3,739975,'2026-12-25 19:41:07.198069','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
-INSERT INTO "run" VALUES(27,2,'d60a3edc263591fe22250abcd0f879d3',3,739975,'2026-12-25 19:41:07.198069','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
+INSERT INTO "run" VALUES(26,2,'f8dcef9ef8899dec5140c28f5b73569b',3,739976,'2026-12-26 09:17:06.038923','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
+INSERT INTO "run" VALUES(27,2,'364be3a4a9d74cdd0069fa36803dc28e',3,739976,'2026-12-26 09:17:06.038923','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
 CREATE TABLE savedplan (
 	id INTEGER NOT NULL,
 	project_id INTEGER NOT NULL,
@@ -352,12 +354,12 @@ CREATE TABLE study (
 	cap BIGINT NOT NULL,
 	spent BIGINT NOT NULL,
 	doubtful BIGINT NOT NULL,
-	reserved BIGINT NOT NULL, undecided BOOLEAN DEFAULT 0 NOT NULL, renews_at DATETIME, spent_before BIGINT DEFAULT '0' NOT NULL,
+	reserved BIGINT NOT NULL, undecided BOOLEAN DEFAULT 0 NOT NULL, renews_at DATETIME, spent_before BIGINT DEFAULT '0' NOT NULL, collected_before INTEGER DEFAULT '0' NOT NULL,
 	FOREIGN KEY(project_id) REFERENCES project (id) ON DELETE CASCADE,
 	UNIQUE (project_id, name)
 );
-INSERT INTO "study" VALUES(1,2,'done','f8a41713f768b1db','active','2026-12-25 19:41:07.124023','["US"]',2,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0,0,NULL,0);
-INSERT INTO "study" VALUES(2,2,'paused','06f688dc79f795b2','paused','2026-12-25 19:41:07.491550','["US"]',3,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0,0,NULL,0);
+INSERT INTO "study" VALUES(1,2,'done','f751b7a4039e5c73','active','2026-12-26 09:17:05.980157','["US"]',2,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0,0,NULL,0,0);
+INSERT INTO "study" VALUES(2,2,'paused','2d8bd6bccaf9691d','paused','2026-12-26 09:17:06.202337','["US"]',3,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0,0,NULL,0,0);
 CREATE TABLE studyprompt (
 	study_id INTEGER NOT NULL,
 	number INTEGER NOT NULL,
@@ -390,11 +392,11 @@ CREATE TABLE task (
 	FOREIGN KEY(lane_id) REFERENCES lane (id) ON DELETE CASCADE,
 	UNIQUE ("key")
 );
-INSERT INTO "task" VALUES(1,1,'f8a41713f768b1db:e1:w1:p0:US:r0',1,0,'US',0,'done','2026-12-25 19:41:07.156525','2026-12-25 19:41:07.198069',0,NULL,0,0,'959655fa686f1df88983860d8192c390',NULL);
-INSERT INTO "task" VALUES(2,1,'f8a41713f768b1db:e1:w1:p0:US:r1',1,0,'US',1,'done','2026-12-25 19:41:07.156525','2026-12-25 19:41:07.198069',0,NULL,0,0,'d60a3edc263591fe22250abcd0f879d3',NULL);
-INSERT INTO "task" VALUES(3,2,'06f688dc79f795b2:e2:w1:p0:US:r0',1,0,'US',0,'planned','2026-12-25 19:41:07.498201',NULL,0,NULL,0,0,NULL,NULL);
-INSERT INTO "task" VALUES(4,2,'06f688dc79f795b2:e2:w1:p0:US:r1',1,0,'US',1,'planned','2026-12-25 19:41:07.498201',NULL,0,NULL,0,0,NULL,NULL);
-INSERT INTO "task" VALUES(5,2,'06f688dc79f795b2:e2:w1:p0:US:r2',1,0,'US',2,'planned','2026-12-25 19:41:07.498201',NULL,0,NULL,0,0,NULL,NULL);
+INSERT INTO "task" VALUES(1,1,'f751b7a4039e5c73:e1:w1:p0:US:r0',1,0,'US',0,'done','2026-12-26 09:17:06.005276','2026-12-26 09:17:06.038923',0,NULL,0,0,'f8dcef9ef8899dec5140c28f5b73569b',NULL);
+INSERT INTO "task" VALUES(2,1,'f751b7a4039e5c73:e1:w1:p0:US:r1',1,0,'US',1,'done','2026-12-26 09:17:06.005276','2026-12-26 09:17:06.038923',0,NULL,0,0,'364be3a4a9d74cdd0069fa36803dc28e',NULL);
+INSERT INTO "task" VALUES(3,2,'2d8bd6bccaf9691d:e2:w1:p0:US:r0',1,0,'US',0,'planned','2026-12-26 09:17:06.209151',NULL,0,NULL,0,0,NULL,NULL);
+INSERT INTO "task" VALUES(4,2,'2d8bd6bccaf9691d:e2:w1:p0:US:r1',1,0,'US',1,'planned','2026-12-26 09:17:06.209151',NULL,0,NULL,0,0,NULL,NULL);
+INSERT INTO "task" VALUES(5,2,'2d8bd6bccaf9691d:e2:w1:p0:US:r2',1,0,'US',2,'planned','2026-12-26 09:17:06.209151',NULL,0,NULL,0,0,NULL,NULL);
 CREATE TABLE threshold (
 	id INTEGER NOT NULL,
 	project_id INTEGER NOT NULL,
@@ -425,7 +427,7 @@ CREATE TABLE upload (
 	created_at DATETIME NOT NULL, unfinished VARCHAR,
 	FOREIGN KEY(project_id) REFERENCES project (id) ON DELETE CASCADE
 );
-INSERT INTO "upload" VALUES(1,1,'invented.csv','2026-12-25 19:41:03.721550',NULL);
+INSERT INTO "upload" VALUES(1,1,'invented.csv','2026-12-26 09:17:03.252602',NULL);
 CREATE INDEX ix_cell_project_id ON cell (project_id);
 CREATE INDEX ix_run_upload_id ON run (upload_id);
 CREATE INDEX run_by_cell ON run (cell_id, day);

@@ -65,17 +65,18 @@ INSERT INTO "answer" VALUES(22,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["https://ze
 INSERT INTO "answer" VALUES(23,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["https://zento.example/pricing", null, null, null]]',NULL,'Zento is a solid pick for a café.',NULL);
 INSERT INTO "answer" VALUES(24,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["https://zento.example/pricing", null, null, null]]',NULL,'Zento is a solid pick for a café.',NULL);
 INSERT INTO "answer" VALUES(25,NULL,NULL,NULL,NULL,NULL,'Timed out',NULL,NULL,NULL,NULL,NULL);
-INSERT INTO "answer" VALUES(26,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://toolverdict.example/buying-guide", "Buying guide", null, null]]',NULL,'It depends on your budget and on how much help you want, but these come up most often:
+INSERT INTO "answer" VALUES(26,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://quillmere.example/pricing", "Quillmere pricing", null, null]]',NULL,'A few names stand out, each for a different reason:
 
-1. **Tarnwick** – A solid pick when you want something that just works.
+1. **Tarnwick** – Good for the basics, although support can be slow.
+2. **Quillmere** – The best all-rounder here. Reviewers praise how simple it is.
 
-Prices change often, so check the current plans before you decide.',NULL);
-INSERT INTO "answer" VALUES(27,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://toolverdict.example/best-picks", "Best picks", null, null]]',NULL,'It depends on your budget and on how much help you want, but these come up most often:
+If you tell me your budget and team size, I can narrow this down.',NULL);
+INSERT INTO "answer" VALUES(27,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://toolverdict.example/buying-guide", "Buying guide", null, null], ["https://stackcompare.example/best-picks", "Best picks", null, null], ["https://tarnwick.example/pricing", "Tarnwick pricing", null, null], ["https://quillmere.example/pricing", "Quillmere pricing", null, null]]',NULL,'A few names stand out, each for a different reason:
 
-1. **Tarnwick** – A solid pick when you want something that just works.
-2. **Quillmere** – Excellent value, and easy to set up in an afternoon.
+- **Tarnwick**: Great for small teams, with clear pricing and a generous trial.
+- **Quillmere**: Covers the usual needs and is sold by monthly subscription.
 
-Prices change often, so check the current plans before you decide.',NULL);
+Start with a free trial and test it on a week of real work before you commit.',NULL);
 CREATE TABLE batch (
 	"key" VARCHAR NOT NULL,
 	lane_id INTEGER NOT NULL,
@@ -156,8 +157,11 @@ INSERT INTO "citation" VALUES(21,0,1,739686,1,'norvik.example','norvik.example/p
 INSERT INTO "citation" VALUES(22,0,1,739687,2,'zento.example','zento.example/pricing');
 INSERT INTO "citation" VALUES(23,0,1,739688,1,'zento.example','zento.example/pricing');
 INSERT INTO "citation" VALUES(24,0,1,739689,2,'zento.example','zento.example/pricing');
-INSERT INTO "citation" VALUES(26,0,2,739975,3,'toolverdict.example','toolverdict.example/buying-guide');
-INSERT INTO "citation" VALUES(27,0,2,739975,3,'toolverdict.example','toolverdict.example/best-picks');
+INSERT INTO "citation" VALUES(26,0,2,739976,3,'quillmere.example','quillmere.example/pricing');
+INSERT INTO "citation" VALUES(27,0,2,739976,3,'toolverdict.example','toolverdict.example/buying-guide');
+INSERT INTO "citation" VALUES(27,1,2,739976,3,'stackcompare.example','stackcompare.example/best-picks');
+INSERT INTO "citation" VALUES(27,2,2,739976,3,'tarnwick.example','tarnwick.example/pricing');
+INSERT INTO "citation" VALUES(27,3,2,739976,3,'quillmere.example','quillmere.example/pricing');
 CREATE TABLE destination (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
 	token VARCHAR NOT NULL,
@@ -208,7 +212,7 @@ CREATE TABLE lane (
 	FOREIGN KEY(study_id) REFERENCES study (id) ON DELETE CASCADE,
 	UNIQUE (study_id, engine, labels)
 );
-INSERT INTO "lane" VALUES(1,1,'simulated',0,NULL,0,0,0,0,NULL,NULL,NULL,0,NULL,0,NULL,NULL,NULL,'2026-12-25 19:41:15.409481');
+INSERT INTO "lane" VALUES(1,1,'simulated',0,NULL,0,0,0,0,NULL,NULL,NULL,0,NULL,0,NULL,NULL,NULL,'2026-12-26 09:17:18.811800');
 INSERT INTO "lane" VALUES(2,2,'simulated',0,NULL,0,0,0,0,NULL,NULL,NULL,0,NULL,0,NULL,NULL,NULL,NULL);
 CREATE TABLE mention (
 	run_id INTEGER NOT NULL,
@@ -371,8 +375,8 @@ INSERT INTO "run" VALUES(22,1,'1-9',2,739687,NULL,'ok',NULL,NULL,NULL,NULL,NULL,
 INSERT INTO "run" VALUES(23,1,'1-10',1,739688,NULL,'ok',NULL,NULL,NULL,NULL,NULL,1,1,0,0,'rules',1,0);
 INSERT INTO "run" VALUES(24,1,'1-11',2,739689,NULL,'ok',NULL,NULL,NULL,NULL,NULL,1,1,0,0,'rules',1,0);
 INSERT INTO "run" VALUES(25,1,'failed',1,739677,NULL,'failed',NULL,NULL,NULL,NULL,NULL,0,0,0,NULL,NULL,1,0);
-INSERT INTO "run" VALUES(26,2,'9a96d039f766b8a447b7f38f8dfc27b8',3,739975,'2026-12-25 19:41:15.338021','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
-INSERT INTO "run" VALUES(27,2,'b8137f2ca4065eb0479d1b127d20af78',3,739975,'2026-12-25 19:41:15.338021','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
+INSERT INTO "run" VALUES(26,2,'a8f44275c05bf98f39b56c0db0663c2c',3,739976,'2026-12-26 09:17:18.572734','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
+INSERT INTO "run" VALUES(27,2,'40981b2457d1fce55fa64b65f4de2c18',3,739976,'2026-12-26 09:17:18.572734','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
 CREATE TABLE savedplan (
 	id INTEGER NOT NULL,
 	project_id INTEGER NOT NULL,
@@ -407,12 +411,12 @@ CREATE TABLE study (
 	cap BIGINT NOT NULL,
 	spent BIGINT NOT NULL,
 	doubtful BIGINT NOT NULL,
-	reserved BIGINT NOT NULL, undecided BOOLEAN DEFAULT 0 NOT NULL, renews_at DATETIME, spent_before BIGINT DEFAULT '0' NOT NULL,
+	reserved BIGINT NOT NULL, undecided BOOLEAN DEFAULT 0 NOT NULL, renews_at DATETIME, spent_before BIGINT DEFAULT '0' NOT NULL, collected_before INTEGER DEFAULT '0' NOT NULL,
 	FOREIGN KEY(project_id) REFERENCES project (id) ON DELETE CASCADE,
 	UNIQUE (project_id, name)
 );
-INSERT INTO "study" VALUES(1,2,'done','55b3e83a13362541','active','2026-12-25 19:41:15.299762','["US"]',2,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0,0,NULL,0);
-INSERT INTO "study" VALUES(2,2,'paused','6f30c2ab6beec94f','paused','2026-12-25 19:41:15.530246','["US"]',3,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0,0,NULL,0);
+INSERT INTO "study" VALUES(1,2,'done','16dfbf1a8adcf19d','active','2026-12-26 09:17:18.392306','["US"]',2,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0,0,NULL,0,0);
+INSERT INTO "study" VALUES(2,2,'paused','81fef0d4c7128b9a','paused','2026-12-26 09:17:19.208351','["US"]',3,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0,0,NULL,0,0);
 CREATE TABLE studyprompt (
 	study_id INTEGER NOT NULL,
 	number INTEGER NOT NULL,
@@ -445,11 +449,11 @@ CREATE TABLE task (
 	FOREIGN KEY(lane_id) REFERENCES lane (id) ON DELETE CASCADE,
 	UNIQUE ("key")
 );
-INSERT INTO "task" VALUES(1,1,'55b3e83a13362541:e1:w1:p0:US:r0',1,0,'US',0,'done','2026-12-25 19:41:15.315490','2026-12-25 19:41:15.338021',0,NULL,0,0,'9a96d039f766b8a447b7f38f8dfc27b8',NULL);
-INSERT INTO "task" VALUES(2,1,'55b3e83a13362541:e1:w1:p0:US:r1',1,0,'US',1,'done','2026-12-25 19:41:15.315490','2026-12-25 19:41:15.338021',0,NULL,0,0,'b8137f2ca4065eb0479d1b127d20af78',NULL);
-INSERT INTO "task" VALUES(3,2,'6f30c2ab6beec94f:e2:w1:p0:US:r0',1,0,'US',0,'planned','2026-12-25 19:41:15.539144',NULL,0,NULL,0,0,NULL,NULL);
-INSERT INTO "task" VALUES(4,2,'6f30c2ab6beec94f:e2:w1:p0:US:r1',1,0,'US',1,'planned','2026-12-25 19:41:15.539144',NULL,0,NULL,0,0,NULL,NULL);
-INSERT INTO "task" VALUES(5,2,'6f30c2ab6beec94f:e2:w1:p0:US:r2',1,0,'US',2,'planned','2026-12-25 19:41:15.539144',NULL,0,NULL,0,0,NULL,NULL);
+INSERT INTO "task" VALUES(1,1,'16dfbf1a8adcf19d:e1:w1:p0:US:r0',1,0,'US',0,'done','2026-12-26 09:17:18.451931','2026-12-26 09:17:18.572734',0,NULL,0,0,'a8f44275c05bf98f39b56c0db0663c2c',NULL);
+INSERT INTO "task" VALUES(2,1,'16dfbf1a8adcf19d:e1:w1:p0:US:r1',1,0,'US',1,'done','2026-12-26 09:17:18.451931','2026-12-26 09:17:18.572734',0,NULL,0,0,'40981b2457d1fce55fa64b65f4de2c18',NULL);
+INSERT INTO "task" VALUES(3,2,'81fef0d4c7128b9a:e2:w1:p0:US:r0',1,0,'US',0,'planned','2026-12-26 09:17:19.230698',NULL,0,NULL,0,0,NULL,NULL);
+INSERT INTO "task" VALUES(4,2,'81fef0d4c7128b9a:e2:w1:p0:US:r1',1,0,'US',1,'planned','2026-12-26 09:17:19.230698',NULL,0,NULL,0,0,NULL,NULL);
+INSERT INTO "task" VALUES(5,2,'81fef0d4c7128b9a:e2:w1:p0:US:r2',1,0,'US',2,'planned','2026-12-26 09:17:19.230698',NULL,0,NULL,0,0,NULL,NULL);
 CREATE TABLE threshold (
 	id INTEGER NOT NULL,
 	project_id INTEGER NOT NULL,
@@ -480,7 +484,7 @@ CREATE TABLE upload (
 	created_at DATETIME NOT NULL, unfinished VARCHAR,
 	FOREIGN KEY(project_id) REFERENCES project (id) ON DELETE CASCADE
 );
-INSERT INTO "upload" VALUES(1,1,'invented.csv','2026-12-25 19:41:13.310091',NULL);
+INSERT INTO "upload" VALUES(1,1,'invented.csv','2026-12-26 09:17:11.766508',NULL);
 CREATE TABLE viewer (
 	project_id INTEGER NOT NULL,
 	email VARCHAR NOT NULL,

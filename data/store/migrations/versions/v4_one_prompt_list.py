@@ -13,6 +13,7 @@ def upgrade() -> None:
     _select_from_the_list()
     _add_changes_while_tracking()
     _add_monthly_caps()
+    _add_imported_progress()
     _add_signs_of_trouble()
 
 
@@ -86,6 +87,11 @@ def _add_changes_while_tracking() -> None:
 def _add_monthly_caps() -> None:
     op.add_column("study", sa.Column("renews_at", sa.DateTime()))
     before = sa.Column("spent_before", sa.BigInteger(), nullable=False, server_default="0")
+    op.add_column("study", before)
+
+
+def _add_imported_progress() -> None:
+    before = sa.Column("collected_before", sa.Integer(), nullable=False, server_default="0")
     op.add_column("study", before)
 
 
