@@ -26,6 +26,10 @@ from .api.measures.sources import sources as sources
 from .api.measures.themes import themes as themes
 from .api.measures.volatility import volatility as volatility
 from .api.plan import plan as plan
+from .api.prompt_list import add_prompts as add_prompts
+from .api.prompt_list import edit_study as edit_study
+from .api.prompt_list import prompts as prompts
+from .api.prompt_list import retire_prompts as retire_prompts
 from .api.report import report as report
 from .api.result import Result as Result
 from .api.server import serve as serve

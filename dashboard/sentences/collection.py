@@ -1,7 +1,7 @@
 """Studies in words."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from howoften.core.engines import engine_label
@@ -110,6 +110,10 @@ def runs_sentence(progress: StudyProgress) -> str:
 
 def spend_sentence(progress: StudyProgress) -> str:
     parts = [f"{dollars(progress.spent)} spent of the {dollars(progress.cap)} cap"]
+    if progress.study.monthly:
+        parts = [f"{dollars(progress.cap_spent)} spent of this month's {dollars(progress.cap)} cap"]
+        if progress.spent > progress.cap_spent:
+            parts.append(f"{dollars(progress.spent)} in all")
     if progress.possibly_billed:
         parts.append(f"{dollars(progress.possibly_billed)} of it possibly billed")
     if progress.reserved:
@@ -118,10 +122,16 @@ def spend_sentence(progress: StudyProgress) -> str:
 
 
 def cap_sentence(progress: StudyProgress) -> str:
-    return (
-        f"“{progress.study.name}” has reached its cap of {dollars(progress.cap)}, with "
-        f"{count(progress.pending, 'answer')} still to collect. Raise the cap to go on."
-    )
+    name, cap = f"“{progress.study.name}”", dollars(progress.cap)
+    if progress.renews_at:
+        # The month begins in the project's zone, which can still be the day before in UTC.
+        month = f"{progress.renews_at + timedelta(1):%b}"
+        return (
+            f"{name} has reached this month's cap of {cap}. It goes on by itself on 1 {month}, "
+            "or at once if you raise the cap."
+        )
+    left = f", with {count(progress.pending, 'answer')} still to collect" * bool(progress.pending)
+    return f"{name} has reached its cap of {cap}{left}. Raise the cap to go on."
 
 
 def studies_sentence(studies: Sequence[StudyProgress]) -> str:

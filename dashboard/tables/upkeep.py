@@ -13,6 +13,11 @@ def _minute(moment: Any) -> str:
     return f"{moment:%Y-%m-%d %H:%M}"
 
 
+def _spent(row: Any) -> str:
+    when = " this month" if row["monthly"] else ""
+    return f"{dollars(row['cap_spent'])} of {dollars(row['cap'])}{when}"
+
+
 _ENGINE = Column("engine", "Engine", words=engine_label)
 _RUNS = Column("runs", "Answers", "count")
 
@@ -50,6 +55,7 @@ STUDIES = table_of(
         for key in (
             *("state", "design", "engines", "markets", "total_runs", "collected", "failed"),
             *("pending", "skipped", "spent", "possibly_billed", "reserved", "cap"),
+            *("monthly", "cap_spent"),
         )
     ),
     Column("next_run", "Next due (UTC)", words=_minute),
@@ -60,9 +66,23 @@ STUDIES = table_of(
         Phrase("State", lambda row: " ".join([STANDINGS[row["state"]], *row["problems"]])),
         Phrase("Collected", lambda row: f"{row['collected']:,} of {row['total_runs']:,}"),
         "failed",
-        Phrase("Spent", lambda row: f"{dollars(row['spent'])} of {dollars(row['cap'])}"),
+        Phrase("Spent", _spent),
         "next_run",
     ),
+)
+PROMPT_LIST = table_of(
+    Column("prompt", "Prompt", "long"),
+    Column("topic", "Topic"),
+    Column("stage", "Stage"),
+    Column("active", "Active"),
+    Column("studies", "Asked by", words=", ".join),
+    brief=("prompt", "topic", "stage", "active", "studies"),
+)
+STUDY_CHANGES = table_of(
+    *(
+        Column(key, key.replace("_", " ").capitalize())
+        for key in ("name", "cost_before", "cost", "monthly_cost", "planned", "withdrawn")
+    )
 )
 CAUSE = Phrase("Cause", lambda row: failure_text(row["cause"], row["unknown"]))
 FAILURES = table_of(

@@ -137,6 +137,13 @@ def retire_prompts(
     )
 
 
+def describe_listed(db: Database, project_id: int, prompts: Sequence[ListedPrompt]) -> None:
+    """Keep the topics and stages that a file gave a study's prompts."""
+    if described := [each for each in merged(prompts) if each.topic or each.stage]:
+        with db.edit(project_id) as session:
+            put_in_list(session, project_id, described)
+
+
 def check_given(texts: Sequence[str]) -> None:
     if not any(text.strip() for text in texts):
         raise HowoftenError("No prompt was given.")

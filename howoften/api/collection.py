@@ -1,7 +1,7 @@
 """Studies, and collecting their answers."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -16,7 +16,8 @@ from howoften.core.money import dollars, to_usd
 from howoften.core.records import Design
 from howoften.dashboard.delivery.routine import keeping_routine, run_routine
 from howoften.dashboard.sentences import collection as sentences
-from howoften.dashboard.sentences.words import count
+from howoften.dashboard.sentences.tracking_changes import cap_lasts_sentence
+from howoften.dashboard.sentences.words import count, joined
 from howoften.dashboard.tables.upkeep import FAILURES, STUDIES
 from howoften.data.analysis.plan import settled_cells
 from howoften.data.analysis.scope import Scope
@@ -27,32 +28,42 @@ from howoften.data.collect.keys import key_of
 from howoften.data.collect.labelling import count_unlabelled
 from howoften.data.collect.pricing import label_lane
 from howoften.data.collect.progress import StudyProgress, study_progress
-from howoften.data.collect.proposals import Proposal, check_with_providers, quote, unpriced
+from howoften.data.collect.prompt_list import describe_listed
+from howoften.data.collect.proposals import (
+    Proposal,
+    StudyQuote,
+    check_with_providers,
+    quote,
+    unpriced,
+)
 from howoften.data.collect.providers.base import STOPS
 from howoften.data.collect.providers.registry import provider_for
 from howoften.data.importers.formats.table import InputFile
-from howoften.data.importers.prompt_lists import read_prompts
-from howoften.data.store.database import database_to_read, open_database
+from howoften.data.importers.prompt_lists import read_prompt_list
+from howoften.data.store.database import Database, database_to_read, open_database
 from howoften.data.store.projects import ensure_project, find_project, no_database, require_project
-from howoften.data.store.prompts import list_prompts
+from howoften.data.store.prompts import ListedPrompt, active_prompts
+
+PromptsFile = Annotated[
+    FilePath | None, Flag("--prompts-file FILE", "A prompt a line, or a prompt column.")
+]
 
 
 def add_study(
     name: StudyName,
     *,
     prompts: Annotated[Names, Flag("--prompt TEXT", "Repeat for more.")] = None,
-    prompts_file: Annotated[
-        FilePath | None, Flag("--prompts-file FILE", "A prompt a line, or a prompt column.")
-    ] = None,
+    prompts_file: PromptsFile = None,
     engines: Annotated[Names, Flag("--engine NAME", "Repeat for more.")],
     markets: Annotated[Names, Flag("--market CODE", "A country (DE) or US state (US-CA).")],
     runs: Annotated[int, Flag("--runs N", "Runs for each cell.")],
     cap: Annotated[float, Flag("--cap USD", "The most it may ever spend.")],
+    monthly: Annotated[bool, Flag("--monthly", "The cap is for each calendar month.")] = False,
     days: Annotated[int | None, Flag("--days N", "Spread the runs over this many days.")] = None,
     design: Annotated[
         Design | None, Flag("--design", "Default: fixed, unless --days is above 1.")
     ] = None,
-    every: Annotated[int | None, Flag("--every DAYS", "Repeat until the cap is reached.")] = None,
+    every: Annotated[int | None, Flag("--every DAYS", "Start a round this often.")] = None,
     margin: Annotated[
         float | None, Flag("--margin E", "Stop a cell early at this, such as 0.1.")
     ] = None,
@@ -85,27 +96,25 @@ def add_study(
     db = database_to_read() if dry_run else open_database()
     found = find_project(db, project)
     project_id = found.id if found else None
-    listed = read_prompts(InputFile.at(Path(prompts_file).expanduser())) if prompts_file else []
-    texts, settled = [*as_tuple(prompts), *listed], None
+    listed = prompts_given(prompts, prompts_file)
+    texts, settled = [each.text for each in listed], None
     if undecided:
         project_id = require_project(db, project).id
         settled = settled_cells(db, Scope(project_id))
         if not (texts or prompts_file):
-            texts = [each.text for each in list_prompts(db, project_id)]
-    if isinstance(price, int | float):
-        paid = [each for each in map(engine_name, as_tuple(engines)) if each != SIMULATED_ENGINE]
-        price = dict.fromkeys(unpriced(db, project_id, paid) or paid, price)
+            texts = [each.text for each in active_prompts(db, project_id)]
     proposal = Proposal(
         prompts=texts,
         engines=as_tuple(engines),
         markets=as_tuple(markets),
         runs=runs,
         cap=cap,
+        monthly=monthly,
         days=days,
         design=design,
         every=every,
         margin=margin,
-        prices=price or {},
+        prices=prices_for(db, project_id, as_tuple(engines), price),
         models=models or {},
         label_with=label_with,
         accept_grounding_terms=accept_grounding_terms,
@@ -117,17 +126,46 @@ def add_study(
     if not dry_run:
         project_id = project_id or ensure_project(db, project).id
         name = stored.start_study(db, project_id, name, quoted).name
-        outcome = f'"{name}" is planned, with a cap of {dollars(cap)}.'
+        describe_listed(db, project_id, listed)
+        outcome = f'"{name}" is planned, with a cap of {dollars(cap)}{" a month" * monthly}.'
+    lasts = cap_lasts_sentence(quoted) if every else ""
     return Result(
-        f"{sentences.price_sentence(quoted)} {outcome}",
+        joined(sentences.price_sentence(quoted), outcome, lasts),
         name=name,
-        total_runs=quoted.total_runs,
-        cost=quoted.cost,
-        cap=cap,
-        design=quoted.proposal.design,
-        days=quoted.proposal.days,
+        **quote_figures(quoted),
         warnings=quoted.warnings,
     )
+
+
+def prompts_given(texts: Names, file: FilePath | None) -> list[ListedPrompt]:
+    listed = read_prompt_list(InputFile.at(Path(file).expanduser())) if file else []
+    return [*map(ListedPrompt, as_tuple(texts)), *listed]
+
+
+def prices_for(
+    db: Database,
+    project_id: int | None,
+    engines: Sequence[str],
+    price: float | Mapping[str, float] | None,
+) -> Mapping[str, float]:
+    if not isinstance(price, int | float):
+        return price or {}
+    paid = [each for each in map(engine_name, engines) if each != SIMULATED_ENGINE]
+    return dict.fromkeys(unpriced(db, project_id, paid) or paid, price)
+
+
+def quote_figures(quoted: StudyQuote) -> dict[str, Any]:
+    proposal = quoted.proposal
+    return {
+        "total_runs": quoted.total_runs,
+        "cost": quoted.cost,
+        "cap": proposal.cap,
+        "design": proposal.design,
+        "days": proposal.days,
+        "monthly": proposal.monthly,
+        "monthly_cost": quoted.monthly_cost,
+        "cap_days": quoted.cap_days,
+    }
 
 
 def studies(*, project: ProjectName = None) -> Result:
@@ -281,6 +319,8 @@ def _figures(progress: StudyProgress) -> dict[str, Any]:
         "possibly_billed": progress.possibly_billed,
         "reserved": progress.reserved,
         "cap": progress.cap,
+        "monthly": study.monthly,
+        "cap_spent": progress.cap_spent,
         "next_run": progress.upcoming[0].at if progress.upcoming else None,
         "problems": progress.problems,
         "troubles": [

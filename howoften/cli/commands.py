@@ -15,9 +15,10 @@ from howoften.cli.pairs import read_pairs
 
 GROUPS = {
     "brand": "Track your brand and its competitors.",
+    "prompt": "Keep the project's list of prompts.",
     "study": "Plan and steer the collection of answers.",
 }
-_SPELT = {"import_files": "import", "studies": "study list"}
+_SPELT = {"import_files": "import", "prompts": "prompt list", "studies": "study list"}
 _ONLY_IN_PYTHON = ("control_study", "undo_import")
 _COMPOSITE = ("imports", "collect", "pause_study", "resume_study", "cancel_study", "retry_study")
 

@@ -10,7 +10,7 @@ from howoften.core.errors import HowoftenError
 def read_pairs(typed: list[str], flag: Flag, others: Mapping[str, Any]) -> Any:
     name = flag.usage.split()[0]
     if name == "--model":
-        engines = others["engines"]
+        engines = [*(others["engines"] or ()), *(others.get("add_engines") or ())]
         return _by_engine(typed, engines[0] if len(engines) == 1 else None, name)
     if name == "--price":
         try:
