@@ -55,12 +55,12 @@ def every_row(target):
         }
 
 
-def thaw(revision, target):
+def thaw(revision, target, variant=""):
     """Make `target` a database as the release with this schema version left it."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "frozen.db") if "://" in str(target) else target
         with closing(sqlite3.connect(path)) as connection:
-            connection.executescript((FROZEN / f"v{revision}.sql").read_text("utf-8"))
+            connection.executescript((FROZEN / f"v{revision}{variant}.sql").read_text("utf-8"))
         if path != target:
             _copy(path, target, revision)
 

@@ -8,6 +8,7 @@ from random import Random
 import httpx
 from sqlmodel import select
 
+import howoften
 from howoften.data.collect.webhook import PATH
 from howoften.data.store.collection_tables import Study
 from tests.support.collecting import add, standing, stored, until
@@ -70,12 +71,22 @@ class Killer:
                 killing.join()
 
 
+def edits(prompts):
+    """Adds the later prompts one by one, while others, an engine and a market go and come back."""
+    for early, late in zip(prompts[:5], prompts[5:], strict=True):
+        howoften.add_prompts(late, studies="Pilot")
+        yield howoften.retire_prompts([early, late]).studies["withdrawn"].sum()
+        howoften.add_prompts([early, late])
+        yield howoften.edit_study("Pilot", retire_engines="gemini", retire_markets="DE").withdrawn
+        howoften.edit_study("Pilot", add_engines="gemini", add_markets="DE")
+
+
 def test_no_answer_is_lost_stored_twice_or_billed_twice(db, answerline, spawn, monkeypatch):
     port = free_port()
     url = f"http://127.0.0.1:{port}{PATH}"
     monkeypatch.setenv("ANSWERLINE_WEBHOOK_URL", url)
     prompts = [f"Prompt {number}?" for number in range(10)]
-    add(prompts=prompts, engines=["chatgpt", "gemini"], markets=["US", "DE"], runs=26, cap=CAP)
+    add(prompts=prompts[:5], engines=["chatgpt", "gemini"], markets=["US", "DE"], runs=26, cap=CAP)
     answerline.chances = {"429": 0.03, "500": 0.03, "500 after": 0.03, "drop": 0.03}
     answerline.chances |= {"item": 0.03, "slow": 0.1}
 
@@ -86,11 +97,15 @@ def test_no_answer_is_lost_stored_twice_or_billed_twice(db, answerline, spawn, m
     webhooks = Webhooks(answerline, url)
     webhooks.start()
 
+    until(lambda: answerline.tasks)
+    editing, withdrawn = edits(prompts), []
     deadline = time.monotonic() + 900
-    while any(each.exitcode != 0 for each in collectors) or standing()["state"] in (
-        "running",
-        "stalled",
+    while (
+        (edited := next(editing, None)) is not None
+        or any(each.exitcode != 0 for each in collectors)
+        or standing()["state"] in ("running", "stalled")
     ):
+        withdrawn.append(edited)
         assert time.monotonic() < deadline
         with db.read() as session:
             study = session.exec(select(Study)).one()
@@ -113,6 +128,7 @@ def test_no_answer_is_lost_stored_twice_or_billed_twice(db, answerline, spawn, m
     final = standing()
     assert (final["spent"], final["reserved"], final["possibly_billed"]) == (CAP, 0, 0)
     assert final["pending"] + final["failed"] == 40
+    assert any(withdrawn)
     assert killer.kills == KILLS
     assert all(answerline.faults[fault] for fault in answerline.chances)
     assert webhooks.statuses.keys() == {200, 202}
