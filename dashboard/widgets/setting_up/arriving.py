@@ -45,11 +45,16 @@ def is_arriving(study: StudyProgress) -> bool:
 
 def wait_for_answers(context: Context, studies: list[StudyProgress]) -> None:
     """In place of the results, until there are some."""
-    if any(each.standing in ("running", "stalled") for each in studies):
+    held_up = any(each.troubles for each in studies)
+    if held_up:
+        lead("The first answers are held up.", WHO_COLLECTS)
+    elif any(each.standing == "running" for each in studies):
         lead("Tracking has started. The first answers are on their way.", WHO_COLLECTS)
     else:
         lead(studies_sentence(studies), "There are no answers yet.")
-    st.fragment(_arriving, run_every=SECONDS_TO_REFRESH)(context, studies[0].study.id, True)
+    st.fragment(_arriving, run_every=SECONDS_TO_REFRESH)(
+        context, studies[0].study.id, True, held_up
+    )
     context.link("tracking", "See the study on Tracking →")
     used = dict.fromkeys(provider_for(engine) for each in studies for engine in each.engines)
     if keyed := [provider for provider in used if provider.key_variables]:
@@ -63,12 +68,15 @@ def show_arriving(context: Context, study: StudyProgress) -> None:
     st.fragment(_arriving, run_every=SECONDS_TO_REFRESH)(context, study.study.id, False)
 
 
-def _arriving(context: Context, study_id: int, waiting: bool) -> None:
+def _arriving(context: Context, study_id: int, waiting: bool, held_up: bool = False) -> None:
     studies = study_progress(context.db, context.scope.project_id)
     study = next((each for each in studies if each.study.id == study_id), None)
     if study is None:
         return
     now = arrival(study)
+    troubles = [trouble for each in studies for trouble in each.troubles] if waiting else []
+    if bool(troubles) != held_up:
+        st.rerun()
     if not is_arriving(study) and (not waiting or _has_answers(context)):
         st.rerun()
     asked = now.ended + now.coming
@@ -76,8 +84,7 @@ def _arriving(context: Context, study_id: int, waiting: bool) -> None:
         f"{now.done:,} of the first {count(asked, 'answer')} {'is' if now.done == 1 else 'are'} in."
     )
     st.progress(now.ended / max(asked, 1), md(text))
-    if waiting:
-        trouble_notes(study.troubles)
+    trouble_notes(troubles)
     if now.done and st.button("Show the results so far" if waiting else "Update the results"):
         st.rerun()
 
