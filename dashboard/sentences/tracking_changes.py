@@ -100,8 +100,11 @@ def _cost_sentence(change: StudyChange, done: bool) -> str:
         return f"What is left, {count(change.left, 'answer')}, {costs} {price}."
     if not (was or now):
         return ""
-    instead = f" instead of {dollars(was)}" if was is not None and was != now else ""
-    return f"A month {costs} about {dollars(now)}{instead}."
+    if was is None or was == now:
+        return f"A month {costs} about {dollars(now)}."
+    if abs(was - now) >= 0.01 and min(was, now) >= 0.01:  # Cents tell the two apart.
+        was, now = round(was, 2), round(now, 2)
+    return f"A month {costs} about {dollars(now)} instead of {dollars(was)}."
 
 
 def list_change_sentence(change: ListChange, *, done: bool = False) -> str:
@@ -115,6 +118,9 @@ def list_change_sentence(change: ListChange, *, done: bool = False) -> str:
         )
         if texts
     ]
+    if described := change.described:
+        gets = "would get" if not done else "gets" if len(described) == 1 else "get"
+        parts.append(f"{count(len(described), 'prompt')} {gets} a new topic or stage")
     sentences = [f"{capitalised(listed(parts))}." if parts else ""]
     if not (parts or change.studies):
         return f"The list already has {'it' if len(change.unchanged) == 1 else 'them'} that way."

@@ -25,7 +25,7 @@ LIST_HEIGHT = 320
 def more_prompts(context: Context, known: Sequence[str]) -> list[Draft]:
     """The proposals that the user has ticked. Adding them to the list is up to the caller."""
     project_id = context.scope.project_id
-    key = f"more_prompts_{project_id}"
+    key = f"proposed_prompts_{project_id}"
     with form(context, "more_prompts", first_run(context.db, project_id).business) as asking:
         typed = ask_trade(asking.stored)
         by_model, language = ask_writer(asking.stored)

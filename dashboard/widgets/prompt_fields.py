@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 import pandas as pd
 import streamlit as st
 
+from howoften.core.errors import HowoftenError
 from howoften.dashboard.context import Context
 from howoften.dashboard.widgets.text import refusals
 from howoften.data.collect.prompt_list import add_prompts
@@ -67,12 +68,15 @@ def type_prompts(label: str, key: str, height: int) -> list[ListedPrompt]:
 
 def upload_prompts(key: str) -> list[ListedPrompt]:
     file = st.file_uploader(
-        "A text file, or a table with a prompt column and perhaps a topic and a stage",
+        "A text file, or a table with a Prompt column and perhaps Topic, Stage and Active",
         type=["txt", "csv", "tsv", "xlsx", "json", "jsonl"],
         key=key,
     )
     with refusals():
-        return read_prompt_list(InputFile.holding(file.name, file.getvalue())) if file else []
+        if file:
+            if found := read_prompt_list(InputFile.holding(file.name, file.getvalue())):
+                return found
+            raise HowoftenError(f"{file.name} holds no prompts.")
     return []
 
 

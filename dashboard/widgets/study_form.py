@@ -166,6 +166,7 @@ def _ask_prompts(context: Context, project_id: int | None, planned: int) -> list
         with st.popover("From a file", icon=":material/upload_file:"):
             given += upload_prompts("study_file")
         given = merged([*(ListedPrompt(each.text) for each in ticked), *given])
+        given = [each for each in given if each.active]
         plan = f" The plan allowed for {planned:,}." if planned and planned != len(given) else ""
         st.caption(f"{count(len(given), 'prompt')}.{plan}")
     return given

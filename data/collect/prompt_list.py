@@ -1,7 +1,7 @@
 """Adding to the project's list of prompts and retiring from it, with what that does to studies."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -23,7 +23,13 @@ from howoften.data.collect.replanning import (
 from howoften.data.collect.studies import still_open, study_id
 from howoften.data.store.collection_tables import Study, StudyPrompt
 from howoften.data.store.database import Database
-from howoften.data.store.prompts import ListedPrompt, merged, project_prompts, put_in_list
+from howoften.data.store.prompts import (
+    ListedPrompt,
+    list_prompts,
+    merged,
+    project_prompts,
+    put_in_list,
+)
 from howoften.data.store.scoring import spec_of, tracked_brands
 from howoften.data.store.selections import select_prompts, selection
 from howoften.data.store.tables import Prompt
@@ -40,6 +46,8 @@ class ListChange:
     added: list[str] = field(default_factory=list)
     brought_back: list[str] = field(default_factory=list)
     retired: list[str] = field(default_factory=list)
+    described: list[str] = field(default_factory=list)
+    """Those that were in the list, and get another topic or stage."""
     unchanged: list[str] = field(default_factory=list)
     """Those that were active, or retired, already."""
     studies: list[StudyChange]
@@ -67,16 +75,23 @@ def add_prompts(
     studies: Sequence[str] = (),
     dry_run: bool = False,
 ) -> ListChange:
-    """They join the named studies only. A retired one also returns to those that it was in."""
+    """They join the named studies only. A retired one also returns to those that it was in.
+
+    One that is given as not active is retired.
+    """
     given = merged(prompts)
-    texts = [each.text for each in given]
-    check_given(texts)
+    check_given([each.text for each in given])
+    texts = [each.text for each in given if each.active]
     with db.read() if dry_run else db.edit(project_id) as session:
-        active = {each.text: each.active for each in project_prompts(session, project_id)}
+        stored = {each.text: each for each in project_prompts(session, project_id)}
+        given = _with_known_topics(given, stored.values())
+        active = {text: each.active for text, each in stored.items()}
         added = [text for text in texts if text not in active]
         back = [text for text in texts if not active.get(text, True)]
+        retired = [each.text for each in given if not each.active and active.get(each.text, True)]
+        described = [each.text for each in given if _describes(each, stored.get(each.text))]
         named = {study_id(session, project_id, name) for name in studies}
-        changes = []
+        changes, leaving = [], set(retired)
         for study in _studies(session, project_id, named, lock=not dry_run):
             before, joining = as_proposal(session, study), texts
             if study.id not in named:
@@ -84,23 +99,32 @@ def add_prompts(
                 joining = [text for text in back if text in held]
             elif not before.engines:
                 raise HowoftenError(f'"{study.name}" only labels answers, so it takes no prompts.')
-            if joining:
-                after = replace(before, prompts=list(dict.fromkeys([*before.prompts, *joining])))
+            staying = [text for text in before.prompts if text not in leaving]
+            if joining or staying != before.prompts:
+                after = replace(before, prompts=list(dict.fromkeys([*staying, *joining])))
                 changes.append((study, work_out(session, still_open(study), after)))
         brands = list(map(spec_of, tracked_brands(session, project_id)))
         warnings = [*case_warnings(added, active), *prompt_warnings(added, brands)]
         if not dry_run:
-            for prompt in put_in_list(session, project_id, given):
-                prompt.active = True
+            for prompt, each in zip(put_in_list(session, project_id, given), given, strict=True):
+                prompt.active = each.active
             for study, change in changes:
                 select_prompts(session, study, change.added.get("prompt", []))
             _apply(session, project_id, changes)
     wake()
+    affected = [change for _, change in changes if change.changes_work]
+    warnings += [
+        f"“{change.name}” is left without a prompt, and asks nothing until it gets one."
+        for change in affected
+        if not change.after.proposal.prompts
+    ]
     return ListChange(
         added=added,
         brought_back=back,
-        unchanged=[text for text in texts if active.get(text)],
-        studies=[change for _, change in changes if change.changes_work],
+        retired=retired,
+        described=described,
+        unchanged=[each.text for each in given if active.get(each.text) == each.active],
+        studies=affected,
         warnings=warnings,
     )
 
@@ -110,30 +134,25 @@ def retire_prompts(
 ) -> ListChange:
     """No study asks them any more. Their answers stay, and those under way are still fetched."""
     check_given(texts)
-    with db.read() if dry_run else db.edit(project_id) as session:
-        stored = {each.text: each for each in project_prompts(session, project_id)}
-        found = find_prompts(texts, stored, "This project")
-        retired = dict.fromkeys(text for text in found if stored[text].active)
-        changes = []
-        for study in _studies(session, project_id, (), lock=not dry_run):
-            before = as_proposal(session, study)
-            staying = [text for text in before.prompts if text not in retired]
-            if staying != before.prompts:
-                changes.append((study, work_out(session, study, replace(before, prompts=staying))))
-        if not dry_run:
-            for text in retired:
-                stored[text].active = False
-            _apply(session, project_id, changes)
-    affected = [change for _, change in changes if change.changes_work]
-    return ListChange(
-        retired=list(retired),
-        unchanged=[text for text in found if text not in retired],
-        studies=affected,
-        warnings=[
-            f"“{change.name}” is left without a prompt, and asks nothing until it gets one."
-            for change in affected
-            if not change.after.proposal.prompts
-        ],
+    known = [each.text for each in list_prompts(db, project_id)]
+    found = [
+        ListedPrompt(each, active=False) for each in find_prompts(texts, known, "This project")
+    ]
+    return add_prompts(db, project_id, found, dry_run=dry_run)
+
+
+def _with_known_topics(given: list[ListedPrompt], stored: Iterable[Prompt]) -> list[ListedPrompt]:
+    """`PRICE` beside `Price` would split a topic's answers in two."""
+    known = [each.topic for each in stored if each.topic]
+    topics = [*known, *(each.topic for each in given if each.topic)]
+    first = {topic.casefold(): topic for topic in reversed(topics)}
+    spelling = {topic: first[topic.casefold()] for topic in set(topics).difference(known)}
+    return [each._replace(topic=spelling.get(each.topic or "", each.topic)) for each in given]
+
+
+def _describes(given: ListedPrompt, stored: Prompt | None) -> bool:
+    return stored is not None and (
+        given.topic not in (None, stored.topic) or given.stage not in (None, stored.stage)
     )
 
 

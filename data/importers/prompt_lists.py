@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
 from howoften.core.errors import HowoftenError
+from howoften.core.formula_guard import from_text
 from howoften.core.records import no_progress
 from howoften.data.importers.fields import USUAL_NAMES, name_key
 from howoften.data.importers.formats import limits
@@ -23,15 +24,13 @@ _SAID = ("answer", "brands", "brand", "named")
 _HEADINGS = (*USUAL_NAMES["prompt"], "prompts", "questions", "text")
 _TOPICS = (*USUAL_NAMES["topic"], "topics", "group")
 _STAGES = ("stage", "buyingstage", "buyerstage", "funnelstage", "journeystage", "funnel", "phase")
+_ACTIVE = ("active", "isactive", "enabled", "status")
+_RETIRED = ("retired", "inactive", "archived", "paused", "disabled")
 _Line = tuple[int, ListedPrompt | RowError]
 
 
-def read_prompts(file: InputFile) -> list[str]:
-    return [each.text for each in read_prompt_list(file)]
-
-
 def read_prompt_list(file: InputFile) -> list[ListedPrompt]:
-    """A text file's lines, or the prompt, topic and stage columns of a CSV, Excel or JSON file."""
+    """A text file's lines, or a CSV, Excel or JSON table's prompt, topic, stage and active."""
     with blaming(file):
         limits.check_list(file.size, "prompts")
         prompts = []
@@ -124,9 +123,9 @@ def _cells(file: InputFile) -> Iterator[_Line]:
         )
         return
     columns = {name_key(column): column for column in table.columns}
-    named, topics, stages = (
+    named, topics, stages, actives = (
         next((columns[name] for name in names if name in columns), None)
-        for names in (_HEADINGS, _TOPICS, _STAGES)
+        for names in (_HEADINGS, _TOPICS, _STAGES, _ACTIVE)
     )
     column = map_fields(table, {}, {}).column("prompt") or named
     if column is None:
@@ -140,10 +139,17 @@ def _cells(file: InputFile) -> Iterator[_Line]:
         if isinstance(row, RowError):
             yield number, row
             continue
-        topic, stage = (name and values.text(row.get(name)) for name in (topics, stages))
+        topic, stage = (name and from_text(values.text(row.get(name))) for name in (topics, stages))
+        active = not (actives and _says_retired(row.get(actives)))
         cell = row.get(column)
         for text in _texts_in(cell) if isinstance(cell, list) else [values.text(cell)]:
-            yield number, ListedPrompt(text, topic, stage)
+            yield number, ListedPrompt(from_text(text), topic, stage, active)
+
+
+def _says_retired(cell: object) -> bool:
+    if values.reads(values.boolean, cell):
+        return values.boolean(cell) is False
+    return values.text(cell).casefold() in _RETIRED
 
 
 def _texts_in(value: object) -> Iterator[str]:

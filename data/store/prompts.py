@@ -32,6 +32,8 @@ class ListedPrompt(NamedTuple):
     text: str
     topic: str | None = None
     stage: str | None = None
+    active: bool = True
+    """False where a file marks it as retired."""
 
 
 def tidy(text: str) -> str:
@@ -64,7 +66,7 @@ def put_in_list(session: Session, project_id: int, given: Sequence[ListedPrompt]
     """The user's own prompts. A topic or stage that is given replaces the stored one."""
     stored = _stored(session, project_id, [each.text for each in given])
     prompts = [stored[prompt_key(each.text)] for each in given]
-    for prompt, (_, topic, stage) in zip(prompts, given, strict=True):
+    for prompt, (_, topic, stage, _) in zip(prompts, given, strict=True):
         prompt.listed = True
         prompt.stage = _stage(stage) or prompt.stage
         if tidy(topic or ""):
@@ -247,11 +249,11 @@ def _merge(session: Session, prompt: Prompt, *, into: Prompt) -> None:
 def merged(prompts: Iterable[ListedPrompt]) -> list[ListedPrompt]:
     """Tidied, and each once, with the first topic and stage that it was given."""
     found: dict[str, ListedPrompt] = {}
-    for text, topic, stage in prompts:
+    for text, topic, stage, active in prompts:
         if text := tidy(text):
-            first = found.get(text, ListedPrompt(text))
+            first = found.get(text, ListedPrompt(text, active=active))
             topic = first.topic or tidy(topic or "") or None
-            found[text] = ListedPrompt(text, topic, first.stage or _stage(stage))
+            found[text] = ListedPrompt(text, topic, first.stage or _stage(stage), first.active)
     return list(found.values())
 
 

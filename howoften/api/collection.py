@@ -96,7 +96,7 @@ def add_study(
     db = database_to_read() if dry_run else open_database()
     found = find_project(db, project)
     project_id = found.id if found else None
-    listed = prompts_given(prompts, prompts_file)
+    listed = [each for each in prompts_given(prompts, prompts_file) if each.active]
     texts, settled = [each.text for each in listed], None
     if undecided:
         project_id = require_project(db, project).id

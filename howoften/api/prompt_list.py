@@ -19,7 +19,6 @@ from howoften.data.collect.prompt_list import ListChange, listing
 from howoften.data.collect.replanning import StudyChange
 from howoften.data.store.database import Database, database_to_read, open_database
 from howoften.data.store.projects import ensure_project, find_project, no_database, require_project
-from howoften.data.store.prompts import ListedPrompt
 
 _Texts = Annotated[Names, Flag("[TEXT]...")]
 _NOT_SAVED = "Nothing was saved."
@@ -50,10 +49,10 @@ def add_prompts(
     """Add prompts to the list, bring retired ones back, or give some a topic or stage.
 
     They join only the `studies` that are named. One that is brought back also returns to the
-    studies that it was in.
+    studies that it was in. One that the file marks as not active is retired.
     """
     given = [
-        ListedPrompt(each.text, each.topic or topic, each.stage or stage)
+        each._replace(topic=each.topic or topic, stage=each.stage or stage)
         for each in prompts_given(texts, prompts_file)
     ]
     prompt_list.check_given([each.text for each in given])
@@ -78,7 +77,10 @@ def retire_prompts(
     project: ProjectName = None,
 ) -> Result:
     """Stop asking prompts, in every study. Their answers stay."""
-    given = [each.text for each in prompts_given(texts, prompts_file)]
+    in_file = prompts_given(None, prompts_file)
+    # A whole list in which some are marked does not mean that all should go.
+    marked = [each for each in in_file if not each.active] or in_file
+    given = [*as_tuple(texts), *(each.text for each in marked)]
     db = database_to_read()
     project_id = require_project(db, project).id
     change = prompt_list.retire_prompts(db, project_id, given, dry_run=dry_run)
@@ -124,7 +126,7 @@ def edit_study(
     """
     db = database_to_read()
     project_id = require_project(db, project).id
-    listed = prompts_given(prompts, prompts_file)
+    listed = [each for each in prompts_given(prompts, prompts_file) if each.active]
     named = (*as_tuple(engines), *as_tuple(add_engines))
     if isinstance(price, int | float) and not named:
         as_it_is = editing.edit_study(db, project_id, name, editing.StudyEdit(), dry_run=True)

@@ -10,20 +10,21 @@ from howoften.dashboard.escaping import md
 from howoften.dashboard.sentences.tracking_changes import list_change_sentence
 from howoften.dashboard.sentences.words import count, joined, some_of
 from howoften.dashboard.widgets.forms import saved
+from howoften.dashboard.widgets.more_prompts import more_prompts
 from howoften.dashboard.widgets.prompt_fields import type_prompts, upload_prompts
 from howoften.dashboard.widgets.spending import spend_button
 from howoften.dashboard.widgets.tables import forget_pick
 from howoften.dashboard.widgets.tabs import switch
 from howoften.dashboard.widgets.text import note, refusals
 from howoften.data.collect.progress import StudyProgress
-from howoften.data.collect.prompt_list import ListChange, add_prompts, retire_prompts
+from howoften.data.collect.prompt_list import ListChange, add_prompts, listing, retire_prompts
 from howoften.data.collect.prompt_warnings import examples
 from howoften.data.store.prompts import ListedPrompt, describe_prompts, list_prompts, tidy
 from howoften.data.store.tables import Prompt
 
 TICKS = "prompt_list"
 STAGES = ("awareness", "consideration", "decision")
-_WAYS = {"type": "Type or paste", "file": "From a file"}
+_WAYS = {"type": "Type or paste", "file": "From a file", "propose": "Propose some"}
 
 
 @st.dialog("Add prompts", width="medium", on_dismiss="rerun")
@@ -31,20 +32,27 @@ def add_dialog(context: Context, studies: Sequence[StudyProgress]) -> None:
     project_id = context.scope.project_id
     known = list_prompts(context.db, project_id)
     way = switch("How to add them", _WAYS)
-    given = (
-        type_prompts("Prompts, one to a line", "added_prompts", 150)
-        if way == "type"
-        else upload_prompts("added_file")
-    )
-    topic, stage = _ask_topic_and_stage(known, "None")
-    given = [ListedPrompt(x.text, x.topic or topic, x.stage or stage) for x in given]
-    names = _ask_studies(studies)
+    if way == "propose":
+        drafts = more_prompts(context, [each.text for each in known])
+        given = [ListedPrompt(*each) for each in drafts]
+    else:
+        if way == "type":
+            given = type_prompts("Prompts, one to a line", "added_prompts", 150)
+        else:
+            given = upload_prompts("added_file")
+            st.caption("To change many at once, download the list, edit it and bring it here.")
+        topic, stage = _ask_topic_and_stage(known, "None")
+        given = [x._replace(topic=x.topic or topic, stage=x.stage or stage) for x in given]
+    # A whole list that comes back must not put the prompts that were left out into a study.
+    idle = {each.prompt.text for each in listing(context.db, project_id) if not each.studies}
+    whole_list = way == "file" and any(x.active and x.text in idle for x in given)
+    names = _ask_studies(studies, suggest=not whole_list)
 
     def add(*, dry_run: bool) -> ListChange:
         into = project_id if dry_run else context.ensure_project().id
         return add_prompts(context.db, into, given, studies=names, dry_run=dry_run)
 
-    _confirm("Add them", add if given else None)
+    _confirm("Update the list" if way == "file" else "Add them", add if given else None)
 
 
 @st.dialog("Ask these prompts", width="medium", on_dismiss="rerun")

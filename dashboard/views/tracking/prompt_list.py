@@ -9,6 +9,7 @@ from howoften.dashboard.context import Context
 from howoften.dashboard.sentences.words import count
 from howoften.dashboard.views.tracking import prompt_dialogs as dialogs
 from howoften.dashboard.widgets import inputs
+from howoften.dashboard.widgets.offers import nameless_prompts
 from howoften.dashboard.widgets.prompt_fields import tick_prompts
 from howoften.dashboard.widgets.tables import download, picking_key
 from howoften.dashboard.widgets.text import note
@@ -45,6 +46,8 @@ def prompt_list(
             )
     for warning in case_warnings([each.prompt.text for each in active]):
         note(warning)
+    if active:
+        nameless_prompts(context)
     if shown := [each for each in shown if _matches(each.prompt, search)]:
         _table(context, shown, studies)
     elif listed:

@@ -49,7 +49,7 @@ def study_card(context: Context, progress: StudyProgress, zone: ZoneInfo) -> Non
             with refusals():
                 _controls(context, progress)
         st.caption(md(say.design_sentence(progress)))
-        runs, money = st.columns(2, gap="large")
+        runs, money = st.columns(2, gap="medium")
         left = sum(tasks[state] for state in OPEN)
         ended = tasks.total() - left - tasks["skipped"] * (study.state == "cancelled")
         runs.progress(ended / max(tasks.total(), 1), md(say.runs_sentence(progress)))

@@ -39,6 +39,7 @@ def _editor(context: Context, progress: StudyProgress, key: str) -> None:
             f"It asks those that are ticked: {len(ticked):,} of {count(len(known), 'prompt')}."
         )
         typed = type_prompts("New prompts, one to a line", f"{key}_typed", 100)
+        typed = [each for each in typed if each.active]
     with how, refusals():
         engines = ask_engines(progress.engines, f"{key}_engines")
         had = {lane.engine for lane in progress.lanes if not lane.labels}

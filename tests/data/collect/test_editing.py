@@ -71,7 +71,7 @@ def test_a_retired_prompt_keeps_its_answers_and_is_not_asked_until_it_returns(db
     add(**DAILY)
     go_on(evening, 2)
     retired = howoften.retire_prompts("b?")
-    assert "A month costs about $0.0183 instead of $0.0365" in retired.summary
+    assert "A month costs about $0.02 instead of $0.04" in retired.summary
     assert (standing()["total_runs"], standing()["pending"]) == (9, 5)
     go_on(evening, 8)
     assert asked() == {"A?": 10, "B?": 2}
@@ -285,3 +285,35 @@ def test_a_file_brings_topics_and_stages(cli, tmp_path):
     ]
     rows = cli("prompt", "retire", "--prompts-file", file)["prompts"]
     assert [row["active"] for row in rows] == [False, False]
+
+
+EDITED = "Prompt;Topic;Active;Asked in\nA?;Price;yes;Pilot\nB?;;no;Pilot\n'=C?;;;\n"
+
+
+def test_a_list_that_was_edited_in_a_spreadsheet_adds_retires_and_brings_back(tmp_path):
+    add(prompts=["A?", "B?"])
+    (file := tmp_path / "list.csv").write_text(EDITED)
+    assert howoften.add_prompts(prompts_file=file).summary.startswith(
+        "1 prompt is added, 1 prompt is retired and 1 prompt gets a new topic or stage."
+    )
+    assert {text: row["active"] for text, row in listed().items()} == {
+        "A?": True,
+        "B?": False,
+        "=C?": True,
+    }
+    file.write_text(EDITED.replace("Price", "PRICE"))
+    assert "already has them" in howoften.add_prompts(prompts_file=file).summary
+    collect()
+    assert asked() == {"A?": 3}
+    file.write_text(EDITED.replace(";no;", ";Yes;"))
+    howoften.add_prompts(prompts_file=file)
+    collect()
+    assert asked() == {"A?": 3, "B?": 3}
+
+
+def test_rows_marked_as_retired_are_not_priced_and_only_they_are_retired(tmp_path):
+    (file := tmp_path / "list.csv").write_text(EDITED)
+    assert add(prompts=None, prompts_file=file).total_runs == 6
+    howoften.add_prompts("B?")
+    howoften.retire_prompts(prompts_file=file)
+    assert [text for text, row in listed().items() if not row["active"]] == ["B?"]

@@ -4,8 +4,12 @@ import pytest
 
 import howoften
 from howoften.data.importers.formats.table import InputFile
-from howoften.data.importers.prompt_lists import read_prompts
+from howoften.data.importers.prompt_lists import read_prompt_list
 from tests.support.files import counts, notices, save, stored, workbook
+
+
+def read_prompts(file):
+    return [each.text for each in read_prompt_list(file)]
 
 
 @pytest.mark.parametrize(
