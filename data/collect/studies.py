@@ -194,6 +194,7 @@ def new_study(session: Session, project_id: int, name: str, cap: float) -> Study
     if _unused_name(session, project_id, name) != name:
         raise HowoftenError(f'There is already a study "{name}". Choose another name.')
     study = Study(project_id=project_id, name=name, token=secrets.token_hex(8), cap=cap_amount(cap))
+    study.created_at = tables.now()
     session.add(study)
     session.flush()
     return study

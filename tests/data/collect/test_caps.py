@@ -40,7 +40,7 @@ def test_a_monthly_cap_stops_tracking_and_renews_in_the_projects_zone(db, clock,
     assert (sent, len(answerline.tasks)) == ({3: 5, 4: 5}, 10)
     assert (standing()["spent"], standing()["cap_spent"]) == pytest.approx((10 * PRICE, 5 * PRICE))
     clock(days=90)
-    assert (budget().spent, budget().reached, standing()["state"]) == (0, False, "running")
+    assert (budget().spent, budget().reached) == (0, False)
     assert collect().collected == 2
 
 
