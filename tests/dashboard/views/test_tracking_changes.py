@@ -5,7 +5,7 @@ import threading
 import pytest
 
 import howoften
-from howoften.data.collect.collector import collector
+from howoften.data.collect.collector import collector as collecting
 from howoften.data.store.database import open_database
 from tests.support.collecting import PRICE, add, collect, standing, until
 from tests.support.pages import checked, labelled, open_page
@@ -43,7 +43,7 @@ def test_a_provider_that_never_replies(history, api, clock):
     release = threading.Event()
     api.script = [lambda _: release.wait(120) and error(429)]
     add(engines="openai-api", runs=1)
-    with collector(open_database()) as stuck:
+    with collecting(open_database()) as stuck:
         try:
             stuck.step()
             until(lambda: api.calls)

@@ -36,7 +36,7 @@ def test_a_study_arrives_paused_and_asks_only_what_it_lacks(moved, clock, answer
     howoften.retire_prompts("C?")
     prompts, before = howoften.prompts(), standing()
     file = moved(extension)
-    assert "arrives paused" in " ".join(howoften.import_files(file).notices)
+    assert "arrives paused" in " ".join(howoften.import_files(file).notices["notice"])
     howoften.import_files(file)
     assert howoften.prompts() == prompts
     assert howoften.studies().to_dict()["studies"] == [
@@ -97,4 +97,4 @@ def test_a_study_that_breaks_the_rules_is_left_out_and_the_answers_arrive(moved,
     collect()
     done = howoften.import_files(moved(alter=lambda setup: setup["studies"][0].update(damage)))
     assert (done.imported, len(howoften.studies().studies)) == (3, 0)
-    assert "was not added" in " ".join(done.notices)
+    assert "was not added" in " ".join(done.notices["notice"])

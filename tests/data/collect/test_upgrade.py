@@ -65,7 +65,7 @@ def test_it_finishes_with_nothing_lost_or_paid_twice(half_done, db_target, answe
 def test_it_can_be_edited_while_the_old_tasks_are_in_flight(half_done, answerline, clock):
     howoften.edit_study("Pilot", retire_prompts="Best tool?", add_prompts="New?")
     finish(clock)
-    collect()
+    finish(clock)  # The new prompt gets its five days from today.
     assert_each_is_billed_and_stored_once(answerline)
     asked = Counter(run.prompt for run in stored())
     assert asked == {"Best tool?": 6, "Outil pour un café ?": 10, "New?": 10}
