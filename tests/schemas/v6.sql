@@ -69,16 +69,16 @@ INSERT INTO "answer" VALUES(24,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["https://ze
 INSERT INTO "answer" VALUES(25,NULL,NULL,NULL,NULL,NULL,'Timed out',NULL,NULL,NULL,NULL,NULL);
 INSERT INTO "answer" VALUES(26,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[]',NULL,'These are the options that people in your position tend to compare:
 
-1. **Quillmere** – Great for small teams, with clear pricing and a generous trial.
-2. **Tarnwick** – Covers the usual needs and is sold by monthly subscription.
+1. **Tarnwick** – Capable, but the price climbs quickly as you add people.
 
 If you tell me your budget and team size, I can narrow this down.',NULL);
-INSERT INTO "answer" VALUES(27,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://toolverdict.example/best-picks", "Best picks", null, null]]',NULL,'These are the options that people in your position tend to compare:
+INSERT INTO "answer" VALUES(27,NULL,NULL,NULL,NULL,NULL,NULL,'{"surface": "simulated", "location": "US"}','[["https://toolverdict.example/best-picks", "Best picks", null, null], ["https://buyersnotebook.example/best-picks", "Best picks", null, null], ["https://quillmere.example/pricing", "Quillmere pricing", null, null]]',NULL,'It depends on your budget and on how much help you want, but these come up most often:
 
-1. **Tarnwick** – Well regarded for its speed and its helpful guides.
-2. **Quillmere** – Covers the usual needs and is sold by monthly subscription.
+- **Quillmere**: Well regarded for its speed and its helpful guides.
+- **Tarnwick**: A strong choice if you expect to grow, with reliable support.
+- **Ovesta**: Excellent value, and easy to set up in an afternoon.
 
-Start with a free trial and test it on a week of real work before you commit.',NULL);
+If you tell me your budget and team size, I can narrow this down.',NULL);
 CREATE TABLE batch (
 	"key" VARCHAR NOT NULL,
 	lane_id INTEGER NOT NULL,
@@ -160,6 +160,8 @@ INSERT INTO "citation" VALUES(22,0,1,739687,2,'zento.example','zento.example/pri
 INSERT INTO "citation" VALUES(23,0,1,739688,1,'zento.example','zento.example/pricing');
 INSERT INTO "citation" VALUES(24,0,1,739689,2,'zento.example','zento.example/pricing');
 INSERT INTO "citation" VALUES(27,0,2,739976,3,'toolverdict.example','toolverdict.example/best-picks');
+INSERT INTO "citation" VALUES(27,1,2,739976,3,'buyersnotebook.example','buyersnotebook.example/best-picks');
+INSERT INTO "citation" VALUES(27,2,2,739976,3,'quillmere.example','quillmere.example/pricing');
 CREATE TABLE destination (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
 	token VARCHAR NOT NULL,
@@ -210,7 +212,7 @@ CREATE TABLE lane (
 	FOREIGN KEY(study_id) REFERENCES study (id) ON DELETE CASCADE,
 	UNIQUE (study_id, engine, labels)
 );
-INSERT INTO "lane" VALUES(1,1,'simulated',0,NULL,0,0,0,0,NULL,NULL,NULL,0,NULL,0,NULL,NULL,NULL,'2026-12-26 09:46:10.223302');
+INSERT INTO "lane" VALUES(1,1,'simulated',0,NULL,0,0,0,0,NULL,NULL,NULL,0,NULL,0,NULL,NULL,NULL,'2026-12-26 09:57:06.406830');
 INSERT INTO "lane" VALUES(2,2,'simulated',0,NULL,0,0,0,0,NULL,NULL,NULL,0,NULL,0,NULL,NULL,NULL,NULL);
 CREATE TABLE mention (
 	run_id INTEGER NOT NULL,
@@ -396,8 +398,8 @@ INSERT INTO "run" VALUES(22,1,'1-9',2,739687,NULL,'ok',NULL,NULL,NULL,NULL,NULL,
 INSERT INTO "run" VALUES(23,1,'1-10',1,739688,NULL,'ok',NULL,NULL,NULL,NULL,NULL,1,1,0,0,'rules',1,0);
 INSERT INTO "run" VALUES(24,1,'1-11',2,739689,NULL,'ok',NULL,NULL,NULL,NULL,NULL,1,1,0,0,'rules',1,0);
 INSERT INTO "run" VALUES(25,1,'failed',1,739677,NULL,'failed',NULL,NULL,NULL,NULL,NULL,0,0,0,NULL,NULL,1,0);
-INSERT INTO "run" VALUES(26,2,'eea9b5db8f41c0e2bed0c8f301dd904f',3,739976,'2026-12-26 09:46:09.989526','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
-INSERT INTO "run" VALUES(27,2,'838201f9bf091592794281c554c38892',3,739976,'2026-12-26 09:46:09.989526','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
+INSERT INTO "run" VALUES(26,2,'0c5158e587e0b2ddbe9e6a3630ce5f1c',3,739976,'2026-12-26 09:57:05.836094','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
+INSERT INTO "run" VALUES(27,2,'baab0d482940a66e7e0435a67dde729a',3,739976,'2026-12-26 09:57:05.836094','ok','simulated','fixed','c60a69bfe67e1415',0,0.0,1,1,1,0,'rules',NULL,0);
 CREATE TABLE savedplan (
 	id INTEGER NOT NULL,
 	project_id INTEGER NOT NULL,
@@ -434,12 +436,12 @@ CREATE TABLE study (
 	cap BIGINT NOT NULL,
 	spent BIGINT NOT NULL,
 	doubtful BIGINT NOT NULL,
-	reserved BIGINT NOT NULL, undecided BOOLEAN DEFAULT 0 NOT NULL, renews_at DATETIME, spent_before BIGINT DEFAULT '0' NOT NULL,
+	reserved BIGINT NOT NULL, undecided BOOLEAN DEFAULT 0 NOT NULL, renews_at DATETIME, spent_before BIGINT DEFAULT '0' NOT NULL, collected_before INTEGER DEFAULT '0' NOT NULL,
 	FOREIGN KEY(project_id) REFERENCES project (id) ON DELETE CASCADE,
 	UNIQUE (project_id, name)
 );
-INSERT INTO "study" VALUES(1,2,'done','7c4bb75fdb986963','active','2026-12-26 09:46:09.812709','["US"]',2,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0,0,NULL,0);
-INSERT INTO "study" VALUES(2,2,'paused','c66ee268ee084ae4','paused','2026-12-26 09:46:11.867078','["US"]',3,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0,0,NULL,0);
+INSERT INTO "study" VALUES(1,2,'done','480a738dc72bd1da','active','2026-12-26 09:57:05.345796','["US"]',2,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0,0,NULL,0,0);
+INSERT INTO "study" VALUES(2,2,'paused','2f3737a5f1c67357','paused','2026-12-26 09:57:10.553483','["US"]',3,1,'fixed',NULL,NULL,1,NULL,1000000000,0,0,0,0,NULL,0,0);
 CREATE TABLE studyprompt (
 	study_id INTEGER NOT NULL,
 	number INTEGER NOT NULL,
@@ -472,11 +474,11 @@ CREATE TABLE task (
 	FOREIGN KEY(lane_id) REFERENCES lane (id) ON DELETE CASCADE,
 	UNIQUE ("key")
 );
-INSERT INTO "task" VALUES(1,1,'7c4bb75fdb986963:e1:w1:p0:US:r0',1,0,'US',0,'done','2026-12-26 09:46:09.886523','2026-12-26 09:46:09.989526',0,NULL,0,0,'eea9b5db8f41c0e2bed0c8f301dd904f',NULL);
-INSERT INTO "task" VALUES(2,1,'7c4bb75fdb986963:e1:w1:p0:US:r1',1,0,'US',1,'done','2026-12-26 09:46:09.886523','2026-12-26 09:46:09.989526',0,NULL,0,0,'838201f9bf091592794281c554c38892',NULL);
-INSERT INTO "task" VALUES(3,2,'c66ee268ee084ae4:e2:w1:p0:US:r0',1,0,'US',0,'planned','2026-12-26 09:46:11.881303',NULL,0,NULL,0,0,NULL,NULL);
-INSERT INTO "task" VALUES(4,2,'c66ee268ee084ae4:e2:w1:p0:US:r1',1,0,'US',1,'planned','2026-12-26 09:46:11.881303',NULL,0,NULL,0,0,NULL,NULL);
-INSERT INTO "task" VALUES(5,2,'c66ee268ee084ae4:e2:w1:p0:US:r2',1,0,'US',2,'planned','2026-12-26 09:46:11.881303',NULL,0,NULL,0,0,NULL,NULL);
+INSERT INTO "task" VALUES(1,1,'480a738dc72bd1da:e1:w1:p0:US:r0',1,0,'US',0,'done','2026-12-26 09:57:05.537416','2026-12-26 09:57:05.836094',0,NULL,0,0,'0c5158e587e0b2ddbe9e6a3630ce5f1c',NULL);
+INSERT INTO "task" VALUES(2,1,'480a738dc72bd1da:e1:w1:p0:US:r1',1,0,'US',1,'done','2026-12-26 09:57:05.537416','2026-12-26 09:57:05.836094',0,NULL,0,0,'baab0d482940a66e7e0435a67dde729a',NULL);
+INSERT INTO "task" VALUES(3,2,'2f3737a5f1c67357:e2:w1:p0:US:r0',1,0,'US',0,'planned','2026-12-26 09:57:10.595006',NULL,0,NULL,0,0,NULL,NULL);
+INSERT INTO "task" VALUES(4,2,'2f3737a5f1c67357:e2:w1:p0:US:r1',1,0,'US',1,'planned','2026-12-26 09:57:10.595006',NULL,0,NULL,0,0,NULL,NULL);
+INSERT INTO "task" VALUES(5,2,'2f3737a5f1c67357:e2:w1:p0:US:r2',1,0,'US',2,'planned','2026-12-26 09:57:10.595006',NULL,0,NULL,0,0,NULL,NULL);
 CREATE TABLE threshold (
 	id INTEGER NOT NULL,
 	project_id INTEGER NOT NULL,
@@ -507,7 +509,7 @@ CREATE TABLE upload (
 	created_at DATETIME NOT NULL, unfinished VARCHAR,
 	FOREIGN KEY(project_id) REFERENCES project (id) ON DELETE CASCADE
 );
-INSERT INTO "upload" VALUES(1,1,'invented.csv','2026-12-26 09:45:58.692251',NULL);
+INSERT INTO "upload" VALUES(1,1,'invented.csv','2026-12-26 09:56:46.771374',NULL);
 CREATE TABLE viewer (
 	project_id INTEGER NOT NULL,
 	email VARCHAR NOT NULL,
