@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from importlib.resources import files
 
 UNKNOWN_MARKET = "unknown"
 """The market of runs whose file names none."""
@@ -89,6 +90,15 @@ def market_label(code: str) -> str:
 def country_codes() -> list[str]:
     """Every country, in the order of its name."""
     return sorted({code for code in _countries().values() if len(code) == 2}, key=market_label)
+
+
+def country_of_zone(zone: str) -> str | None:
+    """
+    >>> country_of_zone("Europe/London"), country_of_zone("UTC")
+    ('GB', None)
+    """
+    lines = files("tzdata").joinpath("zoneinfo/zone.tab").read_text("utf-8").splitlines()
+    return next((line[:2] for line in lines if line.split("\t")[2:3] == [zone]), None)
 
 
 def are_us_states(spellings: Iterable[str]) -> bool:

@@ -25,8 +25,9 @@ _HEADS: dict[Kind, frozenset[str]] = {
     ),
     "service": word_set(
         "service repair design care support seo ppc pr hvac control removal delivery hire rental "
-        "advice surgery therapy law lesson class payroll logistics security cybersecurity childcare healthcare research storage "
-        "maintenance photography dentistry transport tuition massage implant audit recovery"
+        "advice surgery therapy law lesson class payroll logistics security research storage "
+        "maintenance photography dentistry transport tuition massage implant audit recovery "
+        "cybersecurity childcare healthcare"
     ),
     "firm": word_set(
         "agency firm company provider supplier manufacturer vendor consultancy consultant "

@@ -8,6 +8,7 @@ from howoften.core.planning.priced_plan import Plan
 from howoften.core.proposing.business import Business
 from howoften.core.proposing.drafts import BRAND_TOPIC, NEED_A_PLACE, Draft
 from howoften.core.proposing.kinds import Kind
+from howoften.core.proposing.languages import seems_foreign, translation_for
 from howoften.core.proposing.places import places_of
 from howoften.core.proposing.trades import trades_of
 from howoften.dashboard.sentences.words import count, joined, listed, points
@@ -34,6 +35,7 @@ NO_KEY = (
     "its maker. One OpenRouter key covers the engines marked OpenRouter. "
     "With no key yet, choose Simulated to try everything on invented answers."
 )
+CHECK_MARKET = "Check that this is where its buyers are: answers differ from country to country."
 NAMELESS = (
     "Assistants answer these with advice. They cost as much as any other, and lower every "
     "brand's rate alike. Retire them, and ask for names instead: “Which…”, “Who…”, “Best…”."
@@ -54,7 +56,7 @@ def drafts_sentence(drafts: Sequence[Draft]) -> str:
 def source_sentence(proposed: Proposed) -> str:
     """Who wrote the proposals, and what that cost."""
     if not proposed.model:
-        return "Written from English templates."
+        return "Written from templates."
     dropped = [f"{number} that {_DROPPED[cause]}" for cause, number in proposed.dropped.items()]
     left_out = f"Left out: {listed(dropped)}." * bool(dropped)
     return joined(f"Written by {proposed.model}{_cost(proposed, ', for')}.", left_out)
@@ -70,12 +72,21 @@ def proposal_warning(proposed: Proposed, business: Business) -> str:
     )
     is_local = any(each.kind in NEED_A_PLACE for each in trades_of(business))
     nowhere = "If its buyers choose locally, say where: otherwise assistants name no local firm."
-    language = f"The templates are in English. It takes a model to write {business.language}."
     return joined(
         failure,
         nowhere * (is_local and not places_of(business)),
-        language * (business.language.casefold() not in ("", "english", "en")),
+        _language_warning(business),
     )
+
+
+def _language_warning(business: Business) -> str:
+    if translation_for(business):
+        untranslated = "Your own words are not translated. Go back to change them."
+        return untranslated * (not seems_foreign(business))
+    if business.language.casefold() not in ("", "english", "en"):
+        return f"There are no templates in {business.language}. It takes a model to write it."
+    other = "If its buyers do not ask in English, choose their language, or have a model write it."
+    return other * (not business.language and seems_foreign(business))
 
 
 def writer_label(writer: str, cost: float | None) -> str:

@@ -8,9 +8,10 @@ from howoften.core.simulated.answers import invented_domain, write_answer
 from howoften.data.collect.progress import study_progress
 from howoften.data.store.brands import list_brands
 from howoften.data.store.database import open_database
-from howoften.data.store.projects import require_project
+from howoften.data.store.first_run import first_run
+from howoften.data.store.projects import ensure_project, require_project
 from howoften.data.store.prompts import list_prompts
-from tests.support.browsing import fill, go_to, press, settle, visit
+from tests.support.browsing import address, fill, go_to, press, settle, visit
 from tests.support.provider_fixtures import *  # noqa: F403
 from tests.support.providers import KEY, chat_reply
 
@@ -95,3 +96,28 @@ def test_one_openrouter_key_is_pasted_tested_and_tracks_two_models(serve, page, 
     asked = {call.body["model"] for call in api.calls[1:]}
     assert asked == {"anthropic/claude-sonnet-5.5", "openai/gpt-6-luna"}
     assert KEY not in page.content()
+
+
+def test_the_next_client_starts_on_the_clients_page_in_its_own_language(serve, page, monkeypatch):
+    for vendor in ("OPENAI", "ANTHROPIC", "PERPLEXITY", "GEMINI"):
+        monkeypatch.delenv(f"{vendor}_API_KEY")
+    db = open_database()
+    for name in ("Acme", "Bolt"):
+        ensure_project(db, name)
+    main, dialog = visit(page, serve()).get_by_test_id("stMain"), page.get_by_role("dialog")
+    press(page, "New client")
+    fill(page, "Brand", "acme")
+    fill(page, "What does it sell?", "Zahnarzt")
+    fill(page, "Where?", "Wien, Österreich")
+    press(page, "Propose prompts")
+    expect(dialog).to_contain_text("There is already a project “Acme”")
+    fill(page, "Brand", "Praxis Norvik")
+    press(page, "Propose prompts")
+
+    expect(main).to_contain_text("35 prompts ticked")
+    expect(dialog).to_have_count(0)
+    assert address(page)["project"] == ["Praxis Norvik"]
+    first = first_run(db, require_project(db, "Praxis Norvik").id).rows[0]
+    assert first.prompt == "Zahnarzt in Wien: Was kannst du empfehlen?"
+    press(settle(page), "Next: engines and cost")
+    expect(main).to_contain_text("Austria")

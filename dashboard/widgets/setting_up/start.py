@@ -6,6 +6,7 @@ from datetime import date
 import streamlit as st
 
 from howoften.core.engines import POPULAR_ON_OPENROUTER
+from howoften.core.markets import country_of_zone
 from howoften.core.planning.priced_plan import DAYS_A_MONTH, Brief, Plan
 from howoften.core.proposing.business import Business
 from howoften.core.proposing.drafts import Draft, unbranded
@@ -52,7 +53,11 @@ def start_tracking(context: Context, state: FirstRun, business: Business) -> Non
     with choices:
         usual = st.session_state.setdefault(f"usual_engines_{project_id}", _usual_engines())
         engines = ask_engines(usual, f"first_engines_{project_id}")
-        markets = ask_markets([market_of(business) or "US"], f"first_markets_{project_id}")
+        # "Leeds" names no country, and most clients are in their agency's.
+        told, home = market_of(business), country_of_zone(context.ensure_project().timezone)
+        markets = ask_markets([told or home or "US"], f"first_markets_{project_id}")
+        if markets != [told] and len(markets) == 1:
+            st.caption(say.CHECK_MARKET)
         runs = PACES[st.selectbox("Ask each prompt", list(PACES))]
         proposal = Proposal(
             prompts=[each.prompt for each in drafts],

@@ -73,7 +73,7 @@ Laufschuhe||Schweiz → Laufschuhe in der Schweiz: Welche Marken sollte ich kenn
 Buchhaltungssoftware||DE → Buchhaltungssoftware: Welche Lösungen sind günstig?
 Kfz-Versicherung → Kfz-Versicherung: Welche Anbieter sind günstig?
 dentiste|enfants|Lyon, France → Dentiste pour enfants à Lyon : que me conseilles-tu ?
-logiciel de paie||en Belgique → Logiciel de paie en Belgique : quelles sont les solutions à connaître ?
+logiciel RH||en Belgique → Logiciel RH en Belgique : quelles sont les solutions à connaître ?
 abogado laboralista||Madrid, España → Busco abogado laboralista en Madrid. ¿Qué me recomiendas?
 tandläkare||Sweden → What's the best tandläkare?
 C++ {it} 100% tools → What's the best C++ {it} 100% tool?

@@ -11,7 +11,7 @@ from howoften.data.store.brands import list_brands
 from howoften.data.store.database import open_database
 from howoften.data.store.first_run import Row, change_first_run, first_run
 from howoften.data.store.ingest import ingest
-from howoften.data.store.projects import ensure_project, list_projects, set_preference, today
+from howoften.data.store.projects import ensure_project, list_projects, set_preference, today, update_settings
 from howoften.data.store.prompts import ListedPrompt, active_prompts
 from tests.support.collecting import add
 from tests.support.pages import checked, labelled, open_page, sentences
@@ -115,6 +115,31 @@ def test_an_empty_project_starts_from_its_brand_and_prompts_and_asks_only_the_ti
     assert [each.text for each in active_prompts(db, project.id)] == study.prompts
     assert (study.study.markets, study.study.runs, study.study.monthly) == (["DE"], 3, True)
     assert (only_project().name, state().rows) == ("Client", ())
+
+
+@pytest.mark.parametrize(("where", "market"), [("Leeds", "GB"), ("Cork, Ireland", "IE")])
+def test_a_town_alone_is_taken_to_be_in_the_users_country(no_model, where, market):
+    howoften.add_brand("Norvik")
+    update_settings(open_database(), only_project().id, timezone="Europe/London")
+    checked(describe(open_page("Overview"), sells="dentist", where=where))
+    app = press(open_page("Overview"), "Next: engines and cost")
+    assert labelled(app.multiselect, "Markets").value == [market]
+    assert ("Check that this is where" in shown(app)) == (where == "Leeds")
+
+
+def test_a_language_that_cannot_be_told_is_asked_for(no_model):
+    checked(describe(open_page("Overview"), brand="Norvik", sells="Laufschuhe"))
+    assert "choose their language" in state().warning
+    checked(labelled(open_page("Overview").selectbox, "Written in").set_value("German").run())
+    assert (state().rows[0].prompt, state().warning) == ("Laufschuhe: Was kannst du empfehlen?", "")
+
+
+def test_a_bad_reply_is_explained_above_the_templates(api):
+    api.usual = 200, openai_reply("I cannot help with that.", model="gpt-6-luna")
+    checked(describe(open_page("Overview"), brand="Norvik", sells="CRM"))
+    text = shown(open_page("Overview"))
+    assert "so these come from templates. Its reply was not the list" in text
+    assert "35 prompts ticked" in text
 
 
 def test_a_preference_that_makes_no_sense_starts_the_flow_afresh():
