@@ -3,10 +3,12 @@
 import csv
 import os
 import random
+import sqlite3
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from contextlib import closing
 from datetime import datetime, timedelta
 from itertools import product
 from pathlib import Path
@@ -21,6 +23,8 @@ from howoften.data.store.rescoring import finish_rescoring
 
 RUNS_A_DAY = 1000
 BRANDS = invented_brands(10)[::-1]
+NEWCOMER = "Oakendo"
+"""Untracked, and named by one answer in twenty."""
 COLUMNS = ("prompt", "engine", "market", "topic", "collected_at", "model", "answer", "citations")
 _END = datetime.fromisoformat("2026-12-21T00:00:00+00:00")
 
@@ -33,6 +37,7 @@ class Cost(NamedTuple):
 def rows(runs: int) -> Iterator[tuple[str, ...]]:
     """Every size ends on the same day, so a larger one only has more history."""
     rng, answers = random.Random(0), simulated_answers(BRANDS, 5000)
+    answers[::20] = [f"{each}\n6. **{NEWCOMER}** is a newer choice." for each in answers[::20]]
     cells = list(product(range(50), ("chatgpt", "gemini", "copilot"), ("US", "GB")))
     for number in range(runs):
         prompt, engine, market = cells[number % len(cells)]
@@ -86,6 +91,37 @@ def build(folder: Path, runs: int) -> Cost:
     if imported != runs:
         raise AssertionError(f"Only {imported} of {runs} runs were imported.")
     return Cost(seconds, peak_kb / 1024)
+
+
+def repeat_history(folder: Path, runs: int, times: int) -> None:
+    """A database `times` as large, far sooner than by import: the runs recur on earlier days."""
+    source, target = database_in(folder, runs), database_in(folder, runs * times)
+    for stale in folder.glob(f"{target.name}*"):
+        stale.unlink()
+    open_database(target)
+    close_databases()
+    with closing(sqlite3.connect(target, isolation_level=None)) as connection:
+        connection.execute("PRAGMA journal_mode = OFF")
+        connection.execute("PRAGMA cache_size = -500000")
+        connection.execute("ATTACH ? AS source", [str(source)])
+
+        def copy(table: str, **changed: str) -> None:
+            names = [row[1] for row in connection.execute(f"PRAGMA table_info({table})")]
+            values = ", ".join(changed.get(name, f'"{name}"') for name in names)
+            connection.execute(f"INSERT INTO main.{table} SELECT {values} FROM source.{table}")
+
+        for table in ("project", "brand", "prompt", "cell", "upload"):
+            copy(table)
+        for turn, table in product(range(times), ("run", "answer", "mention", "citation")):
+            days = (times - 1 - turn) * runs // RUNS_A_DAY
+            copy(
+                table,
+                id=f"id + {turn * runs}",
+                run_id=f"run_id + {turn * runs}",
+                key=f"key || '-{turn}'",
+                day=f"day - {days}",
+                collected_at=f"datetime(collected_at, '-{days} days') || '.000000'",
+            )
 
 
 # VmHWM, since the peak that getrusage reports is inherited from the parent.

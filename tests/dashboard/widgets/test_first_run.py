@@ -11,7 +11,13 @@ from howoften.data.store.brands import list_brands
 from howoften.data.store.database import open_database
 from howoften.data.store.first_run import Row, change_first_run, first_run
 from howoften.data.store.ingest import ingest
-from howoften.data.store.projects import ensure_project, list_projects, set_preference, today, update_settings
+from howoften.data.store.projects import (
+    ensure_project,
+    list_projects,
+    set_preference,
+    today,
+    update_settings,
+)
 from howoften.data.store.prompts import ListedPrompt, active_prompts
 from tests.support.collecting import add
 from tests.support.pages import checked, labelled, open_page, sentences
