@@ -1,7 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-live quick lint lock
+PLATFORMS := x86_64-pc-windows-msvc x86_64-apple-darwin aarch64-apple-darwin \
+	x86_64-manylinux_2_28 aarch64-manylinux_2_28
+
+# Without saved bytecode, every start would compile pandas and Streamlit again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run test test-live quick lint lock wheels
 
 run: .venv/.app
 	$(BIN)/howoften serve
@@ -32,14 +38,23 @@ lock: .venv/.dev
 		--constraint requirements.txt --no-annotate --no-header -o requirements-dev.txt
 	echo "-e ." | tee -a requirements.txt >> requirements-dev.txt
 
-$(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "howoften needs Python 3.11 or newer. Try: make run PYTHON=python3.12")'
-	$(PYTHON) -m venv .venv
+# Fails if a pinned package would have to be compiled on any of these platforms.
+wheels: .venv/.dev
+	@for platform in $(PLATFORMS); do for python in 3.11 3.12 3.13 3.14; do \
+		echo "Wheels for $$platform, Python $$python"; \
+		grep -v '^-e' requirements.txt | $(BIN)/uv pip compile - --quiet --only-binary :all: \
+			--python-platform $$platform --python-version $$python >/dev/null || exit 1; \
+	done; done
 
-.venv/.app: requirements.txt pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet -r requirements.txt
+$(BIN)/uv:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "howoften needs Python 3.11 or newer. Try: make run PYTHON=python3.12")'
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet $$(grep '^uv==' requirements-dev.txt)
+
+.venv/.app: requirements.txt pyproject.toml | $(BIN)/uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python -r requirements.txt
 	touch $@
 
-.venv/.dev: requirements-dev.txt pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet -r requirements-dev.txt
+.venv/.dev: requirements-dev.txt pyproject.toml | $(BIN)/uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -r requirements-dev.txt
 	touch $@ .venv/.app

@@ -4,7 +4,7 @@ import asyncio
 import hashlib
 import json
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 
 import streamlit as st
 from starlette.datastructures import MutableHeaders
@@ -36,7 +36,7 @@ def releasing() -> Callable[[bytes], bytes]:
 
     Call this while the page runs. What it gives can be called on a later click, from any thread.
     """
-    db = st.session_state.get(_MAKER)
+    db = files_made_from()
 
     def release(contents: bytes) -> bytes:
         if isinstance(db, ViewerDatabase):
@@ -45,6 +45,16 @@ def releasing() -> Callable[[bytes], bytes]:
         return contents
 
     return release
+
+
+def files_made_from() -> Database | None:
+    db: Database | None = st.session_state.get(_MAKER)
+    return db
+
+
+def server_path(folder: str) -> str:
+    base = (st.get_option("server.baseUrlPath") or "").strip("/")
+    return f"/{base}/{folder}/" if base else f"/{folder}/"
 
 
 def guard_files(app: ASGIApp, rules: SignIn | None) -> ASGIApp:
@@ -57,28 +67,32 @@ def guard_files(app: ASGIApp, rules: SignIn | None) -> ASGIApp:
                 MutableHeaders(scope=message)["Cache-Control"] = "private, no-store"
             await send(message)
 
-        base = (st.get_option("server.baseUrlPath") or "").strip("/")
-        folder = f"/{base}/media/" if base else "/media/"
+        folder = server_path("media")
         if rules is None or scope["type"] != "http" or not scope["path"].startswith(folder):
             await app(scope, receive, send)
             return
         name = scope["path"].removeprefix(folder)
-        allowed = await asyncio.to_thread(_may_fetch, rules, Request(scope), name)
+        allowed = await asyncio.to_thread(may_fetch, rules, Request(scope), _made_from(name))
         await (app if allowed else missing)(scope, receive, uncached)
 
     return guarded
 
 
-def _may_fetch(rules: SignIn, request: Request, name: str) -> bool:
+def _made_from(name: str) -> Iterator[Database]:
+    file = runtime.get_instance().media_file_mgr.read_file(name)
+    digest = file and hashlib.sha256(file.content).digest()
+    yield from {db for made, db in _made_for_viewers.copy() if made == digest}
+
+
+def may_fetch(rules: SignIn, request: Request, makers: Iterable[Database | None]) -> bool:
+    """Whether whoever asks may have a file that was made through these handles."""
     user = json.loads(_get_cookie_value_from_request(request, USER_COOKIE_NAME) or "{}")
     email = lower_case(str(user.get("email") or ""))
     if user.get("is_logged_in") is not True or not rules.is_verified(user):
         return False
     if rules.lists(email):
         return True
-    file = runtime.get_instance().media_file_mgr.read_file(name)
-    digest = file and hashlib.sha256(file.content).digest()
-    theirs = {db for made, db in _made_for_viewers.copy() if made == digest and db.email == email}
+    theirs = (db for db in makers if isinstance(db, ViewerDatabase) and db.email == email)
     return any(map(_still_invited, theirs))
 
 

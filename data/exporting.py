@@ -4,11 +4,11 @@ import csv
 import io
 import json
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
 
 from sqlalchemy import func
-from sqlmodel import select
+from sqlmodel import Session, select
 
 from howoften.core.errors import HowoftenError
 from howoften.core.records import Progress, no_progress
@@ -16,10 +16,13 @@ from howoften.data.importers.fields import EXPORT_KEY
 from howoften.data.importers.formats.table import Row
 from howoften.data.importers.mapping import export_rows
 from howoften.data.project_setup import read_setup
+from howoften.data.store.bulk import chunks
 from howoften.data.store.database import Database
 from howoften.data.store.runs import all_runs
 from howoften.data.store.tables import Run
 from howoften.data.whole_file import whole_file
+
+_ROWS_A_PIECE = 200
 
 
 def export_file(db: Database, project_id: int, path: Path, progress: Progress = no_progress) -> int:
@@ -28,54 +31,56 @@ def export_file(db: Database, project_id: int, path: Path, progress: Progress = 
     if extension not in FORMATS:
         why = " An Excel cell cannot hold a long answer whole." if "xls" in extension else ""
         raise HowoftenError(f"End the file's name in .jsonl, .json or .csv.{why}")
-    with whole_file(path) as draft, draft.open("wb") as stream:
-        return _write(db, project_id, stream, extension, progress)
+    with db.read() as session, whole_file(path) as draft, draft.open("wb") as stream:
+        stream.writelines(_pieces(session, project_id, extension, progress))
+        return _count(session, project_id)
 
 
-def export_bytes(db: Database, project_id: int, extension: str) -> bytes:
-    content = io.BytesIO()
-    _write(db, project_id, content, extension)
-    return content.getvalue()
-
-
-def _write(
-    db: Database, project_id: int, out: BinaryIO, extension: str, progress: Progress = no_progress
-) -> int:
+def export_pieces(db: Database, project_id: int, extension: str) -> Iterator[bytes]:
+    """The same file, made as it is read."""
     with db.read() as session:
-        total = session.exec(select(func.count()).where(Run.project_id == project_id)).one()
+        yield from _pieces(session, project_id, extension, no_progress)
 
-        def rows() -> Iterator[Row]:
-            setup = {export_rows.PROJECT: read_setup(session, project_id).model_dump(mode="json")}
-            if not total:
-                yield {EXPORT_KEY: None} | setup
-            for count, run in enumerate(all_runs(session, project_id)):
-                if count % 500 == 0:
-                    progress(count / total)
-                yield export_rows.to_row(run.record) | (setup if count == 0 else {})
 
+def _count(session: Session, project_id: int) -> int:
+    return session.exec(select(func.count()).where(Run.project_id == project_id)).one()
+
+
+def _pieces(
+    session: Session, project_id: int, extension: str, progress: Progress
+) -> Iterator[bytes]:
+    for lines in chunks(FORMATS[extension](_rows(session, project_id, progress)), _ROWS_A_PIECE):
         # A lone surrogate can only be inside JSON, where its backslash form is the right escape.
-        text = io.TextIOWrapper(out, "utf-8", errors="backslashreplace", newline="")
-        FORMATS[extension](text, rows())
-        text.detach()
-    return total
+        yield "".join(lines).encode("utf-8", "backslashreplace")
 
 
-def _write_csv(out: io.TextIOWrapper, rows: Iterable[Row]) -> None:
-    out.write("\ufeff")  # or Excel misreads the accents
-    # All quoted, so that a spreadsheet which splits at semicolons cannot start a formula mid-cell.
-    writer = csv.writer(out, quoting=csv.QUOTE_ALL)
-    writer.writerow(export_rows.COLUMNS)
-    writer.writerows(map(export_rows.to_cells, rows))
+def _rows(session: Session, project_id: int, progress: Progress) -> Iterator[Row]:
+    total = _count(session, project_id)
+    setup = {export_rows.PROJECT: read_setup(session, project_id).model_dump(mode="json")}
+    if not total:
+        yield {EXPORT_KEY: None} | setup
+    for count, run in enumerate(all_runs(session, project_id)):
+        if count % 500 == 0:
+            progress(count / total)
+        yield export_rows.to_row(run.record) | (setup if count == 0 else {})
 
 
-def _write_lines(out: io.TextIOWrapper, rows: Iterable[Row]) -> None:
-    out.writelines(f"{_json(row)}\n" for row in rows)
+def _as_csv(rows: Iterable[Row]) -> Iterator[str]:
+    yield "\ufeff"  # or Excel misreads the accents
+    for cells in chain([export_rows.COLUMNS], map(export_rows.to_cells, rows)):
+        # All quoted, or a spreadsheet that splits at semicolons could start a formula mid-cell.
+        csv.writer(line := io.StringIO(), quoting=csv.QUOTE_ALL).writerow(cells)
+        yield line.getvalue()
 
 
-def _write_json(out: io.TextIOWrapper, rows: Iterable[Row]) -> None:
-    out.write("[")
-    out.writelines(f"{',' if count else ''}\n{_json(row)}" for count, row in enumerate(rows))
-    out.write("\n]\n")
+def _as_lines(rows: Iterable[Row]) -> Iterator[str]:
+    return (f"{_json(row)}\n" for row in rows)
+
+
+def _as_json(rows: Iterable[Row]) -> Iterator[str]:
+    yield "["
+    yield from (f"{',' if count else ''}\n{_json(row)}" for count, row in enumerate(rows))
+    yield "\n]\n"
 
 
 def _json(row: Row) -> str:
@@ -86,8 +91,8 @@ def _json(row: Row) -> str:
     return text
 
 
-FORMATS: dict[str, Callable[[io.TextIOWrapper, Iterable[Row]], None]] = {
-    "jsonl": _write_lines,
-    "json": _write_json,
-    "csv": _write_csv,
+FORMATS: dict[str, Callable[[Iterable[Row]], Iterator[str]]] = {
+    "jsonl": _as_lines,
+    "json": _as_json,
+    "csv": _as_csv,
 }

@@ -1,9 +1,10 @@
 """Writing a file so that a failure leaves any earlier one as it was."""
 
-import tempfile
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from uuid import uuid4
 
 from howoften.core.errors import HowoftenError
 
@@ -11,10 +12,13 @@ from howoften.core.errors import HowoftenError
 @contextmanager
 def whole_file(path: Path) -> Iterator[Path]:
     """A draft to write, which takes the place of `path` only if all goes well."""
+    # Not `tempfile`'s: on Windows, a file moved out of its private folder stays private.
+    folder = path.parent / f".howoften-{uuid4().hex[:12]}"
     try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".howoften-") as folder:
-            draft = Path(folder, path.name)
-            yield draft
-            draft.replace(path)
+        folder.mkdir()
+        yield folder / path.name
+        (folder / path.name).replace(path)
     except OSError as error:
         raise HowoftenError(f"{path} cannot be written: {error.strerror}.") from error
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)

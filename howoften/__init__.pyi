@@ -13,8 +13,6 @@ from .api.collection import studies as studies
 from .api.demo import demo as demo
 from .api.files import export as export
 from .api.files import import_files as import_files
-from .api.files import imports as imports
-from .api.files import undo_import as undo_import
 from .api.measures.change import change as change
 from .api.measures.clients import clients as clients
 from .api.measures.competitors import competitors as competitors
@@ -25,6 +23,8 @@ from .api.measures.search import search as search
 from .api.measures.sources import sources as sources
 from .api.measures.themes import themes as themes
 from .api.measures.volatility import volatility as volatility
+from .api.past_imports import imports as imports
+from .api.past_imports import undo_import as undo_import
 from .api.plan import plan as plan
 from .api.prompt_list import add_prompts as add_prompts
 from .api.prompt_list import edit_study as edit_study

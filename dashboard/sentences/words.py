@@ -1,15 +1,19 @@
 """How numbers, dates and places are written everywhere."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime
-from typing import Any
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any
 
 from howoften.core.engines import engine_label
 from howoften.core.markets import UNKNOWN_MARKET, market_label
-from howoften.core.stats.intervals import Interval
-from howoften.core.stats.periods import Period
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from howoften.core.stats.intervals import Interval
+    from howoften.core.stats.periods import Period
 
 NOT_MEASURED = "not measured"
 SIMULATED = "Simulated data: no real assistant gave these answers."

@@ -1,15 +1,22 @@
-"""What a table is made of, and the forms that it takes."""
+"""What a table is made of, and the forms that it takes.
+
+pandas is loaded only for a frame: it would double the time of a command that lists a few rows.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from howoften.core.stats.intervals import Interval
 from howoften.dashboard.sentences.words import rate_text
-from howoften.data.analysis.figures import figure_in, figure_keys
+from howoften.data.analysis.figures import figure_in, figure_keys, is_missing
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 ColumnKind = Literal["long", "text", "count", "share", "points", "number", "date", "time"]
 
@@ -25,7 +32,7 @@ class Column(NamedTuple):
 
     def shown(self, value: Any) -> Any:
         """The value as people get it; `None` if it was not measured."""
-        if not isinstance(value, list | tuple | dict) and pd.isna(value):
+        if is_missing(value):
             return None
         return self.words(value) if self.words else value * 100 if self.kind == "points" else value
 
@@ -76,36 +83,53 @@ class ResultTable:
         parts = (each.columns if isinstance(each, Ranged) else [each] for each in self.fields)
         return [column for part in parts for column in part]
 
-    def only(self, *keys: str) -> "ResultTable":
+    def only(self, *keys: str) -> ResultTable:
         fields = {each.key: each for each in self.fields}
         return replace(self, fields=tuple(fields[key] for key in keys))
 
-    def without(self, *keys: str) -> "ResultTable":
+    def without(self, *keys: str) -> ResultTable:
         return self.only(*(each.key for each in self.fields if each.key not in keys))
 
-    def led_by(self, *keys: str) -> "ResultTable":
+    def led_by(self, *keys: str) -> ResultTable:
         return self.only(*keys).plus(*self.without(*keys).fields)
 
-    def plus(self, *fields: Column | Ranged) -> "ResultTable":
+    def plus(self, *fields: Column | Ranged) -> ResultTable:
         return replace(self, fields=(*self.fields, *fields))
 
     def keyed(self, rows: Any) -> pd.DataFrame:
         """A frame, or mappings or tuples, under the keys. For JSON and Python."""
+        import pandas as pd
+
         keys = [column.key for column in self.columns]
         return rows[keys] if isinstance(rows, pd.DataFrame) else pd.DataFrame(rows, columns=keys)
 
+    def records(self, rows: Any) -> list[dict[Any, Any]]:
+        """The rows of `keyed`."""
+        if isinstance(rows, list) and all(type(row) is tuple for row in rows):
+            keys = [column.key for column in self.columns]
+            return [dict(zip(keys, row, strict=True)) for row in rows]
+        return self.keyed(rows).to_dict("records")
+
     def headed(self, rows: Any) -> pd.DataFrame:
         """Every figure in full, under its heading. For pages and CSV."""
+        import pandas as pd
+
         frame = self.keyed(rows)
         return pd.DataFrame(
             {each.heading: list(map(each.shown, frame[each.key].tolist())) for each in self.columns}
         )
 
-    def in_words(self, rows: pd.DataFrame, *brief: str | Phrase) -> pd.DataFrame:
-        """A few columns of text, for the terminal and the web report."""
-        fields, records = {each.key: each for each in self.fields}, rows.to_dict("records")
+    def texts(self, records: list[Any], *brief: str | Phrase) -> dict[str, list[str]]:
+        """A few columns of text by their headings, for the terminal."""
+        fields = {each.key: each for each in self.fields}
         shown = (fields[each] if isinstance(each, str) else each for each in brief or self.brief)
-        return pd.DataFrame({each.heading: list(map(each.text, records)) for each in shown})
+        return {each.heading: list(map(each.text, records)) for each in shown}
+
+    def in_words(self, rows: pd.DataFrame, *brief: str | Phrase) -> pd.DataFrame:
+        """The same as a frame, for the web report."""
+        import pandas as pd
+
+        return pd.DataFrame(self.texts(rows.to_dict("records"), *brief))
 
 
 def table_of(*fields: Column | Ranged, brief: tuple[str | Phrase, ...] = ()) -> ResultTable:

@@ -1,4 +1,4 @@
-"""The tables of imports, brands, plans and studies. Their keys are released as JSON."""
+"""The tables of brands, plans and studies. Their keys are released as JSON."""
 
 from typing import Any
 
@@ -21,17 +21,6 @@ def _spent(row: Any) -> str:
 _ENGINE = Column("engine", "Engine", words=engine_label)
 _RUNS = Column("runs", "Answers", "count")
 
-IMPORTS = table_of(
-    Column("id", "Id"),
-    Column("file", "File"),
-    Column("imported_at", "Imported (UTC)", words=_minute),
-    _RUNS,
-    Column("unfinished", "Unfinished"),
-    brief=("id", "file", "imported_at", "runs", "unfinished"),
-)
-BAD_ROWS = table_of(
-    Column("file", "File"), Column("row", "Row", "count"), Column("cause", "Cause", "long")
-)
 SUGGESTIONS = table_of(
     Column("name", "Name"),
     _RUNS,

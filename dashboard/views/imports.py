@@ -14,16 +14,19 @@ from howoften.dashboard.sentences.imports import (
     list_sentences,
     passed_over_sentence,
     summary_title,
+)
+from howoften.dashboard.sentences.past_imports import (
     undo_sentence,
     undo_warning,
     unfinished_sentence,
 )
 from howoften.dashboard.sentences.words import count, moment_text
-from howoften.dashboard.tables.upkeep import BAD_ROWS
+from howoften.dashboard.tables.imports import BAD_ROWS
+from howoften.dashboard.widgets.downloads import hand_over_large
 from howoften.dashboard.widgets.tables import page_of, table
 from howoften.dashboard.widgets.text import lead, refusals, section
 from howoften.dashboard.widgets.upload import LAST_IMPORT, upload_form
-from howoften.data.exporting import export_bytes
+from howoften.data.exporting import export_pieces
 from howoften.data.importers.importing import Outcome
 from howoften.data.monitor.checks import catch_up
 from howoften.data.store.projects import today
@@ -31,7 +34,7 @@ from howoften.data.store.tables import Project
 from howoften.data.store.uploads import PastUpload, list_uploads, undo_upload
 
 IMPORTS_PER_PAGE = 8
-EXPORTS = {"csv": "CSV", "jsonl": "JSON Lines"}
+EXPORTS = {"csv": ("CSV", "text/csv"), "jsonl": ("JSON Lines", "application/jsonl")}
 
 
 def show(context: Context) -> None:
@@ -121,11 +124,11 @@ def _export(context: Context, project: Project) -> None:
     words = re.findall(r"\w+", f"{'simulated ' * context.outline.simulated}{project.name[:60]}")
     name = "-".join([*words, "export", str(today(project))])
     with st.container(horizontal=True):
-        for extension, label in EXPORTS.items():
-            st.download_button(
-                f"Export as {label}",
-                partial(export_bytes, context.db, project.id, extension),
-                f"{name}.{extension}",
-                on_click="ignore",
-                icon=":material/download:",
-            )
+        pressed = [
+            (extension, media_type)
+            for extension, (label, media_type) in EXPORTS.items()
+            if st.button(f"Export as {label}", icon=":material/download:")
+        ]
+        for extension, media_type in pressed:
+            pieces = partial(export_pieces, context.db, project.id, extension)
+            hand_over_large(pieces, f"{name}.{extension}", media_type)

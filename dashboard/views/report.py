@@ -1,12 +1,14 @@
 """A report to show a client: choose, preview and download."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from howoften.dashboard.context import Context, cached
 from howoften.dashboard.escaping import md, printable
+from howoften.dashboard.large_files import spooled
 from howoften.dashboard.reports.analyses import Analyses
 from howoften.dashboard.reports.compose import LONGEST_COMMENT, compose
 from howoften.dashboard.reports.content import Report
@@ -26,7 +28,7 @@ from howoften.dashboard.reports.style import (
 )
 from howoften.dashboard.reports.web.page import report_html
 from howoften.dashboard.widgets import inputs
-from howoften.dashboard.widgets.downloads import hand_over
+from howoften.dashboard.widgets.downloads import hand_over_large
 from howoften.dashboard.widgets.periods import choose_periods
 from howoften.dashboard.widgets.tables import forget_pick, picking_key
 from howoften.dashboard.widgets.text import lead, note, refusals, section
@@ -95,8 +97,8 @@ def _downloads(report: Report, style: Style) -> None:
         for form in pressed:
             with refusals():
                 with st.spinner("Making the file…"):
-                    made = form.as_bytes(report, style)
-                hand_over(made, form.file_name(report), form.media_type)
+                    made = spooled(partial(form.write, report, style))
+                hand_over_large(made, form.file_name(report), form.media_type)
 
 
 def _choose_style(context: Context) -> Style:

@@ -44,6 +44,11 @@ def require_project(db: Database, name: str | None = None) -> Project:
     raise HowoftenError(f"{missing} Import a file, or try the demo.")
 
 
+def project_if_any(db: Database, name: str | None) -> Project | None:
+    """A project that is named must exist, while the default one may not have been made yet."""
+    return require_project(db, name) if name else find_project(db)
+
+
 def no_database(db: Database) -> str:
     """Empty if there is one."""
     advice = "Check HOWOFTEN_DB, import a file, or try the demo."

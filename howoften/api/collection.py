@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from howoften.api.flags import DryRun, FilePath, Flag, Names, ProjectName, StudyName
 from howoften.api.remedies import with_remedies
 from howoften.api.result import Result, Rows
-from howoften.api.selection import as_tuple, project_if_any
+from howoften.api.selection import as_tuple
 from howoften.core.engines import SIMULATED_ENGINE, engine_name
 from howoften.core.errors import HowoftenError
 from howoften.core.money import dollars, to_usd
@@ -41,7 +41,13 @@ from howoften.data.collect.providers.registry import provider_for
 from howoften.data.importers.formats.table import InputFile
 from howoften.data.importers.prompt_lists import read_prompt_list
 from howoften.data.store.database import Database, database_to_read, open_database
-from howoften.data.store.projects import ensure_project, find_project, no_database, require_project
+from howoften.data.store.projects import (
+    ensure_project,
+    find_project,
+    no_database,
+    project_if_any,
+    require_project,
+)
 from howoften.data.store.prompts import ListedPrompt, active_prompts
 
 PromptsFile = Annotated[

@@ -10,7 +10,6 @@ import pandas as pd
 from howoften.api.flags import Busy, DryRun, FilePath, Flag, ProjectName
 from howoften.api.remedies import as_flag
 from howoften.api.result import Result, Rows
-from howoften.api.selection import project_if_any
 from howoften.core.errors import HowoftenError
 from howoften.core.records import Progress, no_progress
 from howoften.dashboard.sentences.imports import (
@@ -18,12 +17,10 @@ from howoften.dashboard.sentences.imports import (
     import_sentence,
     list_sentences,
     passed_over_sentence,
-    past_imports_sentence,
     summary_title,
-    undo_sentence,
 )
 from howoften.dashboard.sentences.words import count
-from howoften.dashboard.tables.upkeep import BAD_ROWS, IMPORTS
+from howoften.dashboard.tables.imports import BAD_ROWS
 from howoften.data.exporting import export_file
 from howoften.data.importers.batch import sort_files
 from howoften.data.importers.formats.bundles import files_at
@@ -32,8 +29,7 @@ from howoften.data.importers.reading import Choices, Reading
 from howoften.data.importers.summary import Summary
 from howoften.data.monitor.checks import catch_up
 from howoften.data.store.database import database_to_read, open_database
-from howoften.data.store.projects import no_database, require_project
-from howoften.data.store.uploads import list_uploads, undo_upload
+from howoften.data.store.projects import require_project
 
 BAD_ROWS_SHOWN = 20
 
@@ -151,29 +147,6 @@ def _details(done: Summary) -> Iterator[str]:
         yield f"  {'Row' if bad.file == done.file else f'{bad.file}, row'} {bad.row}: {bad.cause}"
     if more := done.rejected - len(shown):
         yield f"  …and {more:,} more; --json lists them."
-
-
-def imports(*, project: str | None = None) -> Result:
-    """Past imports, newest first, with the runs that each added."""
-    db = database_to_read()
-    found = project_if_any(db, project)
-    past = list_uploads(db, found.id) if found else []
-    return Result(
-        no_database(db) or past_imports_sentence(past),
-        imports=Rows(
-            IMPORTS,
-            [(each.id, each.name, each.created_at, each.runs, each.unfinished) for each in past],
-        ),
-    )
-
-
-def undo_import(import_id: int, *, project: str | None = None) -> Result:
-    """Remove an import's runs with their reviews, except those that another import also held."""
-    db = database_to_read()
-    project_id = require_project(db, project).id
-    removed = undo_upload(db, project_id, import_id)
-    catch_up(db, project_id)
-    return Result(undo_sentence(removed), removed=removed)
 
 
 def export(

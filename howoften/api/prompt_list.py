@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from howoften.api.collection import PromptsFile, prices_for, prompts_given, quote_figures
 from howoften.api.flags import DryRun, Flag, Names, ProjectName, StudyName
 from howoften.api.result import Result, Rows
-from howoften.api.selection import as_tuple, project_if_any
+from howoften.api.selection import as_tuple
 from howoften.dashboard.sentences.prompt_list import list_sentence
 from howoften.dashboard.sentences.tracking_changes import (
     list_change_sentence,
@@ -18,7 +18,13 @@ from howoften.data.collect import editing, prompt_list
 from howoften.data.collect.prompt_list import ListChange, listing
 from howoften.data.collect.replanning import StudyChange
 from howoften.data.store.database import Database, database_to_read, open_database
-from howoften.data.store.projects import ensure_project, find_project, no_database, require_project
+from howoften.data.store.projects import (
+    ensure_project,
+    find_project,
+    no_database,
+    project_if_any,
+    require_project,
+)
 
 _Texts = Annotated[Names, Flag("[TEXT]...")]
 _NOT_SAVED = "Nothing was saved."

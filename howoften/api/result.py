@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from howoften.dashboard.tables.columns import ResultTable
+from howoften.data.analysis.figures import is_missing
 
 
 class Rows(NamedTuple):
@@ -29,21 +29,24 @@ class Result(Mapping[str, Any]):
     def __init__(self, summary: str, /, *details: str, **figures: Any) -> None:
         self._details = details
         self._tables = {
-            name: each.table for name, each in figures.items() if isinstance(each, Rows)
+            name: Rows(each.table, list(each.rows)) if isinstance(each.rows, Iterator) else each
+            for name, each in figures.items()
+            if isinstance(each, Rows)
         }
-        figures |= {name: table.keyed(figures[name].rows) for name, table in self._tables.items()}
         self._figures = {"summary": summary} | {
-            name: value if isinstance(value, pd.DataFrame) else _plain(value)
+            name: self._tables.get(name) or (value if _is_frame(value) else _plain(value))
             for name, value in figures.items()
         }
 
     def __getitem__(self, name: str) -> Any:
+        if isinstance(figure := self._figures[name], Rows):
+            self._figures[name] = figure.table.keyed(figure.rows)
         return self._figures[name]
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name not in self._figures:
             raise AttributeError(name)
-        return self._figures[name]
+        return self[name]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._figures)
@@ -59,20 +62,29 @@ class Result(Mapping[str, Any]):
 
     def to_dict(self) -> dict[str, Any]:
         """JSON values only: tables as lists of rows, and `None` for what was not measured."""
-        return {name: _plain(value) for name, value in self.items()}
+        return {name: _plain(value) for name, value in self._figures.items()}
 
 
-def for_people(result: Result) -> Iterator[str | pd.DataFrame]:
-    """The lines and tables that a terminal shows."""
+def for_people(result: Result, most_rows: int | None) -> Iterator[str | dict[str, list[str]]]:
+    """The lines that a terminal shows, and its tables by column."""
     yield "(Simulated data) " * bool(result.get("simulated")) + result.summary
     yield from result._details
-    for name, table in result._tables.items():
-        if table.brief and len(result[name]):
-            yield table.in_words(result[name])
+    for table, rows in result._tables.values():
+        if table.brief and (records := table.records(rows)):
+            yield table.texts(shown := records[:most_rows])
+            if len(shown) < len(records):
+                yield f"The first {len(shown)} of {len(records):,} rows. Add --all-rows for all."
+
+
+def _is_frame(value: Any) -> bool:
+    """Without loading pandas to ask."""
+    return hasattr(type(value), "to_records")
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, pd.DataFrame):
+    if isinstance(value, Rows):
+        return _plain(value.table.records(value.rows))
+    if _is_frame(value):
         return _plain(value.to_dict("records"))
     if is_dataclass(value):
         return {field.name: _plain(getattr(value, field.name)) for field in fields(value)}
@@ -82,7 +94,9 @@ def _plain(value: Any) -> Any:
         return [_plain(each) for each in value]
     if isinstance(value, np.generic):
         value = value.item()
-    if value is pd.NA or value is pd.NaT or (isinstance(value, float) and not math.isfinite(value)):
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if is_missing(value):
         return None
     if isinstance(value, date):
         return value.isoformat()

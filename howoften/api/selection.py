@@ -12,8 +12,7 @@ from howoften.core.stats.periods import Period, Periods, parse_period
 from howoften.data.analysis.outline import outline
 from howoften.data.analysis.scope import Scope
 from howoften.data.store.database import Database, database_to_read
-from howoften.data.store.projects import find_project, require_project
-from howoften.data.store.tables import Project
+from howoften.data.store.projects import require_project
 
 
 def select(
@@ -49,11 +48,6 @@ def select(
                 choices = ", ".join(getattr(known, kind)) or "none"
                 raise HowoftenError(f'No answer has "{min(unknown)}". The {kind} are: {choices}.')
     return db, scope
-
-
-def project_if_any(db: Database, name: str | None) -> Project | None:
-    """A project that is named must exist, while the default one may not have been made yet."""
-    return require_project(db, name) if name else find_project(db)
 
 
 def check_choice(what: str, given: object, allowed: Collection[str]) -> None:

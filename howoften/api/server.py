@@ -26,7 +26,7 @@ from streamlit.web.bootstrap import load_config_options
 
 from howoften.api.flags import Flag
 from howoften.core.errors import HowoftenError
-from howoften.dashboard import sign_in
+from howoften.dashboard import large_files, sign_in
 from howoften.dashboard.delivery.routine import keeping_routine
 from howoften.dashboard.file_access import guard_files
 from howoften.dashboard.sign_in import beyond_loopback, host_of, required_sign_in
@@ -95,7 +95,7 @@ def serve(
 
     app = st.App(
         Path(str(files("howoften.dashboard"))) / "app.py",
-        routes=webhook.routes(db),
+        routes=[*webhook.routes(db), large_files.route(rules)],
         lifespan=lifespan,
         middleware=[
             Middleware(_only_for, names),

@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 import howoften
 from howoften.api.flags import AsJson, Busy, Flag
-from howoften.cli.output import progress_bar, show
+from howoften.cli.output import FIRST_ROWS, progress_bar, show
 from howoften.cli.pairs import read_pairs
 
 GROUPS = {
@@ -20,6 +20,7 @@ GROUPS = {
 }
 _SPELT = {"import_files": "import", "prompts": "prompt list", "studies": "study list"}
 _ONLY_IN_PYTHON = ("control_study", "undo_import")
+_ALL_ROWS = Annotated[bool, Flag("--all-rows", "Print long tables whole.")]
 _COMPOSITE = ("imports", "collect", "pause_study", "resume_study", "cancel_study", "retry_study")
 
 
@@ -42,11 +43,12 @@ def as_command(function: Callable[..., Any]) -> Callable[..., None]:
     """A function for Typer that calls this one and prints its result."""
     hints, signature = get_type_hints(function, include_extras=True), inspect.signature(function)
     arguments = dict(signature.parameters)
-    if hints.pop("return") is not NoneType:
-        hints["as_json"] = AsJson
-        arguments["as_json"] = inspect.Parameter(
-            "as_json", inspect.Parameter.KEYWORD_ONLY, default=False
-        )
+    printing: dict[str, Any] = {} if hints.pop("return") is NoneType else {"as_json": AsJson}
+    if measures := inspect.unwrap(function).__module__.startswith("howoften.api.measures"):
+        printing["all_rows"] = _ALL_ROWS
+    hints |= printing
+    for name in printing:
+        arguments[name] = inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=False)
     marks = {name: get_args(hint) for name, hint in hints.items()}
 
     def run(**given: Any) -> None:
@@ -59,7 +61,7 @@ def as_command(function: Callable[..., Any]) -> Callable[..., None]:
                     given[name] = read_pairs(given[name] or [], mark, given)
             result = function(**{name: given[name] for name in signature.parameters})
         if result is not None:
-            show(result, as_json)
+            show(result, as_json, FIRST_ROWS if measures and not given["all_rows"] else None)
 
     options = [
         arguments[name].replace(kind=inspect.Parameter.KEYWORD_ONLY, annotation=_option(kind, mark))

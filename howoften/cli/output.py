@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from rich.console import Console
-from rich.progress import Progress as ProgressBar
 from rich.table import Table
 from rich.text import Text
 
@@ -17,6 +16,7 @@ if TYPE_CHECKING:
     from howoften.api.result import Result
 
 
+FIRST_ROWS = 20
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
@@ -25,21 +25,21 @@ def as_plain(text: str) -> Text:
     return Text(_CONTROL.sub(" ", text))
 
 
-def show(result: "Result", as_json: bool) -> None:
+def show(result: "Result", as_json: bool, most_rows: int | None) -> None:
     from howoften.api.result import for_people
 
     if as_json:
         print(json.dumps(result.to_dict()))
         return
     console = Console()
-    for part in for_people(result):
+    for part in for_people(result, most_rows):
         if isinstance(part, str):
             console.print(as_plain(part), soft_wrap=True)
             continue
         table = Table(box=None, pad_edge=False, header_style="bold")
-        for heading in part.columns:
+        for heading in part:
             table.add_column(heading, overflow="fold")
-        for row in part.itertuples(index=False):
+        for row in zip(*part.values(), strict=True):
             table.add_row(*(as_plain(text or "–") for text in row))
         console.print("", table)
     for warning in result.get("warnings", ()):
@@ -49,6 +49,8 @@ def show(result: "Result", as_json: bool) -> None:
 @contextmanager
 def progress_bar(label: str) -> Iterator[Progress]:
     """A bar on stderr, shown only in a terminal."""
+    from rich.progress import Progress as ProgressBar
+
     console = Console(stderr=True)
     with ProgressBar(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task(label, total=1)

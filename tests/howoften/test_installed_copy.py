@@ -13,8 +13,10 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from playwright.sync_api import expect
+from pptx import Presentation
 
-from tests.support.browsing import press, visit
+from tests.support.browsing import go_to, press, visit
+from tests.support.pages import TITLES
 
 pytestmark = pytest.mark.slow
 
@@ -68,17 +70,21 @@ def test_the_wheel_holds_every_file_and_only_under_howoften(source, wheel):
     } == expected
 
 
+def for_this_machine(lines):
+    return [each for each in map(Requirement, lines) if not each.marker or each.marker.evaluate()]
+
+
 def test_the_pinned_requirements_satisfy_the_declared_ones():
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     *pins, itself = (ROOT / "requirements.txt").read_text().splitlines()
-    pinned = {pin.name: next(iter(pin.specifier)).version for pin in map(Requirement, pins)}
+    pinned = {pin.name: next(iter(pin.specifier)).version for pin in for_this_machine(pins)}
     assert itself == "-e ."
-    for each in map(Requirement, declared):
+    for each in for_this_machine(declared):
         assert pinned[canonicalize_name(each.name)] in each.specifier
 
 
 @pytest.mark.parametrize("way", ["wheel", "git"])
-def test_an_installed_copy_serves_the_themed_demo(
+def test_an_installed_copy_serves_every_page_of_the_demo_and_writes_a_deck(
     way, source, wheel, tmp_path, page, serve, monkeypatch
 ):
     if way == "git":
@@ -116,3 +122,12 @@ def test_an_installed_copy_serves_the_themed_demo(
     expect(page.locator(".st-key-lead")).to_contain_text("Tallivo is named in")
     expect(page.get_by_text("Simulated data")).to_be_visible()
     expect(page.get_by_test_id("stSidebar")).to_have_css("background-color", "rgb(244, 245, 249)")
+    call(sys.executable, "-S", "-m", "howoften", "brand", "add", "Norvik", cwd=tmp_path)
+    visit(page, page.url)
+    # Git builds the same wheel, so one walk will do.
+    for title in TITLES * (way == "wheel"):
+        expect(go_to(page, title).locator(".st-key-lead")).to_be_visible()
+        expect(page.get_by_test_id("stException")).to_have_count(0)
+    with go_to(page, "Report").expect_download() as download:
+        page.get_by_role("button", name="PowerPoint").click()
+    assert len(Presentation(download.value.path()).slides) > 10

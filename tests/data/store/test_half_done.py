@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 import howoften
-from howoften.dashboard.sentences.imports import undo_warning
+from howoften.dashboard.sentences.past_imports import undo_warning
 from howoften.data.store import ingest, uploads
 from howoften.data.store.database import Database, open_database
 from howoften.data.store.prompts import list_prompts, set_topics
