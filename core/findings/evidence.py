@@ -11,7 +11,7 @@ from howoften.core.engines import engine_label
 from howoften.core.findings.results import Behind, Row
 from howoften.core.findings.sites import SiteProfile
 from howoften.core.markets import UNKNOWN_MARKET, market_label
-from howoften.core.stats.classes import ClassLimits
+from howoften.core.stats.class_limits import ClassLimits
 from howoften.core.stats.counts import Bools, Counts, Floats, Ints, divide
 from howoften.core.stats.headline import headline
 from howoften.core.stats.intervals import Interval, effective_runs, wilson

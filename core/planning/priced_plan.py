@@ -23,7 +23,8 @@ from howoften.core.planning.sample_size import (
     runs_for_margin,
 )
 from howoften.core.planning.time_to_class import Classed, SeenCell, Tracking, progress
-from howoften.core.stats.classes import DEFAULT_THRESHOLDS, ClassLimits
+from howoften.core.stats.class_limits import ClassLimits
+from howoften.core.stats.classes import DEFAULT_THRESHOLDS
 
 PlanQuestion = Literal["margin", "change", "budget", "classed"]
 

@@ -11,7 +11,8 @@ from scipy.special import betaincinv, ndtri
 
 from howoften.core.planning.sample_size import Alike
 from howoften.core.simulated.counts import draw_hits
-from howoften.core.stats.classes import UNDECIDED, ClassLimits, class_codes
+from howoften.core.stats.class_limits import ClassLimits
+from howoften.core.stats.classes import UNDECIDED, class_codes
 from howoften.core.stats.counts import Bools, Counts, Floats, Ints, divide
 from howoften.core.stats.intervals import effective_runs, wilson_bounds
 from howoften.core.stats.likeness import likeness

@@ -1,12 +1,11 @@
 """Stable, contested, absent or undecided: what a cell's interval allows one to say."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from howoften.core.errors import HowoftenError
+from howoften.core.stats.class_limits import ClassLimits
 from howoften.core.stats.counts import Floats, Ints, divide
 from howoften.core.stats.intervals import Interval, z_score
 
@@ -17,26 +16,6 @@ STABLE, CONTESTED, ABSENT, UNDECIDED = range(len(CLASSES))
 
 # A rate that sits on a threshold would need runs without end.
 MOST_RUNS = 10_000
-
-
-@dataclass(frozen=True)
-class ClassLimits:
-    """Where an interval must lie to earn each class."""
-
-    stable_from: float = 0.70
-    absent_to: float = 0.20
-    contested_from: float = 0.10
-    contested_to: float = 0.90
-
-    def __post_init__(self) -> None:
-        if not 0 < self.absent_to < self.stable_from < 1:
-            raise HowoftenError(
-                "The absent threshold must be below the stable one, and both between 0% and 100%."
-            )
-        if not 0 <= self.contested_from < self.contested_to <= 1:
-            raise HowoftenError(
-                "The contested range must run from low to high, between 0% and 100%."
-            )
 
 
 DEFAULT_THRESHOLDS = ClassLimits()

@@ -2,10 +2,10 @@
 
 import math
 from dataclasses import dataclass
-from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import ndtri
 
 from howoften.core.errors import HowoftenError
 from howoften.core.stats.counts import Bools, Counts, Floats, Ints, divide
@@ -77,7 +77,7 @@ def z_score(confidence: float) -> float:
     """
     if not 0 < confidence < 1:
         raise HowoftenError(f"Confidence must lie between 0 and 1, like 0.95, not {confidence:g}.")
-    return NormalDist().inv_cdf((1 + confidence) / 2)
+    return float(ndtri((1 + confidence) / 2))
 
 
 def wilson_bounds(rate: ArrayLike, runs: ArrayLike, confidence: float) -> tuple[Floats, Floats]:

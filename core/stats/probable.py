@@ -6,13 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import betainc, betaln
 
-from howoften.core.stats.classes import (
-    DEFAULT_THRESHOLDS,
-    UNDECIDED,
-    ClassLimits,
-    class_codes,
-    leanings,
-)
+from howoften.core.stats.class_limits import ClassLimits
+from howoften.core.stats.classes import DEFAULT_THRESHOLDS, UNDECIDED, class_codes, leanings
 from howoften.core.stats.counts import Counts, Floats, Ints, divide
 from howoften.core.stats.intervals import CellRates, cell_rates
 

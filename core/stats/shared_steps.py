@@ -1,6 +1,7 @@
 """The day on which an engine's prompts all jumped together, as they do when its model changes."""
 
 import numpy as np
+from scipy.special import stdtr
 
 from howoften.core.stats.counts import Bools, Counts, divide
 
@@ -27,8 +28,6 @@ def after_shared_step(counts: Counts) -> Bools:
         mean = divide(own.sum(axis=0), cells)
         if not (np.abs(mean) >= _SHARP).any():
             continue
-        from scipy.special import stdtr  # Seldom reached, and every command would wait for it.
-
         prompts = np.minimum(cells, len(np.unique(counts.prompts[rows])))
         error = np.sqrt(divide((seen * (own - mean) ** 2).sum(axis=0), cells * (prompts - 1)))
         chance = 2 * stdtr(np.maximum(prompts - 1, 1), -divide(np.abs(mean), error, np.inf))

@@ -6,7 +6,8 @@ from typing import Any
 import pandas as pd
 
 from howoften.core.engines import engine_label, engine_labels
-from howoften.core.stats.classes import CellClass, ClassLimits
+from howoften.core.stats.class_limits import ClassLimits
+from howoften.core.stats.classes import CellClass
 from howoften.core.stats.probable import FEWEST_ANSWERS, LEAST_CHANCE
 from howoften.dashboard.sentences.words import (
     NOT_MEASURED,

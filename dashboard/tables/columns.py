@@ -1,24 +1,32 @@
 """What a table is made of, and the forms that it takes.
 
-pandas is loaded only for a frame: it would double the time of a command that lists a few rows.
+pandas and NumPy load when first needed: they would double the time of a command that only lists.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from datetime import date, datetime
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-import numpy as np
-
-from howoften.core.stats.intervals import Interval
 from howoften.dashboard.sentences.words import rate_text
-from howoften.data.analysis.figures import figure_in, figure_keys, is_missing
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from howoften.core.stats.intervals import Interval
+
 ColumnKind = Literal["long", "text", "count", "share", "points", "number", "date", "time"]
+
+
+def is_missing(value: Any) -> bool:
+    """`None`, or any of pandas' ways to say so."""
+    if value is None or type(value) in (str, int, bool, date, datetime, list, tuple, dict):
+        return value is None
+    import pandas as pd
+
+    return pd.isna(value) is True
 
 
 class Column(NamedTuple):
@@ -38,7 +46,7 @@ class Column(NamedTuple):
 
     def text(self, row: Any) -> str:
         value = self.shown(row[self.key])
-        if isinstance(value, bool | np.bool_):
+        if type(value).__name__ == "bool":  # Python's or NumPy's.
             return "yes" if value else "no"
         return (
             self.missing if value is None else f"{value:,}" if self.kind == "count" else str(value)
@@ -56,12 +64,16 @@ class Ranged(NamedTuple):
 
     @property
     def columns(self) -> list[Column]:
+        from howoften.data.analysis.figures import figure_keys
+
         label = f"{self.heading}: " * bool(self.prefix)
         parts = [(label + part).capitalize() for part in ("likely from", "likely to", "answers")]
         kinds: list[ColumnKind] = [self.kind, self.kind, self.kind, "count"]
         return list(map(Column, figure_keys(self.key, self.prefix), [self.heading, *parts], kinds))
 
     def text(self, row: Any) -> str:
+        from howoften.data.analysis.figures import figure_in
+
         return self.words(figure_in(row, self.key, self.prefix))
 
 

@@ -9,7 +9,8 @@ from sqlalchemy import func, select
 from sqlmodel import col
 
 from howoften.core.engines import SIMULATED_ENGINE
-from howoften.core.stats.classes import CLASSES, UNDECIDED, CellClass, ClassLimits
+from howoften.core.stats.class_limits import ClassLimits
+from howoften.core.stats.classes import CLASSES, UNDECIDED, CellClass
 from howoften.core.stats.counts import Bools, Counts, Floats, Ints, divide
 from howoften.core.stats.headline import headline
 from howoften.core.stats.intervals import Interval, is_snapshot, z_score

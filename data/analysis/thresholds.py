@@ -39,6 +39,8 @@ class Check:
 def check_thresholds(db: Database, scope: Scope) -> list[Check]:
     """All the project's thresholds on adjacent pairs, whatever the scope's brand and filters."""
     with reading(db, Scope(scope.project_id)) as everything:
+        if not project_thresholds(everything.session, scope.project_id):
+            return []
         span = everything.span()
         return checks_on(everything, span.last if span else None, everything.confidence)
 

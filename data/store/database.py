@@ -177,6 +177,8 @@ def _sqlite_engine(url: URL) -> Engine:
         connection.isolation_level = None
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA cache_size = -16000")
+        # Each commit of an import passes the usual 1,000 pages, and rewrites much of the last's.
+        connection.execute("PRAGMA wal_autocheckpoint = 16000")
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:

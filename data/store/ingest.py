@@ -2,10 +2,11 @@
 
 import hashlib
 import json
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from datetime import UTC, datetime
-from itertools import islice
+from itertools import starmap
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -13,21 +14,20 @@ from sqlalchemy import update
 from sqlmodel import Session, col, select
 
 from howoften.core.reading.scoring import Score
-from howoften.core.records import RunRecord, Status
+from howoften.core.records import RunRecord, Source, Status
 from howoften.data.store.bulk import chunks, insert_rows, json_text, storable
 from howoften.data.store.citations import insert_citations
 from howoften.data.store.database import Database
 from howoften.data.store.prompts import ensure_cells, ensure_prompts
 from howoften.data.store.rescoring import keep_in_step
 from howoften.data.store.scoring import Scorer, insert_mentions, scorer_for
-from howoften.data.store.side_scoring import SideScorer
+from howoften.data.store.side_scoring import Scores, SideScorer, here
 from howoften.data.store.tables import Cell, Project, Run
 from howoften.data.store.uploads import claim_runs
 
 RUNS_PER_COMMIT = 1000
 CHARACTERS_PER_COMMIT = 20_000_000
-COMMITS_ON_ONE_CORE = 3
-"""A shorter import would not earn back the start of a second process."""
+_COMMITS_AHEAD = 2
 
 Prepared = Mapping[Scorer, Mapping[str, Score]]
 
@@ -87,24 +87,27 @@ def _scored_ahead(
             known = run_ids(session, project_id, [run.key for run in chunk])
             return scorer_for(session, project_id), [run for run in chunk if run.key not in known]
 
-    def prepared(scorer: Scorer, runs: list[RunRecord], scores: Iterable[Score]) -> Prepared:
+    def prepared(
+        chunk: list[RunRecord], scorer: Scorer, runs: list[RunRecord], scores: Scores
+    ) -> tuple[list[RunRecord], Prepared]:
         # Of two runs with one key, the first is the one stored.
-        return {scorer: dict(reversed([*zip((run.key for run in runs), scores, strict=True)]))}
+        return chunk, {scorer: dict(reversed([*zip((r.key for r in runs), scores(), strict=True)]))}
 
-    for chunk in islice(commits, COMMITS_ON_ONE_CORE):
-        scorer, runs = unscored(chunk)
-        yield chunk, prepared(scorer, runs, map(scorer.score, runs))
-    if not (chunk := next(commits, [])):
-        return
+    waiting = deque[tuple[list[RunRecord], Scorer, list[RunRecord], Scores]]()
     with closing(SideScorer()) as side:
-        scorer, runs = unscored(chunk)
-        scores = side.start(scorer.matcher, runs)
-        for following in commits:
-            ready = chunk, prepared(scorer, runs, scores())
-            chunk, (scorer, runs) = following, unscored(following)
-            scores = side.start(scorer.matcher, runs)
-            yield ready
-        yield chunk, prepared(scorer, runs, scores())
+        try:
+            for number, chunk in enumerate(commits):
+                scorer, runs = unscored(chunk)
+                # One commit would not earn back the start of a second process.
+                scores = side.start(scorer.matcher, runs) if number else here(scorer.matcher, runs)
+                waiting.append((chunk, scorer, runs, scores))
+                if len(waiting) > _COMMITS_AHEAD:
+                    yield prepared(*waiting.popleft())
+        except Exception:
+            # What was read before a damaged part of the file is still stored.
+            yield from starmap(prepared, waiting)
+            raise
+        yield from starmap(prepared, waiting)
 
 
 def _store(
@@ -204,6 +207,11 @@ def _run(run: RunRecord) -> tuple[Any, ...]:
     )
 
 
+def _sources_text(sources: Sequence[Source] | None) -> str | None:
+    """Plain tuples are written several times faster than named ones."""
+    return None if sources is None else json_text(list(map(tuple, sources)))
+
+
 def _insert_details(
     session: Session, project_id: int, runs: Sequence[tuple[tuple[int, int, int], RunRecord]]
 ) -> None:
@@ -219,8 +227,8 @@ def _insert_details(
                 run.abstained,
                 run.error and storable(run.error),
                 json_text(dict(run.conditions) or None),
-                json_text(run.citations),
-                json_text(run.retrieved or None),
+                _sources_text(run.citations),
+                _sources_text(run.retrieved or None),
                 run.answer and storable(run.answer),
                 json_text(run.payload),
             )

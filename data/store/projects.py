@@ -10,7 +10,7 @@ from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, col, select
 
 from howoften.core.errors import HowoftenError, Setting
-from howoften.core.stats.classes import ClassLimits
+from howoften.core.stats.class_limits import ClassLimits
 from howoften.data.store.bulk import chunks, storable
 from howoften.data.store.database import Database
 from howoften.data.store.tables import Citation, Mention, Preference, Project, Run

@@ -3,11 +3,13 @@
 The process is started by hand because `multiprocessing` would run the caller's script again.
 """
 
+import gc
 import os
 import pickle
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import fields
 from datetime import date
@@ -26,42 +28,60 @@ _SENT = [
 ]
 
 
+Scores = Callable[[], list[Score]]
+
+
+def here(matcher: Matcher, runs: Sequence[RunRecord]) -> Scores:
+    return lambda: [score(matcher, run) for run in runs]
+
+
 class SideScorer:
     """It ends with its input, so it cannot outlive a killed import."""
 
     def __init__(self) -> None:
-        self._process = subprocess.Popen(
+        self._process: subprocess.Popen[bytes] | None = None
+        self._courier = ThreadPoolExecutor(1)
+
+    def start(self, matcher: Matcher, runs: Sequence[RunRecord]) -> Scores:
+        """Queue these runs. If the process has died, what this returns scores them here."""
+        if not runs:
+            return list
+        self._process = self._process or subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
         )
-
-    def start(self, matcher: Matcher, runs: Sequence[RunRecord]) -> Callable[[], list[Score]]:
-        """Call what this returns before starting more. If the process has died, it scores here."""
-        requests, replies = self._process.stdin, self._process.stdout
-        assert requests
-        assert replies
-        with suppress(OSError):
-            requests.write(pickle.dumps((matcher.brands, list(map(attrgetter(*_SENT), runs)))))
-            requests.flush()
+        request = pickle.dumps((matcher.brands, list(map(attrgetter(*_SENT), runs))))
+        reply = self._courier.submit(_exchange, self._process, request)
 
         def scores() -> list[Score]:
             try:
-                return list(pickle.load(replies))
-            except (EOFError, pickle.UnpicklingError):
-                return [score(matcher, run) for run in runs]
+                return reply.result()
+            except (OSError, EOFError, pickle.UnpicklingError):
+                return here(matcher, runs)()
 
         return scores
 
     def close(self) -> None:
-        self._process.kill()
-        with suppress(OSError), self._process:
-            pass
+        if self._process:
+            self._process.kill()
+            self._courier.shutdown(cancel_futures=True)
+            with suppress(OSError), self._process:
+                pass
+
+
+def _exchange(process: subprocess.Popen[bytes], request: bytes) -> list[Score]:
+    assert process.stdin
+    assert process.stdout
+    process.stdin.write(request)
+    process.stdin.flush()
+    return list(pickle.load(process.stdout))
 
 
 if __name__ == "__main__":
+    gc.set_threshold(50_000)
     matcher_of = lru_cache(maxsize=1)(Matcher)
     with suppress(EOFError):
         while True:

@@ -7,10 +7,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from howoften.dashboard.tables.columns import ResultTable
-from howoften.data.analysis.figures import is_missing
+from howoften.dashboard.tables.columns import ResultTable, is_missing
 
 
 class Rows(NamedTuple):
@@ -90,10 +87,10 @@ def _plain(value: Any) -> Any:
         return {field.name: _plain(getattr(value, field.name)) for field in fields(value)}
     if isinstance(value, Mapping):
         return {str(name): _plain(each) for name, each in value.items()}
-    if isinstance(value, list | tuple | np.ndarray):
+    if hasattr(value, "tolist"):  # NumPy's arrays and numbers.
+        value = value.tolist()
+    if isinstance(value, list | tuple):
         return [_plain(each) for each in value]
-    if isinstance(value, np.generic):
-        value = value.item()
     if isinstance(value, float):
         return value if math.isfinite(value) else None
     if is_missing(value):

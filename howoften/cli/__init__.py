@@ -1,5 +1,7 @@
 """The command line. Each command calls the API and prints what it returns."""
 
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -39,6 +41,7 @@ def _before_any_command(
 def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A Windows code page cannot spell every name.
         sys.stdout.reconfigure(errors="backslashreplace")
+    atexit.register(gc.freeze)  # Spares a last search of every loaded module for garbage.
     words = _command_first(sys.argv[1:] if arguments is None else arguments)
     if words[0] == "--version":
         print("howoften", version("howoften"))

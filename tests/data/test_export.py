@@ -136,8 +136,8 @@ def test_an_export_from_a_newer_version_is_refused(tmp_path):
 
 
 def test_a_failed_export_leaves_the_earlier_file(db, project, tmp_path, monkeypatch):
-    def full_disk(out, rows):
-        out.write("half")
+    def full_disk(rows):
+        yield from ["half"] * 1000
         raise OSError(28, "No space left on device")
 
     folder = tmp_path / "out"

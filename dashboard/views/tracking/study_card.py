@@ -55,7 +55,7 @@ def study_card(context: Context, progress: StudyProgress, zone: ZoneInfo) -> Non
         runs.progress(ended / max(tasks.total(), 1), md(say.runs_sentence(progress)))
         used = (progress.cap_spent + progress.reserved) / (progress.cap or 1)
         money.progress(min(used, 1.0), md(say.spend_sentence(progress)))
-        if progress.upcoming and progress.standing == "running":
+        if progress.upcoming and progress.standing == "running" and not _waiting(progress):
             st.caption(md(say.next_sentence(progress, zone)))
         if study.every and not study.monthly and progress.standing in ("running", "stalled"):
             as_it_is = edit_study(
@@ -70,10 +70,14 @@ def study_card(context: Context, progress: StudyProgress, zone: ZoneInfo) -> Non
         _details(progress, zone)
 
 
+def _waiting(progress: StudyProgress) -> bool:
+    return any(each.until for each in progress.troubles)
+
+
 def _badge(progress: StudyProgress) -> None:
     colour, icon = _BADGES[progress.standing]
     title = say.STANDINGS[progress.standing]
-    if progress.standing == "running" and any(each.until for each in progress.troubles):
+    if progress.standing == "running" and _waiting(progress):
         title, icon = "Waiting", "schedule"
     st.badge(title, icon=f":material/{icon}:", color=colour)
 

@@ -11,7 +11,7 @@ from benchmarks.planning import FLAT, from_nothing, from_stored, share
 from howoften.core.errors import HowoftenError
 from howoften.core.planning.priced_plan import Brief, classed_within, make_plan
 from howoften.core.planning.time_to_class import SeenCell, progress
-from howoften.core.stats.classes import ClassLimits
+from howoften.core.stats.class_limits import ClassLimits
 from tests.support.counts import counts
 
 

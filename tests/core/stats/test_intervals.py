@@ -10,7 +10,8 @@ from statsmodels.stats.proportion import proportion_confint
 
 from howoften.core.errors import HowoftenError
 from howoften.core.simulated.counts import Noise, simulate
-from howoften.core.stats.classes import CLASSES, ClassLimits, classify
+from howoften.core.stats.class_limits import ClassLimits
+from howoften.core.stats.classes import CLASSES, classify
 from howoften.core.stats.headline import headline
 from howoften.core.stats.intervals import cell_rates, is_snapshot, plain_margin, wilson
 from howoften.core.stats.likeness import likeness

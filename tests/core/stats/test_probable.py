@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from howoften.core.stats.classes import ABSENT, CONTESTED, STABLE, UNDECIDED, ClassLimits
+from howoften.core.stats.class_limits import ClassLimits
+from howoften.core.stats.classes import ABSENT, CONTESTED, STABLE, UNDECIDED
 from howoften.core.stats.counts import Likeness
 from howoften.core.stats.probable import classed, likeliest
 from tests.support.counts import counts

@@ -77,7 +77,7 @@ def test_a_save_holds_though_another_tab_saved_first(clients):
 
 @pytest.mark.parametrize("name", ["brand", "engine", "market", "topic"])
 def test_an_unknown_choice_is_warned_of_until_it_is_dropped(clients, name):
-    app = open_page("Overview", **{name: "Nope"}).run()
+    app = open_page("Overview", project="Acme", **{name: "Nope"}).run()
     assert f"{name.capitalize()}: this link asks for “Nope”" in app.warning[0].value
     checked(labelled(app.button, "Drop it").click().run())
     assert not app.warning
@@ -85,7 +85,8 @@ def test_an_unknown_choice_is_warned_of_until_it_is_dropped(clients, name):
 
 
 def test_a_filter_takes_a_label_or_a_key(clients):
-    app = open_page("Overview", engine="chatgpt", market="United States", topic="Payroll")
+    link = {"engine": "chatgpt", "market": "United States", "topic": "Payroll"}
+    app = open_page("Overview", project="Acme", **link)
     assert not app.warning
     assert "named in 75%" in sentences(app)[0]
 
@@ -110,7 +111,7 @@ def test_a_filter_takes_a_label_or_a_key(clients):
 )
 def test_every_page_compares_the_same_periods(clients, link, compared):
     for title in ("Overview", "Changes", "Sources", "Report"):
-        app = open_page(title, sources_tab="What changed", **link)
+        app = open_page(title, project="Acme", sources_tab="What changed", **link)
         shown = app.get("iframe")[0].proto.srcdoc if title == "Report" else text(app)
         assert all(period in shown for period in compared.split(" against ")), title
 

@@ -1,5 +1,6 @@
 from dataclasses import replace
 from datetime import UTC, date, datetime
+from unittest.mock import Mock
 
 import pytest
 from sqlmodel import func, select
@@ -76,9 +77,9 @@ def test_an_interrupted_stream_can_be_run_again(db, project, monkeypatch):
 
     def interrupted():
         yield from records[:6]
-        raise KeyboardInterrupt
+        raise EOFError
 
-    with pytest.raises(KeyboardInterrupt):
+    with pytest.raises(EOFError):
         ingest(db, project.id, interrupted())
     assert ingest(db, project.id, records) == (6, 4)
 
@@ -101,14 +102,13 @@ def test_a_long_import_is_scored_alike_by_a_second_process(
     db, project, monkeypatch, second_process
 ):
     monkeypatch.setattr(ingest_module, "RUNS_PER_COMMIT", 4)
-    monkeypatch.setattr(ingest_module, "COMMITS_ON_ONE_CORE", 1)
-    if second_process == "works":
-        monkeypatch.setattr(side_scoring, "score", None)
-    else:
-        monkeypatch.setenv("PYTHONHOME", "missing")
+    monkeypatch.setattr(side_scoring, "score", scored_here := Mock(wraps=side_scoring.score))
+    if second_process == "dies":
+        monkeypatch.setenv("PYTHONHASHSEED", "no number")
     track(db, project, "Norvik")
     records = [each for _ in range(6) for each in runs(2, 3)]
     assert ingest(db, project.id, records + records[-5:]) == (18, 5)
+    assert (scored_here.call_count == 4) == (second_process == "works")
     with db.read() as session:
         named = session.exec(select(Run.key).join(Mention)).all()
     assert set(named) == {each.key for each in records if "Norvik" in each.answer}
