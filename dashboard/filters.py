@@ -24,6 +24,8 @@ from howoften.data.store.database import Database
 from howoften.data.store.tables import Brand, Project
 
 DAYS: dict[Stretch, int] = {"Last 7 days": 7, "Last 28 days": 28, "Last 90 days": 90}
+MOST_RUNS = 60_000
+"""As many as a page can look at one by one in about a second."""
 
 
 def project_in(view: View, projects: Sequence[Project], *, linked: bool) -> Project | None:
@@ -100,7 +102,7 @@ def choose_context(
     assert whole.span is not None
     with dates:
         period = _period(view, whole.span)
-    scope = Scope(project.id, name, period.first, period.last, engines, markets, topics)
+    scope = Scope(project.id, name, period.first, period.last, engines, markets, topics, MOST_RUNS)
     return Context(db, project, scope, brands, whole, pages, view)
 
 

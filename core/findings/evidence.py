@@ -38,7 +38,8 @@ class Links:
 
     @classmethod
     def of(cls, names: Names, codes: Ints, answers: Ints, total: int) -> "Links":
-        pairs = np.unique(codes * total + answers)
+        pairs = np.sort(codes * total + answers)  # Several times faster than `np.unique`.
+        pairs = pairs[np.diff(pairs, prepend=-1) > 0]
         return cls(names, *np.divmod(pairs, max(total, 1)), total)
 
     def citing(self, code: int) -> Bools:

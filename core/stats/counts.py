@@ -61,7 +61,8 @@ class Counts:
         >>> counts.runs.tolist(), counts.with_hits(rows, days, [1, 0, 1]).hits.tolist()
         ([[2, 1]], [[1, 1]])
         """
-        columns = np.unique(days)
+        first = days.min() if len(days) else 0
+        columns = np.flatnonzero(np.bincount(days - first)) + first
         summed = _summed(len(engines), columns, rows, days, runs)
         return cls(summed, np.zeros_like(summed), columns, engines, prompts)
 

@@ -21,6 +21,8 @@ FAR_APART = range(4, 11)
 _AMPLE = 25
 _LEAST_FOR_RHO = 5
 _LEAST_FOR_PHI = 4
+_FADED = 1000
+"""The days after which nothing is left even of `MOST_PHI`."""
 
 Evidence = Callable[[Counts], Floats]
 """Three rows to be summed over cells: an estimate's top, its bottom, and the pairs behind it."""
@@ -122,7 +124,12 @@ def _spread_shown(phis: dict[int, float], counts: Counts) -> Floats:
     shown, gaps = np.ones(len(counts.runs)), np.abs(counts.days - counts.days[:, None])
     for engine, phi in phis.items():
         asked = counts.runs[counts.engines == engine] > 0
-        days, alike = asked.sum(axis=1), (asked @ phi**gaps * asked).sum(axis=1)
+        powers = phi ** np.arange(min(gaps.max(), _FADED) + 1)
+        powers[powers < 1e-30] = 0  # Tinier numbers take the processor a hundred times as long.
+        days, alike = (
+            asked.sum(axis=1),
+            (asked @ powers.take(gaps, mode="clip") * asked).sum(axis=1),
+        )
         shown[counts.engines == engine] = divide(days**2 - alike, days * (days - 1), 1)
     return shown
 

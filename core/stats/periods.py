@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
+import numpy as np
+
 from howoften.core.errors import HowoftenError
-from howoften.core.stats.counts import Counts
+from howoften.core.stats.counts import Counts, Ints
 
 Step = Literal["day", "week", "month"]
 
@@ -131,3 +133,13 @@ def _step_on_step(latest: date, step: Step) -> Periods:
 
 def _shift(day: date, days: int) -> date:
     return date.fromordinal(min(max(day.toordinal() + days, 1), date.max.toordinal()))
+
+
+def spread_days(days: Ints, runs: int, most: int) -> Ints:
+    """As many of these days, which hold `runs` answers, as hold about `most`, and at least four.
+
+    >>> spread_days(np.arange(1, 11), 1000, 400).tolist()
+    [1, 4, 7, 10]
+    """
+    wanted = min(len(days), max(4, len(days) * most // max(runs, 1)))
+    return np.sort(days[np.linspace(len(days) - 1, 0, wanted).round().astype(int)])

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 from scipy.special import ndtri, stdtr
 
+from howoften.core.stats.counts import Bools, Ints
 from howoften.core.stats.intervals import Interval, wilson
 
 Clustered = tuple[Sequence[bool], Sequence[Hashable]]
@@ -14,7 +15,7 @@ _FEWEST_CLUSTERS = 5
 
 
 def clustered_share(
-    hits: Sequence[bool], clusters: Sequence[Hashable], *, confidence: float = 0.95
+    hits: Sequence[bool] | Bools, clusters: Sequence[Hashable] | Ints, *, confidence: float = 0.95
 ) -> Interval | None:
     """Wilson's interval on the effective number of answers, which is never above their number.
 
@@ -27,13 +28,15 @@ def clustered_share(
     """
     if not (n := len(hits)):
         return None
-    codes: dict[Hashable, int] = {}
-    groups = np.array([codes.setdefault(cluster, len(codes)) for cluster in clusters])
+    if not isinstance(clusters, np.ndarray):
+        codes: dict[Hashable, int] = {}
+        clusters = np.array([codes.setdefault(cluster, len(codes)) for cluster in clusters])
+    names, groups = np.unique(clusters, return_inverse=True)
     found = np.asarray(hits, float)
     rate = found.mean()
     variance = (np.bincount(groups, found - rate) ** 2).sum() / n**2
     # At 0% or 100% nothing shows how alike a cluster's answers are, so each counts once.
-    effective = min(n, rate * (1 - rate) / variance) if variance > 1e-12 else len(codes)
+    effective = min(n, rate * (1 - rate) / variance) if variance > 1e-12 else len(names)
     return wilson(int(found.sum()), n, confidence=confidence, effective=effective)
 
 

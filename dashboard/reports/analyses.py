@@ -7,18 +7,20 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from howoften.core.stats.periods import Periods, around
+from howoften.core.stats.volatility.patterns import PATTERN_METRICS
 from howoften.data.analysis.change import Campaign, Changes, campaign, changes, usual_periods
 from howoften.data.analysis.competitors import Leaderboard, Tone, competitors, tones
 from howoften.data.analysis.disclosure import Disclosure, disclosure
 from howoften.data.analysis.excerpts import Excerpt, excerpts
 from howoften.data.analysis.findings.sites import Sites, ranked_sites, site_profiles
 from howoften.data.analysis.findings.summary import Findings, findings
+from howoften.data.analysis.outline import Thinning, thinning
 from howoften.data.analysis.rates import Rates, rates
 from howoften.data.analysis.said.summary import Said, what_they_say
 from howoften.data.analysis.scope import Scope, reading
 from howoften.data.analysis.sources import Sources, sources
 from howoften.data.analysis.timeline import Timeline, timeline
-from howoften.data.analysis.volatility import Volatility, volatility
+from howoften.data.analysis.volatility import DESIGNS, Volatility, volatility
 from howoften.data.store.database import Database
 from howoften.data.store.events import list_events
 from howoften.data.store.prompts import list_prompts
@@ -125,6 +127,15 @@ class Analyses:
     @cached_property
     def volatility(self) -> Volatility:
         return self._of(volatility)
+
+    @cached_property
+    def pattern(self) -> Volatility:
+        """Only what `pattern_sentence` needs, which spares reading the answers."""
+        return self._of(volatility, "adjacent", DESIGNS, False, PATTERN_METRICS)
+
+    @cached_property
+    def thinning(self) -> Thinning | None:
+        return self._of(thinning)
 
     @cached_property
     def disclosure(self) -> Disclosure:

@@ -16,18 +16,21 @@ LONGEST_COMMENT = 5000
 _SHORT_COMMENT = 200
 
 
-def compose(found: Analyses, comment: str = "") -> Report:
-    """A section with nothing to show gets no page, and the report says why."""
-    rates, comment = found.rates, comment.strip()
-    if rates.span is None:
+def report_dates(found: Analyses) -> str:
+    if found.rates.span is None:
         raise HowoftenError(
             "There are no answers for these dates and filters, so nothing to report."
         )
+    return period_text(found.rates.span)
+
+
+def compose(found: Analyses, comment: str = "") -> Report:
+    """A section with nothing to show gets no page, and the report says why."""
+    rates, dates, comment = found.rates, report_dates(found), comment.strip()
     if len(comment) > LONGEST_COMMENT:
         raise HowoftenError(
             f"The comment has {len(comment):,} characters; a report holds {LONGEST_COMMENT:,}."
         )
-    dates = period_text(rates.span)
     made = [each.page(found, dates) for each in chosen_sections(found) if each.page]
     pages = sorted(
         (

@@ -22,6 +22,7 @@ from howoften.dashboard.sentences.words import (
     percent,
     period_text,
 )
+from howoften.data.analysis.outline import Thinning
 from howoften.data.analysis.rates import Rates
 
 STATUS_WORDS = {
@@ -271,3 +272,12 @@ def rho_method(rates: Rates) -> str:
         f"Same-day correlation (ρ): {rho}. From one day to the next (φ): {phi}. "
         "The table view shows standard errors."
     )
+
+
+def thinning_sentence(found: Thinning | None, figures: str, *, latest: bool = False) -> str:
+    """`figures` is a plural, like `the shortlists`. Empty where every day is read."""
+    if not found:
+        return ""
+    some = f"{found.read:,} of the {found.days:,} days"
+    which = f"the last {some}" if latest else f"{some}, evenly spread"
+    return f"There are many answers, so {figures} rest on {which}."

@@ -28,6 +28,7 @@ from howoften.dashboard.widgets.offers import offers
 from howoften.dashboard.widgets.plots import plot
 from howoften.dashboard.widgets.tables import download
 from howoften.dashboard.widgets.text import lead, method, note, refusals, section
+from howoften.dashboard.widgets.thinning import note_thinning
 from howoften.dashboard.widgets.trend import show_trend
 from howoften.dashboard.widgets.troubles import show_troubles, show_undelivered
 from howoften.data.analysis.answers import Which
@@ -115,6 +116,8 @@ def _among_rivals(context: Context, found: Rates, periods: Periods | None) -> No
     rivals = [each.name for each in board.entries if each.against and each.named]
     section("Over time" if periods and not rivals else "Among your rivals")
     st.markdown(md(leaderboard_sentence(board)))
+    if rivals:
+        note_thinning(context, "the rivals’ bars")
     trend = st.container()
     if rivals:
         standings, trend = trend.columns([2, 3], gap="medium") if periods else (trend, trend)

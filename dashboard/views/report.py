@@ -10,7 +10,7 @@ from howoften.dashboard.context import Context, cached
 from howoften.dashboard.escaping import md, printable
 from howoften.dashboard.large_files import spooled
 from howoften.dashboard.reports.analyses import Analyses
-from howoften.dashboard.reports.compose import LONGEST_COMMENT, compose
+from howoften.dashboard.reports.compose import LONGEST_COMMENT, compose, report_dates
 from howoften.dashboard.reports.content import Report
 from howoften.dashboard.reports.formats import FORMATS
 from howoften.dashboard.reports.sections.registry import SECTIONS
@@ -27,6 +27,7 @@ from howoften.dashboard.reports.style import (
     saved_template,
 )
 from howoften.dashboard.reports.web.page import report_html
+from howoften.dashboard.sentences.rates import headline_with_range
 from howoften.dashboard.widgets import inputs
 from howoften.dashboard.widgets.downloads import hand_over_large
 from howoften.dashboard.widgets.periods import choose_periods
@@ -50,8 +51,12 @@ def show(context: Context) -> None:
     comment, style = _dress(context) if context.may_edit else ("", _as_saved(context))
     found = Analyses(context.db, context.scope, periods, tuple(sections), cached)
     with top:
-        report = compose(found, comment)
-        lead(f"Your report on {found.rates.brand}, {report.dates}, is ready.", report.headline)
+        dates = report_dates(found)
+        lead(
+            f"Your report on {found.rates.brand} covers {dates}.", headline_with_range(found.rates)
+        )
+        with st.spinner("Putting it together…"):
+            report = compose(found, comment)
         _downloads(report, style)
         if report.left_out:
             note(" ".join(["Some sections are left out.", *report.left_out]))

@@ -36,7 +36,7 @@ def show_trend(
         st.caption(f"A trend appears once there are answers from more than one {found.step}.")
         return
     lines = [
-        context.load(timeline, found.step, scope=replace(scope, brand=name))
+        context.load(timeline, found.step, False, scope=replace(scope, brand=name))
         for name in rivals[: len(RIVAL_LINES)]
     ]
 

@@ -3,20 +3,25 @@
 from dataclasses import dataclass
 
 import numpy as np
+from sqlalchemy import func, select
+from sqlmodel import col
 
 from howoften.core.discovery.suggestions import FoundSite, Suggestion, discover_with_sites
 from howoften.core.matching.matcher import BrandSpec, Matcher
 from howoften.core.reading.scoring import score
 from howoften.core.records import RunRecord
-from howoften.data.analysis.scope import Reader, Scope, reading
+from howoften.data.analysis.scope import USABLE, Reader, Scope, reading
 from howoften.data.store.brands import clean_spec, dismissed_names
 from howoften.data.store.database import Database
 from howoften.data.store.runs import load_runs
 from howoften.data.store.scoring import spec_of
+from howoften.data.store.tables import Run
 
 SAMPLE_RUNS = 1000
 EXAMPLES = 5
 _AROUND = 70
+_ALL_IDS_READ, _ONE_IN = 100_000, 97
+"""Past the first, the sample is drawn from every so many runs: a prime, unlike a schedule's."""
 
 
 @dataclass(frozen=True)
@@ -73,9 +78,14 @@ def preview(db: Database, scope: Scope, spec: BrandSpec, brand_id: int | None) -
 
 def _sample(reader: Reader) -> tuple[list[RunRecord], int]:
     """The same runs each time, drawn at random so that no repeating schedule skews them."""
-    ids = np.sort(reader.runs()["run_id"].to_numpy(np.int64))
+    execute, count = reader.session.connection().execute, select(func.count())
+    total = execute(count.where(USABLE, *reader.where(Run))).scalar_one()
+    usable = select(col(Run.id)).where(USABLE, *reader.where(Run))
+    if total > _ALL_IDS_READ:
+        usable = usable.where(col(Run.id) % _ONE_IN == 0)
+    ids = np.sort(np.array(execute(usable).scalars().all(), np.int64))
     chosen = np.sort(np.random.default_rng(0).permutation(ids)[:SAMPLE_RUNS])
-    return [run.record for run in load_runs(reader.session, chosen)], len(ids)
+    return [run.record for run in load_runs(reader.session, chosen)], total
 
 
 def _named(matcher: Matcher, runs: list[RunRecord]) -> dict[str, Example]:

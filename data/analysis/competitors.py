@@ -5,8 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sqlalchemy import func, select
-from sqlmodel import col
 
 from howoften.core.stats.counts import Counts
 from howoften.core.stats.headline import headline
@@ -21,11 +19,11 @@ from howoften.core.stats.leaderboard import (
 )
 from howoften.core.stats.likeness import with_likeness
 from howoften.data.analysis.figures import figure_columns
+from howoften.data.analysis.queries.mention_tally import mention_tally
 from howoften.data.analysis.queries.run_table import RunTable
-from howoften.data.analysis.scope import UNTRACKED, Reader, Scope, reading
+from howoften.data.analysis.scope import Reader, Scope, reading
 from howoften.data.store.brands import brand_called
 from howoften.data.store.database import Database
-from howoften.data.store.tables import Mention
 
 
 @dataclass(frozen=True)
@@ -137,8 +135,8 @@ class _Contest:
 
 def competitors(db: Database, scope: Scope) -> Leaderboard:
     with reading(db, scope) as reader:
-        own, confidence, contest = reader.own, reader.confidence, _Contest(reader)
-        table, ranks = contest.table, contest.ranks
+        own, confidence, contest = reader.own, reader.confidence, _Contest(reader.thinned)
+        table, ranks, thinned = contest.table, contest.ranks, contest.reader is not reader
         voices = np.count_nonzero(ranks, axis=0)
         neutral = np.all(contest.unbranded, axis=0)[table.cells]
 
@@ -151,7 +149,7 @@ def competitors(db: Database, scope: Scope) -> Leaderboard:
                 share = share_of_voice(answers, places > 0, voices, neutral, confidence=confidence)
             return BrandRow(
                 reader.brands[number].name,
-                contest.named(number),
+                _headline(reader) if number == own and thinned else contest.named(number),
                 share,
                 headline(first, confidence=confidence),
                 mean_rank(answers, places, cells[table.cells], confidence=confidence),
@@ -166,6 +164,12 @@ def competitors(db: Database, scope: Scope) -> Leaderboard:
             confidence,
             reader.simulated,
         )
+
+
+def _headline(reader: Reader) -> Interval | None:
+    """From every day, as the Overview gives it."""
+    counts = with_likeness(reader.unfiltered.counts()).of_cells(reader.chosen)
+    return headline(counts.of_cells(~reader.branded()), confidence=reader.confidence)
 
 
 def leading_rival(reader: Reader) -> Rival | None:
@@ -187,27 +191,18 @@ def answers_naming(db: Database, scope: Scope, name: str, first: bool = False) -
     with reading(db, scope) as reader:
         if not (brand := brand_called(reader.brands, name)):
             return ()
-        table = RunTable(reader)
+        table = RunTable(reader if brand is reader.brand and not first else reader.thinned)
         named = table.ranks(brand) == 1 if first else table.ranks(brand) > 0
         return tuple(table.ids[named & ~reader.branded(brand)[table.cells]].tolist())
 
 
 def tones(db: Database, scope: Scope) -> list[Tone]:
     with reading(db, scope) as reader:
-        mentions = _mentions_by_sentiment(reader)
+        mentions = mention_tally(reader.thinned, "brand_id", "day", "sentiment", "sentiment_source")
         return [
             _tone(brand.name, mentions[mentions["brand_id"] == brand.id], reader.confidence)
             for brand in reader.brands
         ]
-
-
-def _mentions_by_sentiment(reader: Reader) -> pd.DataFrame:
-    columns = "brand_id", "day", "sentiment", "sentiment_source"
-    if UNTRACKED in reader.scorer.ids:
-        return reader.mentions(*columns).assign(runs=1)
-    keys = [getattr(Mention, name) for name in columns]
-    mine = col(Mention.brand_id).in_(reader.scorer.ids), *reader.where(Mention)
-    return reader.frame(select(*keys, func.count().label("runs")).where(*mine).group_by(*keys))
 
 
 def _tone(name: str, mentions: pd.DataFrame, confidence: float) -> Tone:

@@ -82,7 +82,7 @@ class Consistency:
 
 def consistency(db: Database, scope: Scope) -> Consistency:
     with reading(db, scope) as reader:
-        table, confidence = RunTable(reader), reader.confidence
+        table, confidence = RunTable(reader.thinned), reader.confidence
         contents, chosen = RunContents(table), _runs_to_read(table)
         read = iter(contents.shortlists(np.concatenate([table.ids[:0], *chosen.values()])))
         lists = {cell: [next(read) for _ in rows] for cell, rows in chosen.items()}
@@ -119,7 +119,7 @@ def consistency(db: Database, scope: Scope) -> Consistency:
 def answers_listing(db: Database, scope: Scope, name: str) -> tuple[int, ...]:
     """The runs behind a brand's place in the tally."""
     with reading(db, scope) as reader:
-        table, key = RunTable(reader), shortlist_key(name)
+        table, key = RunTable(reader.thinned), shortlist_key(name)
         prompts = reader.cells["prompt"].tolist()
         fair = [
             rows

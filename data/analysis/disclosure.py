@@ -3,12 +3,16 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+import numpy as np
+import pandas as pd
 from sqlalchemy import func, select
 from sqlmodel import col
 
 from howoften.core.engines import NOT_FORCED, UNFORCED
 from howoften.core.stats.periods import Period
+from howoften.data.analysis.queries.mention_tally import commonest, mention_tally
 from howoften.data.analysis.scope import Reader, Scope, reading
+from howoften.data.analysis.timeline import models_by_day
 from howoften.data.store.database import Database
 from howoften.data.store.tables import Answer, Review, Run
 
@@ -45,9 +49,9 @@ class Disclosure:
 def disclosure(db: Database, scope: Scope) -> Disclosure:
     with reading(db, scope) as reader:
         usable = *reader.where(Run), col(Run.status) == "ok"
-        tally = reader.tally.merge(reader.cells).sort_values("day")
-        answered = tally[tally["status"] == "ok"]
-        daily = answered.groupby(["cell_id", "day"])["runs"].sum().tolist()
+        cells = reader.cells.iloc[pd.unique(np.concatenate([reader.usable[0], reader.unusable[0]]))]
+        counts, models = reader.counts_of(*reader.usable), models_by_day(reader)
+        daily = counts.runs[counts.runs > 0].tolist()
         keys = col(Run.design), col(Run.has_text)
         kinds = reader.session.execute(select(*keys, func.count()).where(*usable).group_by(*keys))
         designs, by_text = set(), [0, 0]
@@ -55,26 +59,27 @@ def disclosure(db: Database, scope: Scope) -> Disclosure:
             designs.add(design)
             by_text[has_text] += runs
         columns = "named_source", "recommendation_source", "sentiment_source"
-        labels = reader.mentions(*columns, brand=reader.brand)
+        labels = mention_tally(reader.thinned, *columns, brand=reader.brand)
         reviews = select(func.count()).select_from(Review).join(Run)
         mine = col(Review.brand) == reader.brand.name
-        conditions = _conditions(reader)
+        conditions = _conditions(reader.thinned)
         return Disclosure(
             engines={
-                str(engine): EngineUse(
-                    rows["model"].dropna().unique().tolist(), conditions[str(engine)]
+                engine: EngineUse(
+                    list(dict.fromkeys(model for its, _, model, _ in models if its == engine)),
+                    conditions[engine],
                 )
-                for engine, rows in tally.groupby("engine")
+                for engine in sorted(cells["engine"].unique())
             },
-            markets=sorted(tally["market"].unique()),
+            markets=sorted(cells["market"].unique()),
             span=reader.span(),
-            days=answered["day"].nunique(),
+            days=len(counts.days),
             runs_a_day=(min(daily, default=0), max(daily, default=0)),
             designs=sorted(filter(None, designs)),
             with_text=by_text[True],
             without_text=by_text[False],
             label_sources={
-                column.removesuffix("_source"): labels[column].value_counts().index.tolist()
+                column.removesuffix("_source"): list(commonest(labels, column))
                 for column in columns
             },
             reviewed=reader.session.scalar(reviews.where(mine, *usable)) or 0,

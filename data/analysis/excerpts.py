@@ -38,7 +38,8 @@ def excerpts(db: Database, scope: Scope, preferred: tuple[int, ...] = ()) -> lis
     An answer that recommends the brand beats one that only names it. Within a cell the best rank
     wins, and then the newest.
     """
-    with reading(db, scope) as reader:
+    with reading(db, scope) as whole:
+        reader = whole.thinned
         runs = reader.runs("has_text", "abstained")
         fair = runs["cell_id"].isin(reader.cells.loc[~reader.branded(), "cell_id"])
         runs = runs[fair & (runs["has_text"] == 1) & (runs["abstained"] != 1)]

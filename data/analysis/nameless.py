@@ -9,7 +9,8 @@ from sqlmodel import col
 from howoften.core.discovery.suggestions import names_in
 from howoften.core.matching.names import brand_key
 from howoften.core.records import RunRecord
-from howoften.data.analysis.scope import Reader, Scope, literal_ids, reading
+from howoften.data.analysis.queries.day_columns import literal_ids
+from howoften.data.analysis.scope import Reader, Scope, reading
 from howoften.data.store.brands import dismissed_names
 from howoften.data.store.database import Database
 from howoften.data.store.runs import load_runs

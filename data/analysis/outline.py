@@ -18,6 +18,20 @@ class Outline:
     simulated: bool = False
 
 
+@dataclass(frozen=True)
+class Thinning:
+    """The scope has more than its `most_runs`, so some figures take `read` of its `days`."""
+
+    read: int
+    days: int
+
+
+def thinning(db: Database, scope: Scope) -> Thinning | None:
+    with reading(db, scope) as reader:
+        some = reader.thinned.only_days
+        return Thinning(len(some), len(reader.days())) if some else None
+
+
 def outline(db: Database, scope: Scope) -> Outline:
     with reading(db, scope) as reader:
         engines, markets, topics = (

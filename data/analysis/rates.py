@@ -1,12 +1,11 @@
 """How often the brand is named: the headline, each group and each cell."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sqlalchemy import func, select
-from sqlmodel import col
 
 from howoften.core.engines import SIMULATED_ENGINE
 from howoften.core.stats.class_limits import ClassLimits
@@ -19,7 +18,6 @@ from howoften.core.stats.periods import Period
 from howoften.core.stats.probable import Classed, classed
 from howoften.data.analysis.scope import Reader, Scope, reading
 from howoften.data.store.database import Database
-from howoften.data.store.tables import Run
 
 GROUPINGS = ("engine", "market", "topic")
 
@@ -77,8 +75,7 @@ def rates(db: Database, scope: Scope) -> Rates:
         everything, rows, confidence = reader.unfiltered, reader.chosen, reader.confidence
         all_counts = with_likeness(everything.counts())
         classes = classes_of(everything, all_counts)
-        found, unusable = classes.rates, _unusable(reader)
-        excluded = unusable.groupby("cell_id")["runs"].sum()
+        found, (left_out, _, statuses) = classes.rates, reader.unusable
         error = np.sqrt(divide(found.rate * (1 - found.rate), found.effective, np.nan))
         cells = everything.cells.assign(
             branded=everything.branded(),
@@ -87,7 +84,7 @@ def rates(db: Database, scope: Scope) -> Rates:
             high=found.high,
             n=found.n,
             mentions=found.hits,
-            excluded=excluded.reindex(everything.cells["cell_id"], fill_value=0).to_numpy(np.int64),
+            excluded=np.bincount(rows[left_out], minlength=len(everything.cells)),
             **class_columns(classes),
             leans=_class_or_none(classes.leans),
             more_runs=pd.Series(classes.more_runs, dtype="Int64"),
@@ -117,9 +114,7 @@ def rates(db: Database, scope: Scope) -> Rates:
                 for column in GROUPINGS
             },
             cells=cells[cells["n"] + cells["excluded"] > 0].reset_index(drop=True),
-            excluded={
-                str(why): int(n) for why, n in unusable.groupby("status")["runs"].sum().items()
-            },
+            excluded=dict(sorted(Counter(statuses).items())),
             rho=by_engine(found.rho),
             phi=by_engine(found.phi),
             span=reader.span(),
@@ -128,12 +123,6 @@ def rates(db: Database, scope: Scope) -> Rates:
             thresholds=reader.thresholds,
             simulated=reader.simulated,
         )
-
-
-def _unusable(reader: Reader) -> pd.DataFrame:
-    keys = col(Run.cell_id), col(Run.status)
-    query = select(*keys, func.count().label("runs")).group_by(col(Run.day), *keys)
-    return reader.frame(query.where(col(Run.status) != "ok", *reader.where(Run)))
 
 
 def classes_of(everything: Reader, counts: Counts) -> Classed:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sqlalchemy import ColumnElement, Integer, Select, String, bindparam, cast, func, select
+from sqlalchemy import ColumnElement, Select, func, select
 from sqlmodel import Session, col
 
 from howoften.core.engines import SIMULATED_ENGINE
@@ -17,7 +17,8 @@ from howoften.core.errors import HowoftenError, Setting
 from howoften.core.matching.matcher import BrandSpec
 from howoften.core.reading.scoring import ScoredMention
 from howoften.core.stats.counts import Bools, Counts, Ints
-from howoften.core.stats.periods import Period
+from howoften.core.stats.periods import Period, spread_days
+from howoften.data.analysis.queries.day_columns import Arrays, DayColumns, literal_ids
 from howoften.data.store.background_rescoring import catch_up
 from howoften.data.store.brands import brand_called, clean_spec
 from howoften.data.store.database import Database
@@ -28,6 +29,7 @@ from howoften.data.store.tables import Brand, Cell, Citation, Mention, Project, 
 
 UNTRACKED = -1
 """The id of a brand that is matched on the spot."""
+USABLE = col(Run.status) == "ok"
 MENTION_COLUMNS = ("run_id", "day", "cell_id", "brand_id", *ScoredMention._fields[1:])
 
 # Enough to show how alike an engine's answers are, and quick to read in a large project.
@@ -48,6 +50,8 @@ class Scope:
     """The simulated engine never mixes in unasked: it counts when chosen, or when it is alone."""
     markets: tuple[str, ...] = ()
     topics: tuple[str, ...] = ()
+    most_runs: int | None = None
+    """Past this, figures that look at runs one by one take only some of the days."""
 
     def during(self, first: date | None, last: date | None) -> "Scope":
         return replace(self, first=first, last=last)
@@ -63,9 +67,15 @@ def reading(db: Database, scope: Scope) -> Iterator["Reader"]:
             if project is None:
                 raise HowoftenError("This project has been deleted.")
             if project.rescore_after is None or (still_scoring and project.scored_brands):
+                session.info[DayColumns] = _day_columns(db, project.id, project.revision)
                 yield Reader(session, project, scope)
                 return
         still_scoring = not catch_up(db, project)
+
+
+@lru_cache(maxsize=3)
+def _day_columns(_db: Database, _project_id: int, _revision: int) -> DayColumns:
+    return DayColumns()
 
 
 class Reader:
@@ -75,6 +85,8 @@ class Reader:
         self.session, self.project, self.scope = session, project, scope
         self.confidence = project.confidence
         self.thresholds = thresholds_of(project)
+        self.only_days: list[int] | None = None
+        """If only some of the scope's days are read, their ordinals."""
 
     @cached_property
     def brands(self) -> list[Brand]:
@@ -157,6 +169,8 @@ class Reader:
         first, last = self.scope.first or date.min, self.scope.last or date.max
         conditions: list[ColumnElement[bool]] = [
             col(table.day).between(first.toordinal(), last.toordinal())
+            if self.only_days is None
+            else col(table.day).in_(literal_ids(self.only_days))
         ]
         if not issubclass(table, Mention):
             conditions.append(col(table.project_id) == self.project.id)
@@ -172,6 +186,26 @@ class Reader:
             assert result.cursor is not None
             return pd.DataFrame.from_records(result.cursor.fetchall(), columns=list(result.keys()))
 
+    def columns(
+        self, table: type[Run | Mention | Citation], *wanted: Any, only: Any = None
+    ) -> Arrays:
+        """Of the rows in the scope: their places in `cells`, their days, and these expressions.
+
+        Mentions need a brand in `only`. See `DayColumns` for what an expression may hold.
+        """
+        conditions = [] if only is None else [only]
+        if not issubclass(table, Mention):
+            conditions.append(col(table.project_id) == self.project.id)
+        first, last = self.scope.first or date.min, self.scope.last or date.max
+        stretches = [(first.toordinal(), last.toordinal())]
+        if self.only_days is not None:
+            stretches = [(day, day) for day in self.only_days]
+        days, cell_ids, *others = self.session.info[DayColumns].read(
+            self.session, col(table.day), [table.cell_id, *wanted], conditions, stretches
+        )
+        found = [rows := self.rows_of(cell_ids), days, *others]
+        return found if (kept := rows >= 0).all() else [each[kept] for each in found]
+
     def span(self) -> Period | None:
         """The first and last day with runs, found without reading the days between."""
         days = select(col(Run.day)).where(*self.where(Run)).limit(1)
@@ -181,27 +215,38 @@ class Reader:
 
     def last_answered(self) -> date | None:
         """The last day with a usable run."""
-        days = select(col(Run.day)).where(col(Run.status) == "ok", *self.where(Run))
+        days = select(col(Run.day)).where(USABLE, *self.where(Run))
         last = self.session.scalar(days.order_by(col(Run.day).desc()).limit(1))
         return date.fromordinal(last) if last else None
 
     def days(self) -> list[date]:
         """The days with runs, in order."""
-        days = select(col(Run.day)).distinct().where(*self.where(Run)).order_by(col(Run.day))
-        return list(map(date.fromordinal, self.session.scalars(days)))
+        return list(map(date.fromordinal, self._runs_by_day[0].tolist()))
 
     @cached_property
-    def tally(self) -> pd.DataFrame:
-        """The number of `runs` for each `day`, `cell_id`, `status` and `model`."""
-        keys = col(Run.day), col(Run.cell_id), col(Run.status), col(Run.model)
-        query = select(*keys, func.count().label("runs")).where(*self.where(Run))
-        return self.frame(query.group_by(*keys))
+    def _runs_by_day(self) -> tuple[Ints, int]:
+        days = np.concatenate([self.usable[1], self.unusable[1]])
+        return np.sort(pd.unique(days)), len(days)
+
+    @property
+    def run_count(self) -> int:
+        return self._runs_by_day[1]
+
+    @cached_property
+    def usable(self) -> Arrays:
+        """Each usable run's place in `cells`, and its day."""
+        return self.columns(Run, only=USABLE)
+
+    @cached_property
+    def unusable(self) -> Arrays:
+        """The same for the other runs, and then their status."""
+        return self.columns(Run, Run.status, only=~USABLE)
 
     def runs(self, *columns: str, usable: bool = True) -> pd.DataFrame:
         """One row a run, in no order: `run_id`, `day`, `cell_id` and any more columns of `Run`."""
         wanted = [getattr(Run, name) for name in ("day", "cell_id", *columns)]
         query = select(col(Run.id).label("run_id"), *wanted).where(*self.where(Run))
-        return self.frame(query.where(col(Run.status) == "ok") if usable else query)
+        return self.frame(query.where(USABLE) if usable else query)
 
     def mentions(self, *columns: str, brand: Brand | None = None) -> pd.DataFrame:
         """These `MENTION_COLUMNS` of each mention of one brand, or by default of all `brands`."""
@@ -223,30 +268,19 @@ class Reader:
 
     def counts(self) -> Counts:
         """Usable runs, and those that name the brand."""
-        return self._usable().with_hits(*self._hits(self.brand))
+        return self.counts_of(*self.usable).with_hits(*self.hits(self.brand))
 
     def counts_by_brand(self) -> dict[int, Counts]:
         """The same for each of `brands`, by its id."""
-        runs = self._usable()
-        return {brand.id: runs.with_hits(*self._hits(brand)) for brand in self.brands}
+        runs = self.counts_of(*self.usable)
+        return {brand.id: runs.with_hits(*self.hits(brand)) for brand in self.brands}
 
-    def _usable(self) -> Counts:
-        return self.counts_of(*self._located(Run, col(Run.status) == "ok"))
-
-    def _hits(self, brand: Brand) -> tuple[Ints, Ints]:
+    def hits(self, brand: Brand) -> Arrays:
+        """Of each run that names it, as in `usable`."""
         if UNTRACKED in self.scorer.ids:
             cell_ids, days = self.mentions("cell_id", "day", brand=brand).to_numpy(np.int64).T
-            return self.rows_of(cell_ids), days
-        return self._located(Mention, col(Mention.brand_id) == brand.id)
-
-    def _located(self, table: type[Run | Mention], kept: ColumnElement[bool]) -> tuple[Ints, Ints]:
-        """Each row's place in `cells`, and its day. One string a day is far quicker than rows."""
-        query = select(col(table.day), func.aggregate_strings(cast(table.cell_id, String), " "))
-        found = self.frame(query.where(kept, *self.where(table)).group_by(col(table.day)))
-        days, lists = (found[column].tolist() for column in found)
-        cell_ids = np.fromstring(" ".join(lists), dtype=np.int64, sep=" ")
-        sizes = np.array([ids.count(" ") + 1 for ids in lists], np.int64)
-        return self.rows_of(cell_ids), np.repeat(np.array(days, np.int64), sizes)
+            return [self.rows_of(cell_ids), days]
+        return self.columns(Mention, only=col(Mention.brand_id) == brand.id)
 
     def counts_of(self, rows: Ints, days: Ints) -> Counts:
         """Runs of `cells`, without hits. Statistics on them may query, so stay inside `reading`."""
@@ -295,6 +329,26 @@ class Reader:
         """The same snapshot and cells, on other days."""
         return self._of(self.cells, self.scope.during(first, last))
 
+    def on_days(self, days: Ints) -> "Reader":
+        """The same cells on only these of the scope's days, which are in order."""
+        other = self._of(self.cells, self.scope)
+        other.only_days = days.tolist()
+        return other
+
+    def spread(self, most_runs: int | None, *, latest: bool = False) -> "Reader":
+        """On as many days as hold about so many runs: evenly spread ones, or else the latest."""
+        if most_runs is None:
+            return self
+        days, runs = self._runs_by_day
+        some = spread_days(days, runs, most_runs)
+        if len(some) == len(days):
+            return self
+        return self.on_days(days[len(days) - len(some) :] if latest else some)
+
+    @cached_property
+    def thinned(self) -> "Reader":
+        return self.spread(self.scope.most_runs)
+
     def about(self, scope: Scope) -> "Reader":
         """Another scope of the same project, in the same snapshot."""
         other = Reader(self.session, self.project, scope)
@@ -305,6 +359,7 @@ class Reader:
         other = Reader(self.session, self.project, scope)
         other.brands, other.all_cells = self.brands, self.all_cells
         other.cells = cells.reset_index(drop=True)
+        other.only_days = self.only_days if scope == self.scope else None
         return other
 
     def rows_of(self, cell_ids: Ints) -> Ints:
@@ -324,8 +379,3 @@ class Reader:
         """The cells of each engine, market or topic."""
         values = self.cells[column]
         return {name: (values == name).to_numpy(bool) for name in sorted(values.dropna().unique())}
-
-
-def literal_ids(ids: list[int]) -> Any:
-    """Ids for `in_`, written into the statement."""
-    return bindparam(None, ids, expanding=True, literal_execute=True, type_=Integer)

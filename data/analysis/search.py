@@ -10,8 +10,9 @@ from sqlmodel import col
 
 from howoften.core.reading.search import MarkedText, Search
 from howoften.core.records import RunRecord
+from howoften.data.analysis.queries.day_columns import literal_ids
 from howoften.data.analysis.queries.run_table import RunTable
-from howoften.data.analysis.scope import Scope, literal_ids, reading
+from howoften.data.analysis.scope import Scope, reading
 from howoften.data.store.bulk import chunks
 from howoften.data.store.database import Database
 from howoften.data.store.runs import load_runs

@@ -7,8 +7,6 @@ from itertools import chain
 
 import numpy as np
 import pandas as pd
-from sqlalchemy import func, select
-from sqlmodel import col
 
 from howoften.core.stats.association import association_p_value
 from howoften.core.stats.change import Change, benjamini_hochberg, judge, mean_change, split
@@ -20,7 +18,7 @@ from howoften.data.analysis.findings.sites import site_profiles
 from howoften.data.analysis.queries.cited import CitedBy, Level, Owner, own_ids
 from howoften.data.analysis.scope import Reader, Scope, reading
 from howoften.data.store.database import Database
-from howoften.data.store.tables import Brand, Run
+from howoften.data.store.tables import Brand
 
 TOP = 30
 """The most cited sources that get a rate and a change, beside the tracked brands' own."""
@@ -134,7 +132,7 @@ def sources(
 ) -> Sources:
     """Changes are worked out only if `periods` are given. They may reach outside the scope."""
     with reading(db, scope) as reader:
-        cited = CitedBy(reader, level)
+        cited = CitedBy(reader.thinned, level)
         table, confidence = cited.table, reader.confidence
 
         def rate(hits: Bools | Ints) -> Interval | None:
@@ -157,7 +155,6 @@ def sources(
             for code in codes
             if (found := rate(cited.rows(code)))
         ]
-        usable = select(func.count()).where(*reader.where(Run), col(Run.status) == "ok")
         gaps = _gaps(cited)
         return Sources(
             brand=reader.brand.name if reader.brands else None,
@@ -178,7 +175,7 @@ def sources(
             not_searched=int(np.count_nonzero(searched[cited.fair] == 0)),
             from_text=int(np.count_nonzero(table.columns["recorded"][cited.fair] == 0)),
             branded=int((~cited.fair).sum()),
-            unrecorded=(reader.session.scalar(usable) or 0) - len(table),
+            unrecorded=len(cited.reader.usable[0]) - len(table),
             unknown=cited.unknown,
             snapshot=is_snapshot(table.counts(cited.fair)),
             confidence=confidence,
@@ -191,7 +188,7 @@ def answers_citing(
 ) -> tuple[int, ...]:
     """The runs behind a source's count."""
     with reading(db, scope) as reader:
-        cited = CitedBy(reader, level)
+        cited = CitedBy(reader.thinned, level)
         kept = cited.citing(cited.names == name)
         if only_gaps and (gaps := _gaps(cited)) is not None:
             kept &= gaps
@@ -200,7 +197,7 @@ def answers_citing(
 
 def answers_citing_owner(db: Database, scope: Scope, owner: Owner) -> tuple[int, ...]:
     with reading(db, scope) as reader:
-        cited = CitedBy(reader, "site")
+        cited = CitedBy(reader.thinned, "site")
         return tuple(cited.table.ids[cited.citing_owner(owner)].tolist())
 
 
@@ -216,7 +213,7 @@ def _most_cited(cited: CitedBy, top: int) -> list[int]:
 def _changes(cited: CitedBy, level: Level, codes: list[int], periods: Periods) -> dict[int, Change]:
     reader, names = cited.reader, cited.names[codes]
     first, last = reader.scope.first or date.min, reader.scope.last or date.max
-    if periods.before.first < first or periods.after.last > last:
+    if reader.only_days or periods.before.first < first or periods.after.last > last:
         wider = reader.scope.during(periods.before.first, periods.after.last)
         cited = CitedBy(Reader(reader.session, reader.project, wider), level)
     splits = [
@@ -246,7 +243,7 @@ def _actions(cited: CitedBy, gaps: Bools) -> list[Action]:
     table, ours = cited.table, cited.table.ranks() > 0
     in_gaps, with_us = cited.runs_among(gaps), cited.runs_among(ours)
     order = np.argsort(-in_gaps, kind="stable")[: np.count_nonzero(in_gaps)].tolist()
-    profiles = site_profiles(cited.reader) if order else {}
+    profiles = site_profiles(cited.reader.about(cited.reader.scope)) if order else {}
     open_sites = {name for name, site in profiles.items() if site.open}
     codes = [code for code in order if cited.names[code] in open_sites][:TOP_ACTIONS]
 

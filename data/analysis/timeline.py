@@ -3,13 +3,18 @@
 from dataclasses import dataclass
 from datetime import date
 
+import numpy as np
+import pandas as pd
+from sqlmodel import col
+
 from howoften.core.stats.model_changes import ModelChange, model_changes
 from howoften.core.stats.periods import Step
 from howoften.core.stats.trend import Point, default_step, trend
-from howoften.data.analysis.scope import Reader, Scope, reading
+from howoften.data.analysis.scope import USABLE, Reader, Scope, reading
 from howoften.data.store.database import Database
 from howoften.data.store.events import project_events
 from howoften.data.store.prompts import prompt_key
+from howoften.data.store.tables import Run
 from howoften.data.store.tracking_changes import tracking_changes
 
 
@@ -41,12 +46,15 @@ class Timeline:
     simulated: bool
 
 
-def timeline(db: Database, scope: Scope, step: Step | None = None) -> Timeline:
+def timeline(db: Database, scope: Scope, step: Step | None = None, marked: bool = True) -> Timeline:
+    """`marked`: with its happenings, which a rival's line beside it does not need again."""
     with reading(db, scope) as reader:
         span = reader.span()
         step = step or (default_step(span.first, span.last) if span else "day")
         counts = reader.counts().of_cells(~reader.branded())
         points = trend(counts, step, confidence=reader.confidence)
+        if not marked:
+            return Timeline(reader.brand.name, step, points, [], reader.simulated)
         events = [
             OwnEvent(day, event.label)
             for event in project_events(reader.session, scope.project_id)
@@ -73,8 +81,18 @@ def _changed_tracking(reader: Reader, scope: Scope) -> list[ChangedTracking]:
     return list(days.values())
 
 
+def models_by_day(reader: Reader) -> list[tuple[str, int, str, int]]:
+    """Each engine, day and model label, with its usable runs."""
+    rows, days, labels = reader.columns(Run, Run.model, only=USABLE & col(Run.model).is_not(None))
+    engines, engine_names = pd.factorize(reader.cells["engine"])
+    models, names = pd.factorize(labels)
+    shape = date.max.toordinal() + 1, len(engine_names) + 1, len(names) + 1
+    keys = np.ravel_multi_index((days, engines[rows], models), shape)
+    keys, runs = np.unique(keys, return_counts=True)
+    days, engines, models = np.unravel_index(keys, shape)
+    columns = engine_names[engines], days, names[models], runs
+    return list(zip(*(each.tolist() for each in columns), strict=True))
+
+
 def new_models(reader: Reader) -> list[ModelChange]:
-    usable = reader.tally[reader.tally["status"] == "ok"]
-    engines = usable["cell_id"].map(reader.cells.set_index("cell_id")["engine"]).rename("engine")
-    runs = usable.groupby([engines, "day", "model"])["runs"].sum().reset_index()
-    return model_changes(runs.itertuples(index=False, name=None))
+    return model_changes(models_by_day(reader))

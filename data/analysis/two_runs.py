@@ -15,7 +15,7 @@ from howoften.core.records import Design
 from howoften.core.stats.volatility.similarity import Span, words_missing_from
 from howoften.data.analysis.answers import ScoredAnswer, read_answers
 from howoften.data.analysis.queries.run_contents import RunContents
-from howoften.data.analysis.queries.run_table import RunTable
+from howoften.data.analysis.queries.run_table import RunTable, places_of
 from howoften.data.analysis.scope import Scope, reading
 from howoften.data.store.database import Database
 from howoften.data.store.tables import Run
@@ -45,7 +45,8 @@ def runs_in_cell(db: Database, scope: Scope, cell_id: int) -> list[CellRun]:
     """The usable runs, in the order that pairs follow."""
     with reading(db, scope) as reader:
         zone = ZoneInfo(reader.project.timezone)
-        ranks = dict(reader.mentions("run_id", "rank", brand=reader.brand).to_numpy().tolist())
+        reader = reader.spread(scope.most_runs, latest=True)
+        ranks = dict(np.transpose(places_of(reader, reader.brand)).tolist())
         columns = col(Run.day), col(Run.collected_at).nulls_first(), col(Run.id)
         query = (
             select(col(Run.id), col(Run.day), col(Run.collected_at))
@@ -78,7 +79,9 @@ def compare_runs(db: Database, scope: Scope, first: int, second: int) -> list[Si
     """Both sides, or nothing if either run is gone."""
     answers = read_answers(db, scope, (first, second))
     with reading(db, scope) as reader:
-        table = RunTable(reader, col(Run.id).in_((first, second)))
+        pair = col(Run.id).in_((first, second))
+        days = reader.session.scalars(select(col(Run.day)).where(pair, *reader.where(Run)))
+        table = RunTable(reader.on_days(np.unique(list(days))), pair)
         rows, contents = table.rows_of(np.array([first, second])), RunContents(table)
         if len(answers) < 2 or rows.min() < 0:
             return []

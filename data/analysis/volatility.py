@@ -80,10 +80,13 @@ def volatility(
     rule: Rule = "adjacent",
     designs: tuple[Design, ...] = DESIGNS,
     exact: bool = False,
+    only: Collection[Metric] = METRICS,
 ) -> Volatility:
     """`exact` compares every pair, however many there are, instead of a sample."""
     with reading(db, scope) as reader:
-        return read_volatility(reader, rule=rule, designs=designs, exact=exact)
+        # Days far apart would pass for neighbours.
+        latest = reader.spread(scope.most_runs, latest=True)
+        return read_volatility(latest, rule=rule, designs=designs, exact=exact, only=only)
 
 
 def read_volatility(

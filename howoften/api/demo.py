@@ -22,7 +22,7 @@ def demo(
     db = open_database()
     made, *small = [load_demo(db, project, progress)] if project else load_demos(db, progress)
     with reading(db, Scope(made.id)) as reader:
-        runs = int(reader.tally["runs"].sum())
+        runs = reader.run_count
     return Result(
         f'The project "{made.name}" holds {runs:,} answers about the invented brand {BRAND}. '
         + "".join(f'"{each.name}" is a small local firm. ' for each in small)

@@ -28,6 +28,8 @@ _BANDS: dict[Metric, tuple[float, float]] = {
     "sentiment_drift": (0.15, 0.15),
     "text_similarity": (0.5, 0.8),
 }
+PATTERN_METRICS: tuple[Metric, ...] = ("mention_instability", "domain_churn")
+"""Those that a pattern is read from."""
 # What matters most to a brand comes first. Citation similarity only mirrors site churn.
 _MAY_LEAD: tuple[Metric, ...] = (
     "domain_churn",

@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Hashable, Set
+from itertools import filterfalse
 
 # Scripts written without spaces: Thai, Lao, Myanmar, Khmer, kana and Han.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 # `\w` leaves out the vowel signs of Indic scripts, which would cut their words in pieces.
 _INDIC = "\u0900-\u0963\u0966-\u0dff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+(?:[{_INDIC}]+[^\W_{_UNSPACED}]*)*")
-_ASCII_WORD = re.compile(r"[a-z0-9]+")
+_SPACED_OUT = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
 _LINK = re.compile(r"https?://\S+")
 _NOT_PROSE = re.compile(rf"{_LINK.pattern}|^[ \t]*\d+[.)]|&#?\w+;", re.MULTILINE)
 
@@ -36,7 +37,11 @@ def words(text: str) -> frozenset[str]:
     ['2', 'is', 'light', 'norvik', '机', '耳']
     """
     plain = unicodedata.normalize("NFKC", _LINK.sub(" ", text)).casefold()
-    return frozenset((_ASCII_WORD if plain.isascii() else _WORD).findall(plain))
+    # Splitting is far quicker than the pattern, which only pieces beyond ASCII need.
+    spaced = plain.encode(errors="replace").translate(_SPACED_OUT).decode()
+    pieces = frozenset(spaced.split())
+    others = frozenset(filterfalse(str.isascii, pieces))
+    return (pieces - others).union(_WORD.findall(" ".join(others)))
 
 
 def words_missing_from(other: str, text: str) -> list[Span]:

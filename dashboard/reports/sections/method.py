@@ -13,6 +13,7 @@ from howoften.dashboard.sentences.rates import (
     excluded_sentence,
     prompts_in_cells,
     rates_method,
+    thinning_sentence,
 )
 from howoften.dashboard.sentences.volatility import RULE_WORDS
 from howoften.dashboard.sentences.words import (
@@ -67,6 +68,10 @@ def method_page(found: Analyses, dates: str, left_out: list[str]) -> ReportPage:
         "Design": _design(how),
         "Pairing rule": f"Volatility compares {RULE_WORDS['adjacent'].lower()} (adjacent), for one "
         "prompt, engine and market. Pairs within a day and across days are never blended.",
+        "Days read": joined(
+            thinning_sentence(found.thinning, "the figures on rivals and sources"),
+            "Volatility rests on as many of the last days." * bool(found.thinning),
+        ),
         "Exclusions": _exclusions(rates),
         "Label source": _labels(rates.brand, how),
         "Likely ranges": f"{rates.confidence:.0%} intervals, which allow for answers being alike "

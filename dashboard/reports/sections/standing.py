@@ -61,7 +61,7 @@ def prompts_page(found: Analyses, dates: str) -> ReportPage | LeftOut:
         for cell in cells
         if (rate := figure_in(cell))
     ]
-    repeats = "volatility" in found.sections and readable_designs(found.volatility.overall)
+    repeats = "volatility" in found.sections and readable_designs(found.pattern.overall)
     return ReportPage(
         "Prompts",
         rate_words.classes_sentence(rates),
@@ -69,7 +69,7 @@ def prompts_page(found: Analyses, dates: str) -> ReportPage | LeftOut:
         Bars(f"Answers that name {rates.brand}", rows),
         tiles=tiles if rates.overall else [],
         footnote=joined(
-            pattern_sentence(found.volatility) if repeats else "",
+            pattern_sentence(found.pattern) if repeats else "",
             shown_of(len(rows), total or len(rates.cells), "result"),
             rate_words.CELL_MEANING,
             rate_words.probable_sentence(rates),

@@ -12,6 +12,7 @@ from howoften.dashboard.views.competitors.shortlists import most_named, openings
 from howoften.dashboard.widgets.suggestions import suggestions
 from howoften.dashboard.widgets.tabs import lazy_tabs
 from howoften.dashboard.widgets.text import lead, method, note, section
+from howoften.dashboard.widgets.thinning import note_thinning
 from howoften.data.analysis.competitors import competitors
 
 
@@ -20,6 +21,7 @@ def show(context: Context) -> None:
     alone = len(board.entries) == 1
     detail = "Brands are compared on the same answers. Click one to read the answers behind it."
     lead(leaderboard_sentence(board), "" if alone else detail)
+    note_thinning(context, "the comparisons and shortlists")
     if board.snapshot and not alone:
         note(SNAPSHOT)
     if board.assumed and not alone:

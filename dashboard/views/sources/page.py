@@ -16,6 +16,7 @@ from howoften.dashboard.views.sources.sites import (
 from howoften.dashboard.widgets import inputs
 from howoften.dashboard.widgets.tabs import lazy_tabs
 from howoften.dashboard.widgets.text import lead, method, note
+from howoften.dashboard.widgets.thinning import note_thinning
 from howoften.data.analysis.findings.sites import Sites, cited_site_profiles, ranked_sites
 from howoften.data.analysis.queries.cited import Level
 from howoften.data.analysis.sources import Sources, sources
@@ -24,24 +25,25 @@ LEVELS: dict[Level, str] = {"site": "Sites", "page": "Pages"}
 
 
 def show(context: Context) -> None:
-    top, sites = st.container(), context.load(sources, "site")
-    if not sites.top:
+    top, ranked = st.container(), context.load(ranked_sites)
+    if not (ranked.top or (sites := context.load(sources, "site")).top):
         lead(words.sources_sentence(sites), words.sources_basis(sites))
         with st.container(horizontal=True):
             context.link("imports", "Import answers with citations")
             context.link("tracking", "Collect answers")
         return
     level = inputs.pick_button("List", "list", LEVELS)
-    found, ranked = context.load(sources, level), context.load(ranked_sites)
     if level == "site" and ranked.top:
         with top:
             lead(sites_sentence(ranked), sites_basis(ranked))
         site_bars(context, ranked)
     else:
+        found = context.load(sources, level)
         with top:
             lead(words.sources_sentence(found), words.sources_basis(found))
         if found.top:
             source_bars(context, found)
+    found, sites = context.load(sources, level), context.load(sources, "site")
     if found.snapshot:
         with top:
             note(SNAPSHOT)
@@ -52,6 +54,7 @@ def show(context: Context) -> None:
         "Searches": lambda: searches(context, sites.simulated),
     }
     lazy_tabs(views, "sources_tab")
+    note_thinning(context, "the lists of pages, owners and open sites")
     among_all = f"{words.sources_sentence(found)} {words.sources_basis(found)}"
     method(SITES_METHOD, among_all, words.sources_method(found))
 

@@ -21,6 +21,7 @@ from howoften.dashboard.widgets.plots import plot
 from howoften.dashboard.widgets.tables import download, table
 from howoften.dashboard.widgets.tabs import lazy_tabs
 from howoften.dashboard.widgets.text import lead, method
+from howoften.dashboard.widgets.thinning import note_thinning
 from howoften.data.analysis.volatility import Volatility, volatility
 
 
@@ -33,6 +34,7 @@ def show(context: Context) -> None:
     found = context.load(volatility, rule)
     with top:
         lead(words.pattern_sentence(found), f"{words.pattern_details(found)} {NOT_CORRECT}")
+        note_thinning(context, "these figures", latest=True)
     if not found.cells["pairs"].any():
         with leading:
             context.link("planner", "Plan to ask each prompt again")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
-from sqlalchemy import func, select
+from sqlalchemy import select
 from sqlmodel import col
 
 from howoften.core.findings.results import Behind
@@ -15,8 +15,9 @@ from howoften.core.stats.counts import Bools
 from howoften.core.stats.intervals import Interval
 from howoften.core.stats.periods import Period
 from howoften.core.stats.shares import clustered_share
-from howoften.data.analysis.findings.answers import AnswerReader, spread_days
-from howoften.data.analysis.scope import Reader, Scope, literal_ids, reading
+from howoften.data.analysis.findings.answers import MOST_ANSWERS, AnswerReader
+from howoften.data.analysis.queries.day_columns import literal_ids
+from howoften.data.analysis.scope import Reader, Scope, reading
 from howoften.data.store.database import Database
 from howoften.data.store.restricted import with_payloads
 from howoften.data.store.tables import Answer, Run
@@ -74,13 +75,11 @@ def ranked_sites(db: Database, scope: Scope, top: int = TOP) -> Sites:
     with reading(db, scope) as reader:
         read, sampled = _read(reader)
         answers, searched, profiles = read.answers, read.searched, read.profiles(max(top, 200))
-        clusters = (answers.cells * date.max.toordinal() + answers.days)[searched].tolist()
+        clusters = (answers.cells * date.max.toordinal() + answers.days)[searched]
         whole = Period(scope.first or date.min, scope.last or date.max)
 
         def share(citing: Bools) -> Interval:
-            found = clustered_share(
-                citing[searched].tolist(), clusters, confidence=reader.confidence
-            )
+            found = clustered_share(citing[searched], clusters, confidence=reader.confidence)
             assert found is not None
             return found
 
@@ -126,12 +125,9 @@ def site_profiles(reader: Reader) -> dict[str, SiteProfile]:
 
 
 def _read(reader: Reader) -> tuple[AnswerReader, bool]:
-    every = np.array([day.toordinal() for day in reader.days()], np.int64)
-    days = spread_days(
-        every, reader.session.scalar(select(func.count()).where(*reader.where(Run))) or 0
-    )
+    some = reader.spread(MOST_ANSWERS)
     fair = ~reader.branded() if reader.brands else np.ones(len(reader.cells), bool)
-    return AnswerReader(reader, days, fair if fair.any() else ~fair), len(days) < len(every)
+    return AnswerReader(some, fair if fair.any() else ~fair), some is not reader
 
 
 def engine_searches(db: Database, scope: Scope) -> Searches:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
+import pandas as pd
 
 from howoften.core.findings.actions import Action, actions
 from howoften.core.findings.complaints import objection
@@ -13,8 +14,8 @@ from howoften.core.findings.ranking import gather
 from howoften.core.findings.results import Finding
 from howoften.core.findings.silence import Silent, silent
 from howoften.core.stats.counts import Counts, Ints
-from howoften.core.stats.periods import Period, Periods
-from howoften.data.analysis.findings.answers import MOST_ANSWERS, AnswerReader, spread_days
+from howoften.core.stats.periods import Period, Periods, spread_days
+from howoften.data.analysis.findings.answers import MOST_ANSWERS, AnswerReader
 from howoften.data.analysis.findings.checks import Checked, checks
 from howoften.data.analysis.findings.spoken import complaints, with_themes
 from howoften.data.analysis.scope import Reader, Scope, reading
@@ -96,7 +97,7 @@ def read_evidence(reader: Reader, scope: Scope, periods: Periods | None) -> Evid
     read = [spread_days(*_days_in(counts, part), MOST_ANSWERS // len(parts)) for part in parts]
     if counts.runs.sum() <= MOST_ANSWERS:
         read = [counts.days]
-    answers = AnswerReader(reader, np.unique(np.concatenate(read)), unbranded)
+    answers = AnswerReader(reader.on_days(np.unique(np.concatenate(read))), unbranded)
     return Evidence(
         brand=reader.brand.name,
         counts=counts,
@@ -106,7 +107,9 @@ def read_evidence(reader: Reader, scope: Scope, periods: Periods | None) -> Evid
         periods=periods,
         answers=answers.with_listed_rivals(),
         profiles=answers.profiles(),
-        new_models=new_models(reader) if periods else (),
+        new_models=new_models(reader.during(periods.before.first, periods.after.last))
+        if periods
+        else (),
         limits=reader.thresholds,
         confidence=reader.confidence,
     )
@@ -120,12 +123,13 @@ def _days_in(counts: Counts, period: Period) -> tuple[Ints, int]:
 def _silent(reader: Reader, evidence: Evidence, scope: Scope) -> list[Silent]:
     """A search that shows no AI Overview is still an answer. Filters do not hide the latest run."""
     last = (scope.last or date.max).toordinal()
-    tally = reader.tally[reader.tally["status"].isin(["ok", "no_overview"])]
-    engines = tally["cell_id"].map(reader.cells.set_index("cell_id")["engine"])
+    rows, days, status = reader.unusable
+    shown = status == "no_overview"
+    rows, days = np.concatenate([reader.usable, [rows[shown], days[shown]]], axis=1)
     answered = {
-        str(engine): days[days <= last]
-        for engine, rows in tally.groupby(engines)
-        for days in [np.unique(rows["day"].to_numpy(np.int64))]
+        engine: np.sort(pd.unique(its[its <= last]))
+        for engine, cells in reader.groups("engine").items()
+        if len(its := days[cells[rows]])
     }
     asked = np.array([day.toordinal() for day in reader.unfiltered.days()])
     retired = retired_engines(reader.session, scope.project_id)

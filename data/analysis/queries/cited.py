@@ -2,18 +2,20 @@
 
 import re
 from functools import cached_property
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
 import numpy as np
 import pandas as pd
-from sqlalchemy import ColumnElement, and_, case, func, literal, or_, select
+from sqlalchemy import ColumnElement, and_, func, or_, select
 from sqlmodel import col
 
+from howoften.core.findings.evidence import Names
 from howoften.core.records import Source
 from howoften.core.stats.counts import Bools, Floats, Ints
 from howoften.core.urls import clean_host, locate
-from howoften.data.analysis.queries.run_table import RunTable, flag, read_columns
-from howoften.data.analysis.scope import UNTRACKED, Reader, literal_ids
+from howoften.data.analysis.queries.day_columns import literal_ids
+from howoften.data.analysis.queries.run_table import SEARCH_FLAGS, RunTable
+from howoften.data.analysis.scope import UNTRACKED, Reader
 from howoften.data.store.citations import SOURCES_KNOWN
 from howoften.data.store.tables import Brand, Citation, Run
 
@@ -27,6 +29,23 @@ def own_ids(reader: Reader) -> set[int]:
         return set()
     ours = {each.id for each in reader.brands if not each.competitor and each.id != UNTRACKED}
     return ours if reader.brand.id in ours else {reader.brand.id}
+
+
+def citations_of(reader: Reader) -> tuple[Ints, Names, Names]:
+    """Each citation's run, site and page, which are empty where they are hidden.
+
+    A brand that lives on a subdomain, like norvik.medium.com, is a site of its own.
+    """
+    texts = (func.coalesce(each, "") for each in (Citation.domain, Citation.page))
+    _, _, run_ids, domains, pages = reader.columns(Citation, Citation.run_id, *texts)
+    hosts = {clean_host(each) or "" for brand in reader.brands for each in brand.domains}
+    sites = domains.copy()
+    for host in sorted(hosts, key=len):
+        if (parent := locate(Source(host)).domain) != host:
+            under = np.flatnonzero(domains == parent)
+            on_host = re.compile(rf"(?:[^/]*\.)?{re.escape(host)}(?:[/?:]|$)")
+            sites[under[[bool(on_host.match(page)) for page in pages[under]]]] = host
+    return run_ids, sites, pages
 
 
 def _linked_in_text(reader: Reader) -> list[ColumnElement[bool]]:
@@ -61,18 +80,16 @@ class CitedBy:
 
     def __init__(self, reader: Reader, level: Level) -> None:
         self.reader = reader
-        self.table = table = RunTable(
-            reader,
-            or_(col(Run.has_citations), *_linked_in_text(reader)),
-            recorded=flag(Run.has_citations),
-            searched=flag(Run.searched),
-        )
+        self.table = table = RunTable(reader, **SEARCH_FLAGS)
+        if not table.columns["recorded"].all():
+            known = or_(col(Run.has_citations), *_linked_in_text(reader))
+            self.table = table = RunTable(reader, known, **SEARCH_FLAGS)
         self.cells = table.fair_cells()
         self.fair: Bools = self.cells[table.cells]
         """Runs on prompts that name our brand are here too, but are not fair to count."""
 
-        source = func.coalesce(self._site() if level == "site" else col(Citation.page), "")
-        run_ids, names = read_columns(reader, [Citation.run_id, source], *reader.where(Citation))
+        run_ids, domains, pages = citations_of(reader)
+        names = domains if level == "site" else pages
         rows = table.rows_of(run_ids)
         kept = np.append(self.fair, False)[rows]
         self.unknown = int(np.count_nonzero(kept & (names == "")))
@@ -143,15 +160,3 @@ class CitedBy:
     def _brand_at(self, host: str) -> Brand | None:
         owned = (brand for own, brand in self._hosts.items() if f".{host}".endswith(f".{own}"))
         return next(owned, None)
-
-    def _site(self) -> Any:
-        """A brand that lives on a subdomain, like norvik.medium.com, is a site of its own."""
-        domain, page = col(Citation.domain), col(Citation.page)
-        apart = []
-        for host in self._hosts:
-            if (parent := locate(Source(host)).domain) != host:
-                on_host = (literal(".") + page + "/").regexp_match(
-                    rf"^[^/]*\.{re.escape(host)}[/?:]"
-                )
-                apart.append((and_(domain == parent, on_host), host))
-        return case(*apart, else_=domain) if apart else domain

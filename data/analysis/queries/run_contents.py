@@ -13,12 +13,15 @@ from howoften.core.matching.names import shortlist_key
 from howoften.core.stats.counts import Ints
 from howoften.core.stats.volatility.metrics import Cited
 from howoften.core.stats.volatility.similarity import words
+from howoften.data.analysis.queries.day_columns import literal_ids
 from howoften.data.analysis.queries.run_table import RunTable
-from howoften.data.analysis.scope import UNTRACKED, literal_ids
+from howoften.data.analysis.scope import UNTRACKED
 from howoften.data.store.bulk import chunks
 from howoften.data.store.tables import Answer, Citation, Mention
 
 RUNS_PER_READ = 5000
+_FEW = 8
+"""Up to one run in so many are looked up one by one, and more are taken from whole columns."""
 
 
 class RunContents:
@@ -55,12 +58,17 @@ class RunContents:
 
     def _tracked(self, rows: Ints) -> defaultdict[int, list[tuple[int, str]]]:
         """The rank and name of each tracked brand, by the id of the run that names it."""
-        names, found = {brand.id: brand.name for brand in self.reader.brands}, defaultdict(list)
-        if UNTRACKED in names:
-            mentions = self.reader.mentions("run_id", "brand_id", "rank").to_numpy().tolist()
-        else:
-            mentions = self._read(Mention, rows, "brand_id", "rank")
-        for run_id, brand_id, rank in mentions:
+        found, table, brands = defaultdict(list), self.table, self.reader.brands
+        if UNTRACKED in self.reader.scorer.ids or len(rows) * _FEW > len(table):
+            for brand in brands:
+                named = rows[table.ranks(brand)[rows] > 0]
+                for run_id, rank in np.array(
+                    [table.ids[named], table.ranks(brand)[named]]
+                ).T.tolist():
+                    found[run_id].append((rank, brand.name))
+            return found
+        names = {brand.id: brand.name for brand in brands}
+        for run_id, brand_id, rank in self._read(Mention, rows, "brand_id", "rank"):
             found[run_id].append((rank, names[brand_id]))
         return found
 

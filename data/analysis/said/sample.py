@@ -7,17 +7,19 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from sqlalchemy import func, select
+import pandas as pd
+from sqlalchemy import select
 from sqlmodel import col
 
 from howoften.core.matching.matcher import BrandSpec, Matcher
 from howoften.core.reading.clauses import Clause
 from howoften.core.reading.remarks import LONGEST_ANSWER, Remarks
 from howoften.core.stats.counts import Ints
-from howoften.data.analysis.queries.run_table import read_columns
-from howoften.data.analysis.scope import UNTRACKED, Reader, literal_ids
+from howoften.data.analysis.queries.day_columns import literal_ids
+from howoften.data.analysis.queries.run_table import places_of
+from howoften.data.analysis.scope import UNTRACKED, Reader
 from howoften.data.store.bulk import chunks
-from howoften.data.store.tables import Answer, Mention, Run
+from howoften.data.store.tables import Answer, Brand, Run
 
 USUAL_SAMPLE = 400
 MOST_RIVALS = 4
@@ -75,10 +77,10 @@ class Sample:
 
 def read_sample(reader: Reader, size: int, rivals: int = MOST_RIVALS) -> Sample:
     own, ids = reader.own, reader.scorer.ids
-    named, naming = _runs_naming(reader)
+    named, naming = _runs_naming(reader, reader.brands if rivals else [reader.brand])
     texts = _Texts(reader)
     answers, partial = texts.first(naming[ids[own]], size)
-    others = (place for place, each in enumerate(ids) if place != own and len(naming[each]))
+    others = (place for place, each in enumerate(ids) if place != own and len(naming.get(each, ())))
     chosen = sorted(others, key=lambda place: -len(naming[ids[place]]))[:rivals]
     of_rivals = {}
     for done, place in enumerate(chosen if answers else ()):
@@ -93,34 +95,19 @@ def run_ids(quotes: Iterable[Quote]) -> tuple[int, ...]:
     return tuple(dict.fromkeys(quote.run_id for quote in quotes))
 
 
-def _runs_naming(reader: Reader) -> tuple[int, dict[int, Ints]]:
-    """How many runs name the brand, and each brand's runs in one shuffled order.
+def _runs_naming(reader: Reader, brands: list[Brand]) -> tuple[int, dict[int, Ints]]:
+    """How many runs name the brand, and the runs of each of these in one shuffled order.
 
     In a long history only evenly spread days are looked at, so the time does not grow with it.
     """
-    ids = reader.scorer.ids
-    if UNTRACKED in ids:
-        runs, brands = reader.mentions("run_id", "brand_id").to_numpy(np.int64).T
-        named = int((brands == reader.brand.id).sum())
-    else:
-        within = reader.where(Mention)
-        by_day = select(col(Mention.day), func.count()).group_by(col(Mention.day))
-        counts = reader.frame(by_day.where(col(Mention.brand_id) == reader.brand.id, *within))
-        days, named = np.sort(counts.iloc[:, 0].to_numpy(np.int64)), int(counts.iloc[:, 1].sum())
-        if named > _MOST_SCANNED:
-            wanted = max(_FEWEST_DAYS, len(days) * _MOST_SCANNED // named)
-            spread = np.unique(days[np.linspace(0, len(days) - 1, wanted).round().astype(int)])
-            # In place of the period, which would have SQLite scan all its days.
-            cells = literal_ids(reader.cells["cell_id"].tolist())
-            within = [col(Mention.day).in_(literal_ids(spread.tolist()))]
-            within += [(col(Mention.cell_id) + 0).in_(cells)] * (
-                len(reader.cells) < len(reader.all_cells)
-            )
-        columns = Mention.run_id, Mention.brand_id
-        runs, brands = read_columns(reader, columns, col(Mention.brand_id).in_(ids), *within)
-    order = np.argsort(_shuffled(runs))
-    runs, brands = runs[order], brands[order]
-    return named, {brand: runs[brands == brand] for brand in ids}
+    days = reader.hits(reader.brand)[1]
+    if (named := len(days)) > _MOST_SCANNED and UNTRACKED not in reader.scorer.ids:
+        days = np.sort(pd.unique(days))
+        wanted = max(_FEWEST_DAYS, len(days) * _MOST_SCANNED // named)
+        spread = days[np.linspace(0, len(days) - 1, wanted).round().astype(int)]
+        reader = reader.on_days(np.unique(spread))
+    naming = {brand.id: places_of(reader, brand)[0] for brand in brands}
+    return named, {brand: runs[np.argsort(_shuffled(runs))] for brand, runs in naming.items()}
 
 
 def _shuffled(ids: Ints) -> Ints:

@@ -45,7 +45,7 @@ OPENINGS = {
         "not enough data yet to compare Norvik",
         "guide.com, in 100% of answers. Likely 21–100%, 1 answer.",
         "Nothing can be compared yet",
-        "Norvik, 2 Mar 2026, is ready",
+        "Norvik covers 2 Mar 2026.",
     ),
     "one day": (
         "named in 69% of answers. Likely 48–84%, 16 answers.",
@@ -54,7 +54,7 @@ OPENINGS = {
         "too close to call between Norvik and Zento",
         "guide.com, in 100% of answers. Likely 34–100%, 16 answers.",
         "on the same day, Norvik sometimes comes and goes, but the sources mostly stay the same",
-        "Norvik, 2 Mar 2026, is ready",
+        "Norvik covers 2 Mar 2026.",
     ),
     "no text": (
         "named in 67% of answers. Likely 39–86%, 12 answers.",
@@ -63,7 +63,7 @@ OPENINGS = {
         "too close to call between Norvik and Zento",
         NO_CITATIONS,
         "From one day to another, Norvik comes and goes.",
-        "Norvik, 2–13 Mar 2026, is ready",
+        "Norvik covers 2–13 Mar 2026.",
     ),
     "no citations": (
         "named in 50% of answers. Likely 31–69%, 24 answers.",
@@ -72,7 +72,7 @@ OPENINGS = {
         "too close to call between Norvik and Zento",
         NO_CITATIONS,
         "on the same day, Norvik comes and goes.",
-        "Norvik, 2–13 Mar 2026, is ready",
+        "Norvik covers 2–13 Mar 2026.",
     ),
     "never named": (
         "named in 0% of answers. Likely 0–14%, 24 answers.",
@@ -81,7 +81,7 @@ OPENINGS = {
         "Norvik is behind Zento",
         "guide.com, in 100% of answers. Likely 76–100%, 24 answers.",
         "Norvik is never named",
-        "Norvik, 2–13 Mar 2026, is ready",
+        "Norvik covers 2–13 Mar 2026.",
     ),
     "all failed": (
         "Norvik is not measured",
@@ -90,7 +90,7 @@ OPENINGS = {
         NO_RIVALRY,
         "no usable answers",
         "Nothing can be compared yet",
-        "Norvik, 2–4 Mar 2026, is ready",
+        "Norvik covers 2–4 Mar 2026.",
     ),
     "only branded": (
         "no fair overall rate",
@@ -99,7 +99,7 @@ OPENINGS = {
         "not enough data yet to compare Norvik",
         NO_CITATIONS,
         "too few repeats to read a pattern",
-        "Norvik, 2–4 Mar 2026, is ready",
+        "Norvik covers 2–4 Mar 2026.",
     ),
 }
 NO_THEME = "None of your themes comes up in what is said of Norvik"

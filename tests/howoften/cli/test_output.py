@@ -18,7 +18,8 @@ def test_a_long_table_is_cut_unless_all_its_rows_are_asked_for(demo_db, cli, mon
 
 @pytest.mark.parametrize("flags", [[], ["--json"]])
 def test_listing_imports_loads_no_statistics(cli, tmp_path, flags):
-    cli("import", save(tmp_path, "prompt,engine,date,answer\nQ,chatgpt,2026-03-01,Norvik\n", "a.csv"))
+    rows = "prompt,engine,date,answer\nQ,chatgpt,2026-03-01,Norvik\n"
+    cli("import", save(tmp_path, rows, "a.csv"))
     command = [sys.executable, "-X", "importtime", "-m", "howoften", "imports", *flags]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "a.csv" in done.stdout
