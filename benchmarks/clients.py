@@ -9,16 +9,13 @@ import os
 import random
 import statistics
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from datetime import date, timedelta
 from itertools import product
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
-
-from benchmarks.pages import open_page
+from benchmarks.pages import browsing, open_page
 from howoften.core.matching.matcher import BrandSpec
 from howoften.core.records import RunRecord
 from howoften.data.monitor.checks import check_alerts
@@ -28,8 +25,6 @@ from howoften.data.store.database import Database, open_database
 from howoften.data.store.ingest import ingest
 from howoften.data.store.projects import ensure_project, list_projects
 from howoften.data.store.rescoring import finish_rescoring
-from tests.support.browsing import launch, visit
-from tests.support.server import Dashboard
 
 BRANDS = ("Norvik", "Zento", "Oakendo", "Brivo", "Quillo")
 CELLS = list(product(range(40), ("chatgpt", "gemini", "copilot")))
@@ -84,19 +79,12 @@ def outdated_seconds(db: Database) -> float:
 
 def opening_seconds(db: Database) -> float:
     os.environ["HOWOFTEN_DB"] = db.name
-    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        dashboard = Dashboard(Path(folder) / "server.log")
-        try:
-            page = launch(playwright).new_page(viewport={"width": 1366, "height": 768})
-            page.set_default_timeout(300_000)
-            visit(page, f"{dashboard.url}/clients")
-            seconds = []
-            for _ in range(REPEATS):
-                open_page(page, "Import")
-                seconds.append(open_page(page, "Clients"))
-            return statistics.median(seconds)
-        finally:
-            dashboard.stop()
+    with browsing() as (page, _):
+        seconds = []
+        for _ in range(REPEATS):
+            open_page(page, "Import")
+            seconds.append(open_page(page, "Clients").whole)
+    return statistics.median(seconds)
 
 
 def main(folder: str, projects: str = "100", runs: str = "10000") -> None:

@@ -1,35 +1,37 @@
 """The speed targets, each as a ratio of two times taken in this run.
 
-python -m benchmarks.speed FOLDER [--sizes 10000 100000 1000000]
+python -m benchmarks.speed FOLDER
 
-A million runs need about 10 GB in FOLDER. The databases stay there for `benchmarks.pages`.
+A million runs need 6 GB in FOLDER. The databases stay there for the other benchmarks.
 """
 
-import argparse
 import re
 import sqlite3
+import sys
 import time
 from collections.abc import Callable
 from contextlib import closing
 from datetime import timedelta
-from itertools import pairwise
 from pathlib import Path
+from typing import TypeVar
 
 import pandas as pd
 
 from benchmarks import matching
-from benchmarks.workload import BRANDS, RUNS_A_DAY, build, database_in
+from benchmarks.workload import BRANDS, build, database_in, repeat_history
 from howoften.data.analysis.change import changes, usual_periods
+from howoften.data.analysis.findings.summary import findings
 from howoften.data.analysis.outline import outline
 from howoften.data.analysis.rates import rates
 from howoften.data.analysis.scope import Scope
 from howoften.data.analysis.timeline import timeline
-from howoften.data.store.database import open_database
+from howoften.data.store.database import Database, open_database
 from howoften.data.store.projects import require_project
 
-COMPARED_UP_TO = 100_000
-"""The plain alternatives hold every run in memory."""
+IMPORT_TARGETS = {10_000: 5, 100_000: 3.5}
+"""The plain alternatives hold every run in memory, so they are not tried on a million."""
 HISTORY_SHOWN_DAYS = 70
+T = TypeVar("T")
 
 
 def fastest(work: Callable[[], object]) -> float:
@@ -41,18 +43,38 @@ def fastest(work: Callable[[], object]) -> float:
     return min(times)
 
 
-def overview_data(database: Path, days: int | None) -> None:
-    """The headline, its change and its trend, on the last days or on all of them."""
+def uncached(db: Database, work: Callable[[], T]) -> Callable[[], T]:
+    def afresh() -> T:
+        with db.edit(require_project(db).id):  # A new revision outdates all that was read.
+            pass
+        return work()
+
+    return afresh
+
+
+def timed_on(database: Path, work: Callable[[Database, Scope], object], days: int | None) -> float:
+    """On the last days, or on all of them."""
     db = open_database(database)
     whole = Scope(require_project(db).id)
     span = outline(db, whole).span
     assert span is not None
     scope = whole.during(span.last - timedelta(days - 1) if days else span.first, span.last)
+    return fastest(uncached(db, lambda: work(db, scope)))
+
+
+def overview_data(db: Database, scope: Scope) -> None:
+    """The headline, its change and its trend."""
+    assert scope.first
+    assert scope.last
     rates(db, scope)
     if periods := usual_periods(db, scope):
         changes(db, scope, periods)
-    first = span.last - timedelta(HISTORY_SHOWN_DAYS - 1) if days else span.first
-    timeline(db, whole.during(first, span.last))
+    first = min(scope.first, scope.last - timedelta(HISTORY_SHOWN_DAYS - 1))
+    timeline(db, scope.during(first, scope.last))
+
+
+def findings_data(db: Database, scope: Scope) -> None:
+    findings(db, scope, usual_periods(db, scope))
 
 
 def pandas_overview(database: Path) -> None:
@@ -90,7 +112,7 @@ def report(what: str, measured: str, ratio: float, target: str = "") -> None:
     print(f"| {what} | {measured} | {ratio:.2f}× | {target} |", flush=True)
 
 
-def main(folder: Path, sizes: list[int]) -> None:
+def main(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     print("| What | Measured | Ratio | Target |\n|---|---|---|---|")
     for brands, target in matching.TARGETS.items():
@@ -98,44 +120,31 @@ def main(folder: Path, sizes: list[int]) -> None:
         times = f"{timing.ours * 1e6:.0f} µs against {timing.theirs * 1e6:,.0f} µs"
         report(f"Matching {brands} brands", times, timing.ratio, f"≥ {target}×")
 
-    costs, pages = {}, {}
-    for runs in sizes:
-        costs[runs], database = build(folder, runs), database_in(folder, runs)
-        pages[runs] = fastest(lambda: overview_data(database, 30))  # noqa: B023
-        if runs > COMPARED_UP_TO:
-            print(f"| Import of {runs:,} runs | {costs[runs].seconds:.0f} s | | |", flush=True)
-            continue
-        ours, bare = costs[runs].seconds, bare_inserts(database, folder / "bare.db")
+    costs = {runs: build(folder, runs) for runs in IMPORT_TARGETS}
+    for runs, target in IMPORT_TARGETS.items():
+        ours = costs[runs].seconds
+        bare = bare_inserts(database_in(folder, runs), folder / "bare.db")
+        times = f"{ours:.1f} s against {bare:.1f} s"
+        report(f"Import of {runs:,} runs", times, ours / bare, f"≤ {target}×")
+    less, more = (each.peak_mb for each in costs.values())
+    report("Their memory", f"{more:.0f} MB against {less:.0f} MB", more / less, "≤ 1.5×")
+
+    database = database_in(folder, 100_000)
+    plain, month = fastest(lambda: pandas_overview(database)), timed_on(database, overview_data, 30)
+    for what, ours, target in (
+        ("30-day Overview data", month, "≥ 20×"),
+        ("All-time Overview data", timed_on(database, overview_data, None), "≥ 20×"),
+        ("30-day findings", timed_on(database, findings_data, 30), ""),
+    ):
         report(
-            f"Import of {runs:,} runs", f"{ours:.1f} s against {bare:.1f} s", ours / bare, "≤ 5×"
+            f"{what}, against pandas", f"{ours:.2f} s against {plain:.2f} s", plain / ours, target
         )
-        if runs == COMPARED_UP_TO:
-            compare_with_pandas(database, runs, pages[runs])
 
-    for small, large in pairwise(sizes):
-        less, more = costs[small].peak_mb, costs[large].peak_mb
-        sizes_text = f"{large:,} against {small:,} runs"
-        report(
-            f"Import memory, {sizes_text}",
-            f"{more:.0f} MB against {less:.0f} MB",
-            more / less,
-            "≤ 1.5×",
-        )
-        if small >= HISTORY_SHOWN_DAYS * RUNS_A_DAY:  # Else the smaller page has less to show.
-            times = f"{pages[large]:.2f} s against {pages[small]:.2f} s"
-            report(f"30-day Overview, {sizes_text}", times, pages[large] / pages[small], "≤ 1.5×")
-
-
-def compare_with_pandas(database: Path, runs: int, thirty_days: float) -> None:
-    plain = fastest(lambda: pandas_overview(database))
-    all_time = fastest(lambda: overview_data(database, None))
-    for name, ours in (("30-day", thirty_days), ("All-time", all_time)):
-        times = f"{ours:.2f} s against {plain:.2f} s"
-        report(f"{name} Overview at {runs:,} runs, against pandas", times, plain / ours, "≥ 20×")
+    repeat_history(folder, 100_000, 10)
+    larger = timed_on(database_in(folder, 1_000_000), overview_data, 30)
+    times = f"{larger:.2f} s against {month:.2f} s"
+    report("30-day Overview data, a million against 100,000", times, larger / month, "≤ 1.5×")
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[10_000, 100_000, 1_000_000])
-    main(**vars(parser.parse_args()))
+    main(Path(sys.argv[1]))

@@ -34,9 +34,9 @@ class Cost(NamedTuple):
     peak_mb: float
 
 
-def rows(runs: int) -> Iterator[tuple[str, ...]]:
+def rows(runs: int, brands: list[str]) -> Iterator[tuple[str, ...]]:
     """Every size ends on the same day, so a larger one only has more history."""
-    rng, answers = random.Random(0), simulated_answers(BRANDS, 5000)
+    rng, answers = random.Random(0), simulated_answers(brands, 5000)
     answers[::20] = [f"{each}\n6. **{NEWCOMER}** is a newer choice." for each in answers[::20]]
     cells = list(product(range(50), ("chatgpt", "gemini", "copilot"), ("US", "GB")))
     for number in range(runs):
@@ -57,6 +57,13 @@ def rows(runs: int) -> Iterator[tuple[str, ...]]:
         )
 
 
+def write_answers(path: Path, runs: int, brands: list[str] = BRANDS) -> None:
+    with path.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.writer(file)
+        writer.writerow(COLUMNS)
+        writer.writerows(rows(runs, brands))
+
+
 def database_in(folder: Path, runs: int) -> Path:
     return folder / f"{runs}.db"
 
@@ -64,10 +71,7 @@ def database_in(folder: Path, runs: int) -> Path:
 def build(folder: Path, runs: int) -> Cost:
     """Import a CSV file of this size through the public API, in a process of its own."""
     source, database = folder / f"{runs}.csv", database_in(folder, runs)
-    with source.open("w", newline="", encoding="utf-8") as file:
-        writer = csv.writer(file)
-        writer.writerow(COLUMNS)
-        writer.writerows(rows(runs))
+    write_answers(source, runs)
     for stale in folder.glob(f"{database.name}*"):
         stale.unlink()
     db = open_database(database)
