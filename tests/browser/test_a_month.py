@@ -68,7 +68,7 @@ def run_a_pilot(page, says, brand=None):
     dialog = page.get_by_role("dialog")
     if brand:
         dialog.get_by_label("Your brand").fill(brand)
-    dialog.get_by_label("Prompts, one to a line").fill("Which tool would you pick?")
+    dialog.get_by_role("textbox", name="Prompts, one to a line").fill("Which tool would you pick?")
     page.keyboard.press("Control+Enter")
     settle(page)
     engines = dialog.get_by_test_id("stMultiSelect").first

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from howoften.data.collect.keys import forget_key
 from howoften.data.monitor.delivery.addresses import MAIL_SERVER
 from howoften.data.store.database import open_database
-from tests.support.browsing import settle, visit
+from tests.support.browsing import hold_still, settle, visit
 from tests.support.delivering import client
 from tests.support.inboxes import PASSWORD, SENDER, mailbox, webhook
 
@@ -32,7 +32,9 @@ def test_a_mailbox_and_a_webhook_are_added_tested_and_changed(serve, browser):
         dialog.get_by_label("Password", exact=True).fill(PASSWORD)
         dialog.get_by_label("Mail server").fill(f"127.0.0.1:{box.port}")
         dialog.get_by_text("User name and encryption").click()
+        hold_still(page)
         dialog.get_by_text("Encrypt the connection").click()
+        expect(dialog.get_by_label("Encrypt the connection").first).not_to_be_checked()
         dialog.get_by_role("button", name="Save").click()
         page.get_by_text("Check that it has arrived").wait_for()
         assert [each["Subject"] for each in box.to("ana@agency.example")] == [

@@ -25,7 +25,9 @@ def test_from_the_sliders_to_a_started_study_to_interval_bars(serve, page, answe
     expect(dialog.get_by_role("spinbutton", name="Days")).to_have_value("1")
     fill(page, dialog.get_by_label("Your brand"), "Norvik")
     prompts = "Best invoicing tool?\nNorvik vs Zento"
-    fill(page, dialog.get_by_label("Prompts, one to a line"), prompts, "Control+Enter")
+    fill(
+        page, dialog.get_by_role("textbox", name="Prompts, one to a line"), prompts, "Control+Enter"
+    )
     expect(dialog).to_contain_text("64 answers at once will cost $0.0384.")
     expect(dialog).to_contain_text("Branded prompts")
     fill(page, dialog.get_by_role("textbox", name="AnswerLine key"), KEY)

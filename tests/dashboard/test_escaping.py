@@ -68,7 +68,8 @@ def test_markup_in_any_field_stays_text_on_every_page(page, serve):
         assert page.locator('img[src*="/leak"], a[*|href$="/leak"], .katex').count() == 0
         assert not [url for url in asked if url.endswith("/leak")]
 
-    visit(page, serve())
+    ensure_project(db, "<img src=/leak>")  # Clients is listed only where there are several.
+    visit(page, f"{serve()}/?project_id={project.id}")
     assert brand in page.locator(".st-key-lead").inner_text()
     for title in TITLES:
         go_to(page, title)

@@ -43,16 +43,20 @@ def press(page, name, *, within=None, role="button"):
     return settle(page)
 
 
-def choose(page, label, option, *, within=None):
-    """Pick an option of a select box, or type a new one."""
-    box = (within or page).get_by_role("combobox", name=label).first
-    # An expander that is still opening scrolls, and any scrolling closes the list of options.
-    box.scroll_into_view_if_needed()
+def hold_still(page):
     page.wait_for_function(
         """() => document.getAnimations().every((each) =>
         each.playState !== "running" || each.effect.getTiming().iterations === Infinity)"""
     )
     page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+
+def choose(page, label, option, *, within=None):
+    """Pick an option of a select box, or type a new one."""
+    box = (within or page).get_by_role("combobox", name=label).first
+    # An expander that is still opening scrolls, and any scrolling closes the list of options.
+    box.scroll_into_view_if_needed()
+    hold_still(page)
     box.click()
     box.fill(option)
     page.get_by_role("option", name=option).first.click()
