@@ -13,6 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import howoften
+from benchmarks.commands import run
 from benchmarks.matching import invented_brands
 from benchmarks.speed import fastest, report, uncached
 from benchmarks.workload import NEWCOMER, database_in, write_answers
@@ -64,13 +65,19 @@ def leaderboard(folder: Path, brands: int) -> float:
     return fastest(uncached(db, howoften.competitors))
 
 
+def leaderboard_command(folder: Path, brands: int) -> float:
+    """On the database that `leaderboard` left."""
+    return min(run(Path.cwd(), folder / f"board-{brands}.db", "competitors")[0] for _ in range(3))
+
+
 def main(folder: Path, runs: int) -> None:
     print("| What | Measured | Ratio | Target |\n|---|---|---|---|")
     brand_edit(database_in(folder, runs))
     with TemporaryDirectory() as scratch:
         for what, work, sizes, target in (
             ("Adding 300 brands one by one, against 30", one_by_one, (30, 300), 11),
-            ("`competitors` with 100 brands, against 10", leaderboard, (10, 100), 3),
+            ("`competitors()` with 100 brands, against 10", leaderboard, (10, 100), 3),
+            ("The same as a command", leaderboard_command, (10, 100), 3),
         ):
             few, many = (work(Path(scratch), size) for size in sizes)
             report(what, f"{many:.2f} s against {few:.2f} s", many / few, f"≤ {target}×")

@@ -33,13 +33,15 @@ CLICK_AND_WAIT = """async (link) => {
   const all = (selector) => [...document.querySelectorAll(selector)];
   const lead = () => all(".st-key-lead")[0]?.innerText;
   const fresh = (each) => !each.closest('[data-stale="true"]');
+  const isChart = (each) => (each.shadowRoot ?? each).querySelector(".chart");
   const [start, oldLead] = [performance.now(), lead()];
   const seconds = () => (performance.now() - start) / 1000;
   let sentence, chart;
   const frame = async () => {
     await new Promise(requestAnimationFrame);
     if (lead() && lead() !== oldLead) sentence ??= seconds();
-    if (sentence && all(".chart, .main-svg").some(fresh)) chart ??= seconds();
+    const bars = all('[data-testid^="stBidiComponent"]').filter(isChart);
+    if (sentence && [...bars, ...all(".main-svg")].some(fresh)) chart ??= seconds();
   };
   link.click();
   while (!running()) await frame();

@@ -120,10 +120,10 @@ def main(folder: Path) -> None:
         times = f"{timing.ours * 1e6:.0f} µs against {timing.theirs * 1e6:,.0f} µs"
         report(f"Matching {brands} brands", times, timing.ratio, f"≥ {target}×")
 
-    costs = {runs: build(folder, runs) for runs in IMPORT_TARGETS}
+    costs = {runs: min(build(folder, runs) for _ in range(2)) for runs in IMPORT_TARGETS}
     for runs, target in IMPORT_TARGETS.items():
         ours = costs[runs].seconds
-        bare = bare_inserts(database_in(folder, runs), folder / "bare.db")
+        bare = min(bare_inserts(database_in(folder, runs), folder / "bare.db") for _ in range(2))
         times = f"{ours:.1f} s against {bare:.1f} s"
         report(f"Import of {runs:,} runs", times, ours / bare, f"≤ {target}×")
     less, more = (each.peak_mb for each in costs.values())

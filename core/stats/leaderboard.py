@@ -2,14 +2,15 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from howoften.core.stats.bootstrap import t_multiple
 from howoften.core.stats.contrast import unseen_days
-from howoften.core.stats.counts import Bools, Counts, Floats, Ints
-from howoften.core.stats.intervals import Interval, cell_rates
+from howoften.core.stats.counts import Bools, Counts, Floats, Ints, divide
+from howoften.core.stats.intervals import CellRates, Interval, cell_rates
 from howoften.core.stats.likeness import for_verdict, rests_on_assumption
 
 Standing = Literal["ahead", "behind", "too_close", "insufficient"]
@@ -38,6 +39,10 @@ class Answers:
     named: tuple[Counts, ...] = ()
     """The same runs, with the mentions of each brand measured: they show how alike the answers are.
     Without them, a cell's runs count as independent."""
+
+    @cached_property
+    def rates(self) -> list[CellRates]:
+        return list(map(cell_rates, self.named))
 
 
 @dataclass(frozen=True)
@@ -75,9 +80,10 @@ def head_to_head(
     level = 1 - (1 - confidence) / competitors
     cells = np.flatnonzero(np.bincount(answers.cells[among]))
     judged = replace(answers, named=tuple(map(for_verdict, answers.named)))
+    on_one_day = any(rates.snapshot[cells].any() for rates in judged.rates)
     unseen = sum(
         unseen_days(part, cell_rates(part), np.full(len(cells), 1 / len(cells)))
-        for part in (counts.of_cells(cells) for counts in judged.named if len(cells))
+        for part in (counts.of_cells(cells) for counts in judged.named if on_one_day)
     )
     lead = _ratio(judged, difference, np.ones(len(ours)), among, level, (-1, 1), unseen)
     standing: Standing = "insufficient"
@@ -121,46 +127,46 @@ def _ratio(
     Techniques, 6.11). `n` counts the runs that add to the denominator. `unseen` is a variance to
     add for days that the runs cannot show.
     """
-    if not bottom[among].any():
+    cells, days = answers.cells, answers.days
+    if not among.all():
+        cells, days, top, bottom = cells[among], days[among], top[among], bottom[among]
+    if not (n := int(np.count_nonzero(bottom))):
         return None
-    cells, days, top, bottom = answers.cells[among], answers.days[among], top[among], bottom[among]
-    sizes = np.bincount(cells)
-    size = sizes[cells]
-    weights = 1 / size / (bottom / size).sum()
-    value, n = float((weights * top).sum()), int(np.count_nonzero(bottom))
+    # From here on, an array has an entry for each cell, unless it is indexed by `cells`.
+    shape = cells.max() + 1, days.max() + 1
+    runs = np.bincount(cells * shape[1] + days, minlength=math.prod(shape)).reshape(shape)
+    size = runs.sum(axis=1)
+    tops, bottoms = np.bincount(cells, top), np.bincount(cells, bottom)
+    weights = divide(1, size) / divide(bottoms, size).sum()
+    value = float(weights @ tops)
     if n < 2:
         return Interval.unbounded(value, n)
 
-    effective, persistence = (each[cells] for each in _worth(answers, sizes))
-    residuals = weights * (top - value * bottom)
-    means = np.bincount(cells, residuals)[cells] / size
-    within = residuals - means
+    effective, persistence = _worth(answers, size)
+    means = divide(tops - value * bottoms, size)
+    deviations = top - value * bottom - means[cells]
+    within = weights**2 * np.bincount(cells, deviations**2)
     # A cell worth one run has no mean of its own to measure from, so it keeps the overall one.
     own = effective >= _FEWEST_EFFECTIVE
-    squares = (
-        np.where(own, within**2, residuals**2) * size / np.where(own, effective - 1, effective)
-    )
+    squares = (within + ~own * size * (weights * means) ** 2) * divide(size, effective - own)
     # Two imagined runs, one off by 1 each way, keep answers that all agree from looking certain.
-    floor = 2 * float(np.mean((weights**2 * size / effective)[bottom > 0]))
-    last_day = np.zeros(len(sizes), np.int64)
-    last_day[cells] = days
-    spread = np.bincount(cells, days != last_day[cells])[cells] > 0
+    floor = 2 * float(weights**2 * divide(size, effective) @ np.bincount(cells, bottom > 0)) / n
+    spread = np.count_nonzero(runs, axis=1) > 1
     # One day's repeats are worth few runs, but all of them help to measure their variance.
-    informing = np.where(spread, effective, size)
-    degrees = min(n - 1, round(float(np.sum((informing - own) / size))))
+    degrees = min(n - 1, round(float(np.sum(np.where(spread, effective, size) - own))))
     by_run = float(squares.sum()) + floor + unseen
     margin = t_multiple(max(degrees, 1), confidence) * by_run**0.5
 
     # Only cells that ran on several days can show how days differ.
     if spread.any():
         # Days that hold few of the runs count for less (Kish's effective number).
-        shares = np.bincount(days[spread], 1 / size[spread])
+        shares = (runs[spread] / size[spread, None]).sum(axis=0)
         count = float(shares.sum() ** 2 / (shares**2).sum())
-        daily = np.bincount(days[spread], (within * np.sqrt(persistence))[spread])
+        daily = np.bincount(days, deviations * (spread * weights * np.sqrt(persistence))[cells])
         over_days = _margin_over_days(
             seen=float((daily**2).sum()) * count / (count - 1),
             by_run=float(squares[spread].sum()) + floor,
-            shared=float((within[spread] ** 2).sum() + floor) * (int(spread.sum()) / count - 1),
+            shared=float(within[spread].sum() + floor) * (int(size[spread].sum()) / count - 1),
             others=float(squares[~spread].sum()) + unseen,
             days=count,
             confidence=confidence,
@@ -172,7 +178,7 @@ def _ratio(
 def _worth(answers: Answers, sizes: Ints) -> tuple[Floats, Floats]:
     """Each cell's effective runs and `persistence`, going by the brand whose answers vary least."""
     effective, persistence = sizes.astype(float), np.ones(len(sizes))
-    for rates in map(cell_rates, answers.named):
+    for rates in answers.rates:
         effective = np.minimum(effective, rates.effective[: len(sizes)])
         persistence = np.maximum(persistence, rates.persistence[: len(sizes)])
     return effective, persistence

@@ -11,7 +11,6 @@ from howoften.dashboard.escaping import md, printable
 from howoften.dashboard.large_files import spooled
 from howoften.dashboard.reports.analyses import Analyses
 from howoften.dashboard.reports.compose import LONGEST_COMMENT, compose, report_dates
-from howoften.dashboard.reports.content import Report
 from howoften.dashboard.reports.formats import FORMATS
 from howoften.dashboard.reports.sections.registry import SECTIONS
 from howoften.dashboard.reports.style import (
@@ -35,6 +34,7 @@ from howoften.dashboard.widgets.tables import forget_pick, picking_key
 from howoften.dashboard.widgets.text import lead, note, refusals, section
 
 ICONS = {".pptx": "slideshow", ".html": "web", ".xlsx": "table"}
+MOST_PREVIEWED_UNASKED = 20_000
 
 
 def show(context: Context) -> None:
@@ -55,12 +55,17 @@ def show(context: Context) -> None:
         lead(
             f"Your report on {found.rates.brand} covers {dates}.", headline_with_range(found.rates)
         )
-        with st.spinner("Putting it together…"):
-            report = compose(found, comment)
-        _downloads(report, style)
-        if report.left_out:
-            note(" ".join(["Some sections are left out.", *report.left_out]))
+        _downloads(found, comment, style)
     section("Preview", "The deck says the same. For a PDF, open the web page and print it.")
+    if found.rates.cells["n"].sum() > MOST_PREVIEWED_UNASKED and not st.toggle(
+        "Show the preview", help="With so many answers, it takes a few seconds."
+    ):
+        return
+    with st.spinner("Putting it together…"):
+        report = compose(found, comment)
+    if report.left_out:
+        with top:
+            note(" ".join(["Some sections are left out.", *report.left_out]))
     with st.container(border=True):
         # Safe to embed: the page escapes all text, and its own policy forbids scripts and requests.
         st.iframe(report_html(report, style), height=760, alt="A preview of the report")
@@ -88,7 +93,7 @@ def _as_saved(context: Context) -> Style:
     return replace(saved_style(db, project_id), template=template.data if template else None)
 
 
-def _downloads(report: Report, style: Style) -> None:
+def _downloads(found: Analyses, comment: str, style: Style) -> None:
     with st.container(horizontal=True):
         pressed = [
             form
@@ -102,6 +107,7 @@ def _downloads(report: Report, style: Style) -> None:
         for form in pressed:
             with refusals():
                 with st.spinner("Making the file…"):
+                    report = compose(found, comment)
                     made = spooled(partial(form.write, report, style))
                 hand_over_large(made, form.file_name(report), form.media_type)
 

@@ -1,10 +1,12 @@
 """Who is named instead: the leaderboard, and how warmly each brand is spoken of."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from howoften.core.stats.counts import Counts
 from howoften.core.stats.headline import headline
@@ -24,6 +26,7 @@ from howoften.data.analysis.queries.run_table import RunTable
 from howoften.data.analysis.scope import Reader, Scope, reading
 from howoften.data.store.brands import brand_called
 from howoften.data.store.database import Database
+from howoften.data.store.tables import Brand
 
 
 @dataclass(frozen=True)
@@ -199,21 +202,21 @@ def answers_naming(db: Database, scope: Scope, name: str, first: bool = False) -
 def tones(db: Database, scope: Scope) -> list[Tone]:
     with reading(db, scope) as reader:
         mentions = mention_tally(reader.thinned, "brand_id", "day", "sentiment", "sentiment_source")
-        return [
-            _tone(brand.name, mentions[mentions["brand_id"] == brand.id], reader.confidence)
-            for brand in reader.brands
-        ]
+        columns = {name: values.to_numpy() for name, values in mentions.items()}
+        columns["labelled"] = mentions["sentiment"].notna().to_numpy()
+        return [_tone(brand, columns, reader.confidence) for brand in reader.brands]
 
 
-def _tone(name: str, mentions: pd.DataFrame, confidence: float) -> Tone:
-    labelled = mentions.dropna(subset="sentiment")
-    days, runs = labelled[["day", "runs"]].to_numpy(np.int64).T
+def _tone(brand: Brand, mentions: dict[Hashable, NDArray[Any]], confidence: float) -> Tone:
+    its = mentions["brand_id"] == brand.id
+    labelled = {name: values[its & mentions["labelled"]] for name, values in mentions.items()}
+    days, runs = (labelled[name].astype(np.int64) for name in ("day", "runs"))
     one_cell, rows = np.zeros(1, np.int64), np.zeros_like(days)
     counts = Counts.of_runs(rows, days, runs, engines=one_cell, prompts=one_cell)
     counts = counts.with_hits(rows, days, runs * (labelled["sentiment"] == "positive"))
     labels, sources = (
-        {str(key): int(n) for key, n in labelled.groupby(column)["runs"].sum().items()}
-        for column in ("sentiment", "sentiment_source")
+        {key: int(runs[values == key].sum()) for key in sorted(set(values[pd.notna(values)]))}
+        for values in (labelled["sentiment"], labelled["sentiment_source"])
     )
-    unlabelled = int(mentions["runs"].sum() - runs.sum())
-    return Tone(name, headline(counts, confidence=confidence), labels, unlabelled, sources)
+    unlabelled = int(mentions["runs"][its].sum() - runs.sum())
+    return Tone(brand.name, headline(counts, confidence=confidence), labels, unlabelled, sources)

@@ -116,15 +116,15 @@ class History:
         return Settling(len(cells), int(runs.sum()), cost, unpriced, int(runs.max()))
 
 
-def history(db: Database, scope: Scope) -> History | None:
+def history(db: Database, scope: Scope, most_runs: int | None = None) -> History | None:
     """`None` until there is a brand, and an active prompt's unbranded cell with a usable run.
 
-    Simulated cells count only where there is no real one.
+    Simulated cells count only where there is no real one. Past `most_runs`, the latest count.
     """
     with reading(db, scope) as reader:
         if not reader.brands or reader.cells.empty:
             return None
-        counts = reader.counts()
+        counts = (reader.recent(most_runs) if most_runs else reader).counts()
         active = [
             each.id for each in project_prompts(reader.session, scope.project_id) if each.active
         ]

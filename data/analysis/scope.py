@@ -345,6 +345,12 @@ class Reader:
             return self
         return self.on_days(days[len(days) - len(some) :] if latest else some)
 
+    def recent(self, most_runs: int) -> "Reader":
+        """On the latest days that hold about so many runs, found without reading the others."""
+        days = select(col(Run.day)).where(*self.where(Run)).order_by(col(Run.day).desc())
+        first = self.session.scalar(days.offset(most_runs).limit(1))
+        return self.during(date.fromordinal(first), self.scope.last) if first else self
+
     @cached_property
     def thinned(self) -> "Reader":
         return self.spread(self.scope.most_runs)

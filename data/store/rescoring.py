@@ -23,11 +23,11 @@ from howoften.data.store.runs import ids_after, load_runs
 from howoften.data.store.scoring import (
     Scorer,
     replace_scores,
-    scored_brands,
     scorer_for,
     scorer_of,
     snapshot,
     spec_of,
+    specs_in,
     tracked_brands,
 )
 from howoften.data.store.tables import Answer, Brand, Project, Review, Run
@@ -102,8 +102,8 @@ class _Work:
         self._brands = tracked_brands(session, project.id)
         self._edit = None
         if project.scored_brands is not None:
-            before, after = scored_brands(session, project), self._brands
-            self._edit = Edit(*({each.id: spec_of(each) for each in b} for b in (before, after)))
+            after = {brand.id: spec_of(brand) for brand in self._brands}
+            self._edit = Edit(specs_in(project.scored_brands), after)
 
     @cached_property
     def scorer(self) -> Scorer:

@@ -44,6 +44,15 @@ def snapshot(brands: Iterable[Brand]) -> list[dict[str, Any]]:
     return [brand.model_dump() for brand in brands]
 
 
+def specs_in(taken: Iterable[dict[str, Any]]) -> dict[int, BrandSpec]:
+    """Those of a `snapshot`, by id."""
+    lists = "aliases", "domains", "exclude"
+    return {
+        each["id"]: BrandSpec(each["name"], *(tuple(each[name]) for name in lists))
+        for each in taken
+    }
+
+
 def scored_brands(session: Session, project: Project) -> list[Brand]:
     """The tracked brands or, until an edit has been scored, the brands as they were before it."""
     if project.scored_brands is None:

@@ -32,9 +32,11 @@ from howoften.data.store.prices import prices
 from howoften.data.store.saved_plans import PlanQuote
 from howoften.data.store.tables import Project
 
+MOST_RUNS_READ = 200_000
+
 
 def show(context: Context) -> None:
-    stored = context.load(history) if context.project else None
+    stored = context.load(history, MOST_RUNS_READ) if context.project else None
     opened = opened_plan(context)
     saved = opened.plan.brief if opened else None
     others = [*(stored.engines if stored else ()), *(saved.prices if saved else ())]

@@ -43,7 +43,9 @@ def show(context: Context) -> None:
             lead(words.sources_sentence(found), words.sources_basis(found))
         if found.top:
             source_bars(context, found)
-    found, sites = context.load(sources, level), context.load(sources, "site")
+    # Beside the ranked sites only the leader's rate is told, and each rate takes time.
+    sites = context.load(sources, "site", top=1)
+    found = sites if level == "site" else context.load(sources, level)
     if found.snapshot:
         with top:
             note(SNAPSHOT)
