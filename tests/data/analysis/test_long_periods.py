@@ -7,14 +7,16 @@ import pytest
 from sqlalchemy import event
 
 from howoften.dashboard import filters
+from howoften.dashboard.views import report
 from howoften.data.analysis.competitors import competitors
 from howoften.data.analysis.outline import thinning
+from howoften.data.analysis.plan import history
 from howoften.data.analysis.rates import rates
 from howoften.data.analysis.scope import Scope, reading
 from howoften.data.store.database import open_database
 from howoften.data.store.ingest import ingest
 from howoften.data.store.projects import ensure_project
-from tests.support.pages import open_page
+from tests.support.pages import checked, labelled, open_page
 from tests.support.runs import runs, track
 
 DAYS = [day for day in range(40) if day % 7 != 3]
@@ -82,3 +84,21 @@ def test_a_page_says_when_it_reads_only_some_days(title, monkeypatch):
     assert not says_so()
     monkeypatch.setattr(filters, "MOST_RUNS", 145)
     assert says_so()
+
+
+@pytest.mark.parametrize(("most_runs", "days"), [(None, 34), (170, 34), (52, 11)])
+def test_a_plan_can_be_held_to_the_latest_whole_days(db, project, most_runs, days):
+    fill(db, project)
+    cells = history(db, Scope(project.id), most_runs).cells
+    assert cells["n"].sum() == 5 * days
+    assert cells["hits"].sum() == sum(day % 5 for day in DAYS[-days:])
+
+
+def test_a_large_report_is_previewed_on_request(monkeypatch):
+    db = open_database()
+    fill(db, ensure_project(db))
+    assert open_page("Report").get("iframe")
+    monkeypatch.setattr(report, "MOST_PREVIEWED_UNASKED", 50)
+    page = open_page("Report")
+    assert not page.get("iframe")
+    assert checked(labelled(page.toggle, "Show the preview").set_value(True).run()).get("iframe")
