@@ -101,7 +101,8 @@ def _scored_ahead(
                 # One commit would not earn back the start of a second process.
                 scores = side.start(scorer.matcher, runs) if number else here(scorer.matcher, runs)
                 waiting.append((chunk, scorer, runs, scores))
-                if len(waiting) > _COMMITS_AHEAD:
+                # The first is stored while that process starts.
+                if number == 1 or len(waiting) > _COMMITS_AHEAD:
                     yield prepared(*waiting.popleft())
         except Exception:
             # What was read before a damaged part of the file is still stored.
