@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
@@ -14,6 +15,8 @@ def open_page(title, **query):
     app = AppTest.from_file(Path(__file__).parents[2] / "dashboard" / "app.py", default_timeout=120)
     # `switch_page` only knows pages that are files.
     app._page_hash = calc_hash(path_of(title))
+    # Left to itself, each app would search every installed package for components.
+    app._bidi_component_manager = BidiComponentManager()
     app.query_params.update(query)
     return checked(app.run())
 
