@@ -96,13 +96,12 @@ def _scored_ahead(
     waiting = deque[tuple[list[RunRecord], Scorer, list[RunRecord], Scores]]()
     with closing(SideScorer()) as side:
         try:
-            for number, chunk in enumerate(commits):
+            for chunk in commits:
                 scorer, runs = unscored(chunk)
-                # One commit would not earn back the start of a second process.
-                scores = side.start(scorer.matcher, runs) if number else here(scorer.matcher, runs)
-                waiting.append((chunk, scorer, runs, scores))
-                # The first is stored while that process starts.
-                if number == 1 or len(waiting) > _COMMITS_AHEAD:
+                # Less than a full commit would not earn back the start of a second process.
+                start = side.start if waiting or len(chunk) == RUNS_PER_COMMIT else here
+                waiting.append((chunk, scorer, runs, start(scorer.matcher, runs)))
+                if len(waiting) > _COMMITS_AHEAD:
                     yield prepared(*waiting.popleft())
         except Exception:
             # What was read before a damaged part of the file is still stored.

@@ -108,7 +108,7 @@ def test_a_long_import_is_scored_alike_by_a_second_process(
     track(db, project, "Norvik")
     records = [each for _ in range(6) for each in runs(2, 3)]
     assert ingest(db, project.id, records + records[-5:]) == (18, 5)
-    assert (scored_here.call_count == 4) == (second_process == "works")
+    assert scored_here.called == (second_process == "dies")
     with db.read() as session:
         named = session.exec(select(Run.key).join(Mention)).all()
     assert set(named) == {each.key for each in records if "Norvik" in each.answer}
