@@ -103,8 +103,8 @@ def _scored_ahead(
                 waiting.append((chunk, scorer, runs, start(scorer.matcher, runs)))
                 if len(waiting) > _COMMITS_AHEAD:
                     yield prepared(*waiting.popleft())
-        except Exception:
-            # What was read before a damaged part of the file is still stored.
+        except (Exception, KeyboardInterrupt):
+            # What was read before a damaged part of the file, or Ctrl-C, is still stored.
             yield from starmap(prepared, waiting)
             raise
         yield from starmap(prepared, waiting)

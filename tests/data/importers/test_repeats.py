@@ -56,9 +56,8 @@ def test_an_interrupted_import_is_finished_by_running_it_again(file):
     path = file(["A" * 200] * 3000)
     with pytest.raises(KeyboardInterrupt):
         import_files(path, progress=stop)
-    kept = len(stored())
-    assert 0 < kept < 3000
-    assert counts(import_files(path)) == (3000 - kept, kept, 0)
+    assert len(stored()) == 2000
+    assert counts(import_files(path)) == (1000, 2000, 0)
 
 
 def test_progress_rises_to_one_across_files(file):
