@@ -16,6 +16,7 @@ from howoften.data.store.database import close_databases, database_url, open_dat
 from howoften.data.store.projects import ensure_project
 from tests.support.browsing import CHROMIUM, launch
 from tests.support.server import Dashboard
+from tests.support.shortcuts import shortcuts  # noqa: F401
 
 MAIN = sys.modules["__main__"]
 SHARED = Path(__file__).parents[2] / "shared"

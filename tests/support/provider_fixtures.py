@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
+import certifi
 import pytest
 
 from howoften.data.collect import claims, collector, outcomes
@@ -46,6 +47,15 @@ def gateways(api, monkeypatch):
 def no_user_secrets(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HOME", str(tmp_path))
+
+
+@pytest.fixture(autouse=True)
+def one_trusted_root(tmp_path_factory, monkeypatch):
+    """Each client would load every root certificate, though loopback needs none."""
+    path = tmp_path_factory.getbasetemp() / "root.pem"
+    if not path.exists():
+        path.write_text("".join(certifi.contents().partition("-----END CERTIFICATE-----")[:2]))
+    monkeypatch.setenv("SSL_CERT_FILE", str(path))
 
 
 @pytest.fixture(autouse=True)

@@ -1,7 +1,9 @@
 """Loopback servers that stand in for the providers, for their real SDKs to talk to."""
 
 import json
+import socket
 import threading
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
@@ -62,6 +64,8 @@ class Loopback(ThreadingHTTPServer):
         """Clients are killed in mid-call on purpose."""
 
     def stop(self):
+        with suppress(OSError):  # Wakes the serving thread at once, where the system allows it.
+            self.socket.shutdown(socket.SHUT_RDWR)
         self.shutdown()
         self.server_close()
 
