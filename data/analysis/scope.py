@@ -118,7 +118,7 @@ class Reader:
     @cached_property
     def all_cells(self) -> pd.DataFrame:
         """Every cell of the project that has ever had a run."""
-        return self.frame(
+        cells = self.frame(
             select(
                 col(Cell.id).label("cell_id"),
                 col(Cell.prompt_id),
@@ -134,7 +134,9 @@ class Reader:
                 select(col(Run.id)).where(col(Run.cell_id) == Cell.id).exists(),
             )
             .order_by(col(Cell.prompt_id), col(Cell.engine), col(Cell.market))
-        ).astype({"simulated": bool})
+        )
+        cells["simulated"] = cells["simulated"].to_numpy(bool)
+        return cells
 
     @cached_property
     def cells(self) -> pd.DataFrame:

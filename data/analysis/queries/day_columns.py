@@ -5,14 +5,14 @@ A page's analyses look at overlapping days, and would otherwise each scan the sa
 
 import secrets
 from bisect import bisect, bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, Integer, String, bindparam, cast, func, select
+from sqlalchemy import ColumnElement, Integer, Select, String, bindparam, cast, func, select
 from sqlmodel import Session
 
 Stretch = tuple[int, int]
@@ -37,7 +37,7 @@ class DayColumns:
     """For one revision of one project. Two threads may read a day twice, which does no harm."""
 
     def __init__(self) -> None:
-        self._held: dict[str, _Held] = {}
+        self._held: dict[Hashable, _Held] = {}
 
     def read(
         self,
@@ -60,8 +60,7 @@ class DayColumns:
             for column in columns
         )
         query = select(day, func.count(), *joined).where(*conditions).group_by(day)
-        key = query.compile()
-        held = self._held.setdefault(f"{key} {list(key.params.values())}", _Held())
+        held = self._held.setdefault(_identity(query), _Held())
         gaps = [gap for each in stretches for gap in _gaps(each, held.asked)]
         wanted = [day.between(first, last) for first, last in gaps if first < last]
         if lone := [first for first, last in gaps if first == last]:
@@ -79,6 +78,13 @@ class DayColumns:
         sizes = [len(part[0]) for part in parts[: len(days)]]
         ordinals = np.repeat(np.array(days, np.int64), sizes)
         return [ordinals, *map(np.concatenate, zip(*parts, strict=True))]
+
+
+def _identity(query: Select[*tuple[Any, ...]]) -> Hashable:
+    """By SQLAlchemy's own cache key, since writing out the SQL takes longer than many a query."""
+    key = query._generate_cache_key()
+    assert key is not None
+    return key.key, repr([each.effective_value for each in key.bindparams])
 
 
 def _gaps(wanted: Stretch, asked: Sequence[Stretch]) -> Iterator[Stretch]:
