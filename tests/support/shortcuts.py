@@ -1,4 +1,4 @@
-"""Work that every test would repeat, done once a session."""
+"""Sparing the tests work that none of them is about."""
 
 import gc
 import sqlite3
@@ -6,6 +6,7 @@ from functools import cache
 
 import pytest
 from sqlalchemy import Engine, create_engine, event, inspect
+from streamlit.testing.v1 import local_script_runner
 
 from howoften.data.store import database, migrations
 
@@ -36,6 +37,12 @@ def _upgrade(connection):
             connection.connection.driver_connection.execute(statement)
 
 
+def _await_page(runner, timeout, poll=local_script_runner.require_widgets_deltas):
+    """AppTest would interrupt the page every millisecond to ask whether it is done."""
+    runner._script_thread.join(timeout)
+    poll(runner, timeout=1)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def shortcuts():
     statements = _Statements()
@@ -54,4 +61,5 @@ def shortcuts():
     gc.set_threshold(100_000, 50)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(database, "upgrade", _upgrade)
+        patch.setattr(local_script_runner, "require_widgets_deltas", _await_page)
         yield
