@@ -45,7 +45,11 @@ def brand_edit(database: Path) -> None:
 
 
 def one_by_one(folder: Path, brands: int) -> float:
-    os.environ["HOWOFTEN_DB"] = str(folder / f"adding-{brands}.db")
+    return min(_added(folder, folder / f"adding-{brands}-{turn}.db", brands) for turn in range(3))
+
+
+def _added(folder: Path, database: Path, brands: int) -> float:
+    os.environ["HOWOFTEN_DB"] = str(database)
     howoften.add_brand("Norvik")
     write_answers(folder / "few.csv", 100)
     howoften.import_files(folder / "few.csv")
