@@ -14,7 +14,7 @@ from howoften.data.analysis.scope import USABLE, Reader, Scope, reading
 from howoften.data.store.brands import clean_spec, dismissed_names
 from howoften.data.store.database import Database
 from howoften.data.store.runs import load_runs
-from howoften.data.store.scoring import spec_of
+from howoften.data.store.scoring import snapshot, specs_in
 from howoften.data.store.tables import Run
 
 SAMPLE_RUNS = 1000
@@ -58,7 +58,7 @@ def suggest(db: Database, scope: Scope) -> Suggestions:
     dismissed = dismissed_names(db, scope.project_id)
     with reading(db, Scope(scope.project_id)) as reader:
         runs, total = _sample(reader)
-        found = discover_with_sites(runs, map(spec_of, reader.brands), dismissed)
+        found = discover_with_sites(runs, _as_edited(reader).values(), dismissed)
         return Suggestions(found.brands, len(runs), total, reader.simulated, found.sites)
 
 
@@ -66,14 +66,20 @@ def preview(db: Database, scope: Scope, spec: BrandSpec, brand_id: int | None) -
     """What would change if the brand with this id, or a new one, had these settings."""
     with reading(db, scope) as reader:
         runs, _ = _sample(reader)
-        others = [spec_of(brand) for brand in reader.brands if brand.id != brand_id]
-        saved = [spec_of(brand) for brand in reader.brands if brand.id == brand_id]
+        tracked = _as_edited(reader)
+    others = [each for key, each in tracked.items() if key != brand_id]
+    saved = [each for key, each in tracked.items() if key == brand_id]
     new = _named(Matcher([clean_spec(spec), *others]), runs)
     old = _named(Matcher([*saved, *others]), runs) if saved else {}
     lost = [example for key, example in old.items() if key not in new]
     shown = [new[key] for key in sorted(new, key=old.__contains__)]
     gained = len(new.keys() - old.keys())
     return Preview(len(runs), len(new), gained, len(lost), _some(shown), _some(lost))
+
+
+def _as_edited(reader: Reader) -> dict[int, BrandSpec]:
+    """No stored score is read here, so an edit counts even while it is being scored."""
+    return specs_in(snapshot(reader.session, reader.project.id))
 
 
 def _sample(reader: Reader) -> tuple[list[RunRecord], int]:
