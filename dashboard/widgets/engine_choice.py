@@ -29,6 +29,17 @@ _PLACES = {OPENROUTER: "OpenRouter", CUSTOM: "A custom server"}
 _NO_ASSISTANT = re.compile(r"image|audio|codex|embed|guard|lyria|banana|decision|decider")
 
 
+def within_reach(usual: list[str]) -> list[str]:
+    """These engines, unless the only key at hand is for something else."""
+    real = [each for each in (*ENGINES, *POPULAR_ON_OPENROUTER) if not provider_for(each).simulated]
+    keyed = [each for each in real if not lacks_a_key([each])]
+    return keyed[:1] if keyed and lacks_a_key(usual) else usual
+
+
+def lacks_a_key(engines: list[str]) -> bool:
+    return not all(is_set_up(provider_for(engine)) for engine in engines)
+
+
 def ask_engines(planned: Sequence[str], key: str = "study_engines") -> list[str]:
     """A list of the engines that can be collected, and a way to add a model to it."""
     added: list[str] = st.session_state.setdefault("added_models", [])

@@ -5,7 +5,6 @@ from datetime import date
 
 import streamlit as st
 
-from howoften.core.engines import POPULAR_ON_OPENROUTER
 from howoften.core.markets import country_of_zone
 from howoften.core.planning.priced_plan import DAYS_A_MONTH, Brief, Plan
 from howoften.core.proposing.business import Business
@@ -17,7 +16,7 @@ from howoften.dashboard.sentences import first_run as say
 from howoften.dashboard.sentences.collection import unit_prices_sentence
 from howoften.dashboard.sentences.tracking_changes import cap_lasts_sentence
 from howoften.dashboard.sentences.words import joined
-from howoften.dashboard.widgets.engine_choice import ask_engines
+from howoften.dashboard.widgets.engine_choice import ask_engines, lacks_a_key, within_reach
 from howoften.dashboard.widgets.setting_up.prompts import asked
 from howoften.dashboard.widgets.spending import ask_cap, spend_button
 from howoften.dashboard.widgets.study_fields import (
@@ -27,11 +26,9 @@ from howoften.dashboard.widgets.study_fields import (
 )
 from howoften.dashboard.widgets.text import lead, note, refusals
 from howoften.data.collect import proposals
-from howoften.data.collect.keys import is_set_up
 from howoften.data.collect.prompt_list import add_prompts
 from howoften.data.collect.prompt_writing import own_spec
 from howoften.data.collect.proposals import Proposal, StudyQuote
-from howoften.data.collect.providers.registry import ENGINES, provider_for
 from howoften.data.collect.studies import free_name, start_study
 from howoften.data.store.brands import add_brand
 from howoften.data.store.first_run import FirstRun, change_first_run
@@ -51,7 +48,9 @@ def start_tracking(context: Context, state: FirstRun, business: Business) -> Non
     )
     choices, price = st.columns(2, gap="large")
     with choices:
-        usual = st.session_state.setdefault(f"usual_engines_{project_id}", _usual_engines())
+        usual = st.session_state.setdefault(
+            f"usual_engines_{project_id}", within_reach(USUAL_ENGINES)
+        )
         engines = ask_engines(usual, f"first_engines_{project_id}")
         # "Leeds" names no country, and most clients are in their agency's.
         told, home = market_of(business), country_of_zone(context.ensure_project().timezone)
@@ -70,7 +69,7 @@ def start_tracking(context: Context, state: FirstRun, business: Business) -> Non
             monthly=True,
         )
         proposal = ask_what_engines_need(context, project_id, proposal)
-        if _lacks_a_key(engines):
+        if lacks_a_key(engines):
             st.caption(say.NO_KEY)
     with price.container(border=True), refusals():
         if can_be_priced(context, project_id, proposal):
@@ -78,17 +77,6 @@ def start_tracking(context: Context, state: FirstRun, business: Business) -> Non
     if st.button("Back"):
         change_first_run(context.db, project_id, step="prompts")
         st.rerun()
-
-
-def _usual_engines() -> list[str]:
-    """The assistants' own apps, unless the only key at hand is for something else."""
-    real = [each for each in (*ENGINES, *POPULAR_ON_OPENROUTER) if not provider_for(each).simulated]
-    keyed = [each for each in real if not _lacks_a_key([each])]
-    return keyed[:1] if keyed and _lacks_a_key(USUAL_ENGINES) else USUAL_ENGINES
-
-
-def _lacks_a_key(engines: list[str]) -> bool:
-    return not all(is_set_up(provider_for(engine)) for engine in engines)
 
 
 def _confirm(context: Context, business: Business, drafts: list[Draft], priced: StudyQuote) -> None:
@@ -104,7 +92,7 @@ def _confirm(context: Context, business: Business, drafts: list[Draft], priced: 
     cap = ask_cap(priced.suggested_cap(), f"first_cap_{project_id}", why, "Monthly cap")
     quote = proposals.quote(context.db, project_id, replace(proposal, cap=cap))
     shown = project_id, priced.total_runs, priced.cost
-    keyless = _lacks_a_key(list(proposal.engines))
+    keyless = lacks_a_key(list(proposal.engines))
     pressed = spend_button("Start tracking", "first_start", shown, disabled=keyless)
     st.caption(md(joined("Paste the key to start." * keyless, cap_lasts_sentence(quote))))
     if not keyless:

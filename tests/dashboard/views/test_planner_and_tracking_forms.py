@@ -11,7 +11,7 @@ from howoften.data.store.projects import ensure_project, rename_project
 from tests.support.collecting import add
 from tests.support.pages import checked, open_page, sentences
 from tests.support.provider_fixtures import *  # noqa: F403
-from tests.support.providers import MODELS, chat_reply, error
+from tests.support.providers import KEY, MODELS, chat_reply, error
 from tests.support.runs import runs, track
 
 
@@ -50,6 +50,19 @@ def test_the_saving_from_asking_only_undecided_cells_is_that_of_the_study(client
     tips = " ".join(sentences(open_page("Planner", project="Client"))).replace("\\", "")
     assert "1 settled rate saves 50% of the answers, bringing the cost to $0.058." in tips
     assert add(prompts=None, runs=97, undecided=True, project="Client").cost == 0.0582
+
+
+@pytest.mark.parametrize(
+    ("vendor", "engine"),
+    [("ANSWERLINE", "chatgpt"), ("OPENROUTER", "openrouter:openai/gpt-6.2-sol"), (None, "chatgpt")],
+)
+def test_a_new_study_starts_on_an_engine_that_there_is_a_key_for(monkeypatch, vendor, engine):
+    for each in ("ANSWERLINE", "OPENAI", "ANTHROPIC", "PERPLEXITY", "GEMINI"):
+        monkeypatch.delenv(f"{each}_API_KEY")
+    if vendor:
+        monkeypatch.setenv(f"{vendor}_API_KEY", KEY)
+    app = checked(labelled(open_page("Tracking").button, "New study").click().run())
+    assert labelled(app.multiselect, "Engines").value == [engine]
 
 
 def test_a_link_holds_the_plan():
