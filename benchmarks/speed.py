@@ -126,6 +126,8 @@ def main(folder: Path) -> None:
         bare = min(bare_inserts(database_in(folder, runs), folder / "bare.db") for _ in range(2))
         times = f"{ours:.1f} s against {bare:.1f} s"
         report(f"Import of {runs:,} runs", times, ours / bare, f"≤ {target}×")
+        call = costs[runs].once_loaded
+        report("The same without Python's start and exit", f"{call:.1f} s", call / bare)
     less, more = (each.peak_mb for each in costs.values())
     report("Their memory", f"{more:.0f} MB against {less:.0f} MB", more / less, "≤ 1.5×")
 

@@ -32,6 +32,8 @@ _END = datetime.fromisoformat("2026-12-21T00:00:00+00:00")
 class Cost(NamedTuple):
     seconds: float
     peak_mb: float
+    once_loaded: float
+    """The seconds of the call alone, as in a running dashboard."""
 
 
 def rows(runs: int, brands: list[str]) -> Iterator[tuple[str, ...]]:
@@ -91,10 +93,10 @@ def build(folder: Path, runs: int) -> Cost:
     ).stdout
     seconds = time.perf_counter() - start
     source.unlink()
-    imported, peak_kb = map(int, printed.split())
+    imported, peak_kb, once_loaded = map(float, printed.split())
     if imported != runs:
-        raise AssertionError(f"Only {imported} of {runs} runs were imported.")
-    return Cost(seconds, peak_kb / 1024)
+        raise AssertionError(f"Only {imported:.0f} of {runs} runs were imported.")
+    return Cost(seconds, peak_kb / 1024, once_loaded)
 
 
 def repeat_history(folder: Path, runs: int, times: int) -> None:
@@ -130,7 +132,10 @@ def repeat_history(folder: Path, runs: int, times: int) -> None:
 
 # VmHWM, since the peak that getrusage reports is inherited from the parent.
 _IMPORT = """
-import re, sys, howoften
-imported = howoften.import_files(sys.argv[1]).imported
-print(imported, re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
+import re, sys, time
+from howoften import import_files
+start = time.perf_counter()
+imported = import_files(sys.argv[1]).imported
+seconds = time.perf_counter() - start
+print(imported, re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1], seconds)
 """
