@@ -14,7 +14,7 @@ from howoften.data.analysis.scope import USABLE, Reader, Scope, reading
 from howoften.data.store.brands import clean_spec, dismissed_names
 from howoften.data.store.database import Database
 from howoften.data.store.runs import load_runs
-from howoften.data.store.scoring import snapshot, specs_in
+from howoften.data.store.scoring import spec_of, tracked_brands
 from howoften.data.store.tables import Run
 
 SAMPLE_RUNS = 1000
@@ -79,7 +79,7 @@ def preview(db: Database, scope: Scope, spec: BrandSpec, brand_id: int | None) -
 
 def _as_edited(reader: Reader) -> dict[int, BrandSpec]:
     """No stored score is read here, so an edit counts even while it is being scored."""
-    return specs_in(snapshot(reader.session, reader.project.id))
+    return {each.id: spec_of(each) for each in tracked_brands(reader.session, reader.project.id)}
 
 
 def _sample(reader: Reader) -> tuple[list[RunRecord], int]:

@@ -24,7 +24,7 @@ from howoften.data.store.brands import brand_called, clean_spec
 from howoften.data.store.database import Database
 from howoften.data.store.projects import thresholds_of
 from howoften.data.store.runs import load_runs
-from howoften.data.store.scoring import Scorer, scored_brands, scorer_of, spec_of
+from howoften.data.store.scoring import Scorer, scored_brands, scorer_of
 from howoften.data.store.tables import Brand, Cell, Citation, Mention, Project, Prompt, Run
 
 UNTRACKED = -1
@@ -108,7 +108,7 @@ class Reader:
     @cached_property
     def scorer(self) -> Scorer:
         """Its matcher numbers the brands as `brands` does."""
-        return scorer_of({brand.id: spec_of(brand) for brand in self.brands})
+        return scorer_of(self.brands)
 
     @property
     def own(self) -> int:

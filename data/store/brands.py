@@ -16,7 +16,7 @@ from howoften.data.store.projects import get_preference, set_preference
 from howoften.data.store.prompts import distinct, tidy
 from howoften.data.store.rescoring import before_a_brand_edit, finish_rescoring
 from howoften.data.store.reviews import lift_denials, rename_reviews
-from howoften.data.store.scoring import Snapshot, scored_brands, snapshot, spec_of, tracked_brands
+from howoften.data.store.scoring import scored_brands, spec_of, tracked_brands
 from howoften.data.store.tables import Brand, Project, Threshold
 from howoften.data.store.work import rename_work
 
@@ -71,8 +71,8 @@ def add_brand(
     """Track a brand. One that is tracked already gains the new aliases, domains and phrases."""
     spec = clean_spec(spec)
     with db.edit(project_id) as session:
-        brands = snapshot(session, project_id)
-        if brand := _owner(session, brands, spec.name):
+        brands = tracked_brands(session, project_id)
+        if brand := brand_called(brands, spec.name):
             spec = _joined(spec_of(brand), spec)
         return _save(session, brands, brand or Brand(project_id=project_id), spec, competitor)
 
@@ -81,8 +81,8 @@ def add_new_brand(db: Database, project_id: int, spec: BrandSpec, *, competitor:
     """Like `add_brand`, but one that is tracked already is left as it is."""
     spec = clean_spec(spec)
     with db.edit(project_id) as session:
-        refuse_if_tracked(tracked_brands(session, project_id), spec.name)
-        brands = snapshot(session, project_id)
+        brands = tracked_brands(session, project_id)
+        refuse_if_tracked(brands, spec.name)
         return _save(session, brands, Brand(project_id=project_id), spec, competitor)
 
 
@@ -108,7 +108,7 @@ def edit_brand(
         spec = edited_spec(brand, spec)
         if spec.name != brand.name:
             _rename_references(session, brand, spec.name)
-        return _save(session, snapshot(session, project_id), brand, spec, competitor)
+        return _save(session, tracked_brands(session, project_id), brand, spec, competitor)
 
 
 def merge_order(source: Brand, target: Brand) -> tuple[Brand, Brand]:
@@ -137,21 +137,20 @@ def merge_brand(db: Database, project_id: int, name: str, *, into: str) -> Brand
             lift_denials(session, project_id, source.name, target)
             lift_denials(session, project_id, target.name, source)
             _rename_references(session, source, target.name)
-            _remove(session, source)
+            _remove(session, brands, source)
         spelt = BrandSpec(target.name, (extra.name, *extra.aliases), extra.domains, extra.exclude)
         spec = _joined(spec_of(target), spelt)
         # A phrase that kept the two apart would now hide one of the names.
         names = set(map(brand_key, [spec.name, *spec.aliases]))
         exclude = tuple(each for each in spec.exclude if brand_key(each) not in names)
-        left = snapshot(session, project_id)
-        return _save(session, left, target, replace(spec, exclude=exclude), None)
+        return _save(session, brands, target, replace(spec, exclude=exclude), None)
 
 
 def remove_brand(db: Database, project_id: int, brand_id: int) -> None:
     with db.edit(project_id) as session:
         brand = _get(session, project_id, brand_id)
         session.exec(delete(Threshold).where(*_thresholds_on(brand)))
-        _remove(session, brand)
+        _remove(session, tracked_brands(session, project_id), brand)
 
 
 def dismissed_names(db: Database, project_id: int) -> list[str]:
@@ -170,27 +169,21 @@ def _get(session: Session, project_id: int, brand_id: int) -> Brand:
     return brand
 
 
-def _owner(session: Session, brands: Snapshot, name: str) -> Brand | None:
-    key = brand_key(name)
-    for each in brands:
-        if key in map(brand_key, [each["name"], *each["aliases"]]):
-            return session.get_one(Brand, each["id"])
-    return None
-
-
-def _remove(session: Session, brand: Brand) -> None:
-    if before_a_brand_edit(session, brand.project_id, snapshot(session, brand.project_id)):
+def _remove(session: Session, brands: list[Brand], brand: Brand) -> None:
+    if before_a_brand_edit(session, brand.project_id, brands):
         brand.removed, brand.key = True, f"removed {brand.id}"  # No name has a key with a space.
     else:
         session.delete(brand)
+    session.flush()
+    brands.remove(brand)
 
 
 def _save(
-    session: Session, brands: Snapshot, brand: Brand, spec: BrandSpec, competitor: bool | None
+    session: Session, brands: list[Brand], brand: Brand, spec: BrandSpec, competitor: bool | None
 ) -> Brand:
-    others = [each for each in brands if each["id"] != brand.id]
+    others = [each for each in brands if each is not brand]
     for spelling in (spec.name, *spec.aliases):
-        if other := _owner(session, others, spelling):
+        if other := brand_called(others, spelling):
             raise HowoftenError(
                 f'"{spelling}" already names the brand {other.name}. Merge the two or remove one.'
             )

@@ -22,25 +22,26 @@ from howoften.data.store.database import Database
 from howoften.data.store.runs import ids_after, load_runs
 from howoften.data.store.scoring import (
     Scorer,
-    Snapshot,
     replace_scores,
     scorer_for,
     scorer_of,
     snapshot,
+    spec_of,
     specs_in,
+    tracked_brands,
 )
 from howoften.data.store.tables import Answer, Brand, Project, Review, Run
 
 RUNS_PER_RESCORE = 1000
 
 
-def before_a_brand_edit(session: Session, project_id: int, brands: Snapshot) -> bool:
+def before_a_brand_edit(session: Session, project_id: int, brands: Sequence[Brand]) -> bool:
     """Inside `db.edit`, with the tracked brands as they still are. False if no run is stored."""
     project = session.get_one(Project, project_id)
     if project.rescore_after is not None:
         pending_scores.discard(session, project_id)
     elif ids_after(session, project_id, 0, 1):
-        project.scored_brands = brands
+        project.scored_brands = snapshot(brands)
     else:
         return False
     project.rescore_after = 0
@@ -98,10 +99,11 @@ class _Work:
 
     def __init__(self, session: Session, project: Project) -> None:
         self.project_id, self.revision = project.id, project.revision
-        self._brands = specs_in(snapshot(session, project.id))
+        self._brands = tracked_brands(session, project.id)
         self._edit = None
         if project.scored_brands is not None:
-            self._edit = Edit(specs_in(project.scored_brands), self._brands)
+            after = {brand.id: spec_of(brand) for brand in self._brands}
+            self._edit = Edit(specs_in(project.scored_brands), after)
 
     @cached_property
     def scorer(self) -> Scorer:

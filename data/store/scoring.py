@@ -1,12 +1,11 @@
 """The brands that stored scores follow, and storing those scores."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import delete, update
 from sqlmodel import Session, col, select
-from sqlmodel.sql.expression import SelectOfScalar
 
 from howoften.core.matching.matcher import BrandSpec, Matcher
 from howoften.core.reading.scoring import Score, score
@@ -15,8 +14,6 @@ from howoften.data.store.bulk import insert_rows
 from howoften.data.store.citations import RunPlace
 from howoften.data.store.runs import StoredRun
 from howoften.data.store.tables import Brand, Mention, Project, Run
-
-Snapshot = list[dict[str, Any]]
 
 
 class Scorer:
@@ -39,28 +36,19 @@ def spec_of(brand: Brand) -> BrandSpec:
 
 def tracked_brands(session: Session, project_id: int) -> list[Brand]:
     """Own brands first, then in the order added."""
-    return list(session.exec(_tracked(project_id)))
-
-
-def snapshot(session: Session, project_id: int) -> Snapshot:
-    """`tracked_brands` as plain values, which are quicker to load than models."""
-    session.flush()
-    rows = session.connection().execute(_tracked(project_id))
-    names = list(rows.keys())
-    return [dict(zip(names, row, strict=True)) for row in rows.all()]
-
-
-def _tracked(project_id: int) -> SelectOfScalar[Brand]:
     mine = select(Brand).where(Brand.project_id == project_id, ~col(Brand.removed))
-    return mine.order_by(col(Brand.competitor), col(Brand.id))
+    return list(session.exec(mine.order_by(col(Brand.competitor), col(Brand.id))))
 
 
-def specs_in(taken: Snapshot) -> dict[int, BrandSpec]:
-    """By id."""
+def snapshot(brands: Iterable[Brand]) -> list[dict[str, Any]]:
+    return [brand.model_dump() for brand in brands]
+
+
+def specs_in(taken: Iterable[dict[str, Any]]) -> dict[int, BrandSpec]:
+    """Those of a `snapshot`, by id."""
+    lists = "aliases", "domains", "exclude"
     return {
-        each["id"]: BrandSpec(
-            each["name"], tuple(each["aliases"]), tuple(each["domains"]), tuple(each["exclude"])
-        )
+        each["id"]: BrandSpec(each["name"], *(tuple(each[name]) for name in lists))
         for each in taken
     }
 
@@ -72,14 +60,13 @@ def scored_brands(session: Session, project: Project) -> list[Brand]:
     return [Brand(**each) for each in project.scored_brands]
 
 
-def scorer_of(specs: Mapping[int, BrandSpec]) -> Scorer:
+def scorer_of(brands: Sequence[Brand]) -> Scorer:
     """The same object for as long as the brands stay the same."""
-    return _shared_scorer(tuple(specs), tuple(specs.values()))
+    return _shared_scorer(tuple(brand.id for brand in brands), tuple(map(spec_of, brands)))
 
 
 def scorer_for(session: Session, project_id: int) -> Scorer:
-    scored = session.get_one(Project, project_id).scored_brands
-    return scorer_of(specs_in(snapshot(session, project_id) if scored is None else scored))
+    return scorer_of(scored_brands(session, session.get_one(Project, project_id)))
 
 
 def insert_mentions(
