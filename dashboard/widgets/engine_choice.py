@@ -31,9 +31,10 @@ _NO_ASSISTANT = re.compile(r"image|audio|codex|embed|guard|lyria|banana|decision
 
 def within_reach(usual: list[str]) -> list[str]:
     """These engines, unless the only key at hand is for something else."""
+    if not lacks_a_key(usual):
+        return usual
     real = [each for each in (*ENGINES, *POPULAR_ON_OPENROUTER) if not provider_for(each).simulated]
-    keyed = [each for each in real if not lacks_a_key([each])]
-    return keyed[:1] if keyed and lacks_a_key(usual) else usual
+    return next(([each] for each in real if not lacks_a_key([each])), usual)
 
 
 def lacks_a_key(engines: list[str]) -> bool:

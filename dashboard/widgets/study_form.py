@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence, Set
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Self
 
 import streamlit as st
@@ -19,7 +19,7 @@ from howoften.dashboard.sentences import collection as say
 from howoften.dashboard.sentences.tracking_changes import cap_lasts_sentence
 from howoften.dashboard.sentences.words import count, joined
 from howoften.dashboard.widgets import study_fields as fields
-from howoften.dashboard.widgets.engine_choice import ask_engines, within_reach
+from howoften.dashboard.widgets.engine_choice import ask_engines
 from howoften.dashboard.widgets.prompt_fields import (
     keep_topics,
     tick_prompts,
@@ -51,7 +51,7 @@ from howoften.data.store.tables import Project
 class Pilot:
     """What the dialog starts from."""
 
-    engines: Sequence[str] = field(default_factory=lambda: within_reach(["chatgpt"]))
+    engines: Sequence[str]
     runs: int = 43
     days: int = 7
     markets: int = 0

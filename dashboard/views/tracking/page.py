@@ -15,6 +15,7 @@ from howoften.dashboard.views.tracking.prompt_list import prompt_list
 from howoften.dashboard.views.tracking.study_card import EDITING, study_card
 from howoften.dashboard.views.tracking.study_editor import open_editor
 from howoften.dashboard.widgets import inputs
+from howoften.dashboard.widgets.engine_choice import within_reach
 from howoften.dashboard.widgets.provider_keys import keys_panel
 from howoften.dashboard.widgets.study_form import Pilot, start_pilot
 from howoften.dashboard.widgets.tables import page_of
@@ -65,7 +66,7 @@ def _studies_tab(context: Context, studies: list[StudyProgress], answer: DeltaGe
         if st.button(
             "New study", icon=":material/add:", type="secondary" if studies else "primary"
         ):
-            start_pilot(context, Pilot())
+            start_pilot(context, Pilot(within_reach(["chatgpt"])))
         context.link("planner", "Size one in the Planner")
         if studies:
             context.link("prompts", "See the results so far")
