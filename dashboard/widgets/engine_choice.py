@@ -68,7 +68,9 @@ def ask_engines(planned: Sequence[str], key: str = "study_engines") -> list[str]
 
 def add_a_model(choose: Callable[[str], object], key: str) -> None:
     """`choose` is given the new engine, before the page is drawn again."""
-    if not st.toggle("Add another model, from OpenRouter or your own server", key=f"{key}_adding"):
+    if not st.toggle(
+        "Add another model, from OpenRouter or your own server", key=f"{key}_adding", wrap=True
+    ):
         return
     with st.container(border=True):
         place = st.radio(
